@@ -1,4 +1,8 @@
-"""Quotas, and fair turns between submitters."""
+"""Quotas, and fair turns between submitters and between requests."""
+
+import asyncio
+
+import httpx
 
 from pqfarm.sources import SourceTree
 from pqfarm_orchestrator.scheduling.turns import most_urgent
@@ -41,3 +45,15 @@ def test_submitters_take_turns_however_many_jobs_each_has(api):
     with api.database.transaction() as session:
         assert most_urgent(session, "x86-64", 10) == expected
     assert [api.job(job).place_in_queue for job in expected] == [1, 2, 3, 4, 5, 6, 7]
+
+
+def test_more_requests_at_once_than_threads_and_connections_are_all_answered(api):
+    path = f"/api/v1/jobs/{api.submit()}"
+
+    async def crowd():
+        transport = httpx.ASGITransport(api.http.app)
+        async with httpx.AsyncClient(transport=transport, base_url="http://testserver") as client:
+            asked = (client.get(path, headers=api.headers("submit")) for _ in range(100))
+            return await asyncio.gather(*asked)
+
+    assert {reply.status_code for reply in asyncio.run(crowd())} == {200}

@@ -21,6 +21,7 @@ from pqfarm_orchestrator.web.context import (
     PathId,
     QueueTransaction,
     Transaction,
+    Turn,
     farm_of,
 )
 
@@ -35,6 +36,7 @@ def claim_next_job(
     claim: ClaimRequest,
     length: LeaseLength,
     request: Request,
+    _turn: Turn,
 ) -> Lease | None:
     """Takes the lease on the most urgent job for this board, or answers null."""
     farm = farm_of(request)

@@ -9,6 +9,9 @@ from sqlalchemy.orm import Session, sessionmaker
 
 from pqfarm.errors import BadInput
 
+PATIENCE_SECONDS = 10
+"""How long anything waits for a connection."""
+
 
 class AdvisoryLock(IntEnum):
     """Work that only one of a farm's processes may do at a time."""
@@ -30,7 +33,8 @@ class Database:
             parsed.set(drivername="postgresql+psycopg"),
             pool_pre_ping=True,
             pool_size=10,
-            pool_timeout=10,
+            max_overflow=10,
+            pool_timeout=PATIENCE_SECONDS,
             connect_args={
                 "connect_timeout": 5,
                 "client_encoding": "utf8",

@@ -10,6 +10,7 @@ from fastapi.security import HTTPBearer
 from pqfarm_orchestrator.accounts.browser_sessions import COOKIE, recognise
 from pqfarm_orchestrator.refusals import Forbidden, Unauthenticated
 from pqfarm_orchestrator.tokens.service import Caller, Scope, authenticate
+from pqfarm_orchestrator.web.admission import CALLERS
 from pqfarm_orchestrator.web.context import farm_of
 
 _bearer = HTTPBearer(scheme_name="token", auto_error=False)
@@ -20,7 +21,8 @@ async def viewer_of(request: Request) -> Caller | None:
     if not hasattr(request.state, "caller"):
         header = await _bearer(request)
         token = header.credentials if header else None
-        request.state.caller = await run_in_threadpool(_look_up, request, token)
+        async with CALLERS.admit():
+            request.state.caller = await run_in_threadpool(_look_up, request, token)
     caller: Caller | None = request.state.caller
     return caller
 

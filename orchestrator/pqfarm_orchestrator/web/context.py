@@ -1,6 +1,6 @@
 """What a route may ask for."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from threading import Event
@@ -10,6 +10,7 @@ from fastapi import Depends, Path, Query, Request
 from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.storage.database import Database
+from pqfarm_orchestrator.web.admission import TRANSACTIONS
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,23 @@ def farm_of(request: Request) -> Farm:
     return farm
 
 
-def _transaction(request: Request) -> Iterator[Session]:
+async def _turn() -> AsyncIterator[None]:
+    async with TRANSACTIONS.admit():
+        yield
+
+
+Turn = Annotated[None, Depends(_turn, scope="function")]
+"""For a route that opens its transactions itself."""
+
+
+def _transaction(request: Request, _: Turn) -> Iterator[Session]:
     with farm_of(request).database.transaction() as session:
         yield session
 
 
-def _queue_transaction(request: Request) -> Iterator[Session]:
+def _queue_transaction(request: Request, turn: Turn) -> Iterator[Session]:
     try:
-        yield from _transaction(request)
+        yield from _transaction(request, turn)
     finally:
         # A refused claim wakes the publisher too, for it has used up a message.
         farm_of(request).queue_changed.set()
