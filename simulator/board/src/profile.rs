@@ -106,6 +106,7 @@ impl Profile {
             interrupts: self.interrupts,
             priority_bits: self.priority_bits,
             call_site,
+            ..Config::default()
         }
     }
 

@@ -2,13 +2,15 @@
 //!
 //! Standard input holds the data page, then cases: whether to stop after one instruction, 24 bytes
 //! of code, and the registers. Each answer is whether it faulted, the registers, and the data
-//! page. Numbers are little-endian words.
+//! page. Numbers are little-endian words. Each case runs interpreted and translated, and the two
+//! must agree, in their cycles too.
 
 use std::error::Error;
 use std::io::{self, BufWriter, Read, Write};
 
 use armv7em::{
-    Bus, BusError, Config, Machine, MemoryTiming, Peripherals, Region, RegionKind, Stop, Width,
+    Bus, BusError, Config, ConfigError, Machine, MemoryTiming, Peripherals, Region, RegionKind,
+    Stop, Translation, Width,
 };
 
 const CODE: u32 = 0x0800_0000;
@@ -87,28 +89,39 @@ fn run_case(
     Ok(answer)
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn machine(translation: Translation) -> Result<Machine<NoPeripherals>, ConfigError> {
     let ram = |origin, size| Region {
         name: String::new(),
         kind: RegionKind::Ram,
         origin,
         size,
         aliases: Vec::new(),
-        timing: MemoryTiming::default(),
+        timing: MemoryTiming {
+            read_wait: 1,
+            write_wait: 2,
+            load_latency: 3,
+            store_latency: 4,
+        },
     };
     let vectors = Region {
         kind: RegionKind::Flash,
         ..ram(0, 8)
     };
     let regions = vec![vectors, ram(CODE, 1 << 20), ram(DATA, PAGE as u32)];
-    let mut machine = Machine::new(
+    Machine::new(
         Config {
             regions,
             priority_bits: 4,
+            translation,
             ..Config::default()
         },
         NoPeripherals,
-    )?;
+    )
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut interpreted = machine(Translation::Never)?;
+    let mut translated = machine(Translation::Always)?;
     let mut input = Vec::new();
     io::stdin().read_to_end(&mut input)?;
     let (data, cases) = input
@@ -116,7 +129,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         .ok_or("the data page is cut short")?;
     let mut output = BufWriter::new(io::stdout().lock());
     for case in cases.chunks_exact(4 + CODE_BYTES + 4 * REGISTERS) {
-        output.write_all(&run_case(&mut machine, data, case)?)?;
+        let answer = run_case(&mut interpreted, data, case)?;
+        if run_case(&mut translated, data, case)? != answer
+            || translated.cycles() != interpreted.cycles()
+        {
+            return Err(format!(
+                "translation changes what {:02x?} does",
+                &case[4..][..CODE_BYTES]
+            )
+            .into());
+        }
+        output.write_all(&answer)?;
     }
     Ok(output.flush()?)
 }

@@ -4,25 +4,28 @@
 //! cycles of a path never depend on what the cache holds.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use crate::decode::{decode, is_wide};
-use crate::execute::choose_handlers;
+use crate::execute::Shortcut;
 use crate::op::{ALWAYS, Kind, Op};
 use crate::state::Core;
-use crate::{FaultCause, Peripherals};
+use crate::translate::{Code, Translations};
+use crate::{FaultCause, Peripherals, Translation};
 
 /// From this many cycles on, a block ends at the first place where no timing rule spans the cut.
 const LONG: u16 = 200;
 const LONGEST: u16 = 400;
-const RECENT: usize = 1 << 13;
+pub(crate) const RECENT: usize = 1 << 13;
 /// Past this many decoded instructions the cache starts afresh, which bounds its memory.
 const MOST_OPS: usize = 1 << 22;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Block {
-    key: u64,
-    start: u32,
-    end: u32,
+    pub key: u64,
+    /// Where its instructions lie among those of all blocks.
+    pub start: u32,
+    pub end: u32,
     /// The fixed cycles of the whole block with its landing, or `u32::MAX` at a call site, so that
     /// the run loop never enters there unattended.
     pub span: u32,
@@ -43,19 +46,22 @@ pub(crate) struct Blocks {
     all: HashMap<u64, Block>,
     /// Direct-mapped by address, in front of `all`.
     recent: Box<[Block; RECENT]>,
+    translations: Translations,
 }
 
 impl Blocks {
-    pub fn new() -> Self {
+    pub fn new(translation: Translation) -> Self {
         Self {
             ops: Vec::new(),
             all: HashMap::new(),
             recent: Box::new([VACANT; RECENT]),
+            translations: Translations::new(translation),
         }
     }
 
     pub fn clear(&mut self) {
         self.ops.clear();
+        self.translations.clear();
         self.all
             .drain()
             .for_each(|(key, _)| self.recent[slot(key)] = VACANT);
@@ -63,13 +69,24 @@ impl Blocks {
 
     /// The block at the core's PC.
     #[inline(always)]
-    pub fn next<P: Peripherals>(&mut self, core: &mut Core<P>) -> (Block, &[Op]) {
-        let key = u64::from(core.it) << 32 | u64::from(core.pc);
+    pub fn next<P: Peripherals>(&mut self, core: &mut Core<P>) -> Block {
+        let key = key(core.pc, core.it);
         if self.recent[slot(key)].key != key {
             self.bring_in(key, core);
         }
-        let block = self.recent[slot(key)];
-        (block, &self.ops[block.start as usize..block.end as usize])
+        self.recent[slot(key)]
+    }
+
+    #[inline(always)]
+    pub fn ops(&self, range: Range<u32>) -> &[Op] {
+        &self.ops[range.start as usize..range.end as usize]
+    }
+
+    /// Counts one more run of the block, and gives its translation if it has earned one.
+    #[inline(always)]
+    pub fn translation<P>(&mut self, block: Block, core: &Core<P>) -> Option<Code<'_>> {
+        let ops = &self.ops[block.start as usize..block.end as usize];
+        self.translations.of(block, ops, core)
     }
 
     #[cold]
@@ -85,7 +102,12 @@ impl Blocks {
 }
 
 #[inline(always)]
-fn slot(key: u64) -> usize {
+pub(crate) fn key(pc: u32, it: u8) -> u64 {
+    u64::from(it) << 32 | u64::from(pc)
+}
+
+#[inline(always)]
+pub(crate) fn slot(key: u64) -> usize {
     (key >> 1) as usize % RECENT
 }
 
@@ -98,6 +120,7 @@ fn build<P: Peripherals>(key: u64, core: &mut Core<P>, ops: &mut Vec<Op>) -> Blo
     let mut previous = None;
     loop {
         core.timing.schedule(&mut op, previous.as_ref());
+        op.shortcut = Shortcut::of(&op);
         ops.push(op);
         if never_falls_through(&op) || op.elapsed >= LONGEST || is_call_site(op.next_pc()) {
             break;
@@ -108,7 +131,6 @@ fn build<P: Peripherals>(key: u64, core: &mut Core<P>, ops: &mut Vec<Op>) -> Blo
         }
         (previous, op) = (Some(op), next);
     }
-    choose_handlers(&mut ops[start..]);
     let span = if is_call_site(core.pc) {
         u32::MAX
     } else {

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::Translation;
 use crate::timing::{MemoryTiming, Timing};
 
 /// Everything that is fixed for the life of a [`Machine`](crate::Machine).
@@ -17,6 +18,8 @@ pub struct Config {
     pub priority_bits: u8,
     /// The call to measure, if any.
     pub call_site: Option<CallSite>,
+    /// It changes the host's speed and nothing else.
+    pub translation: Translation,
 }
 
 /// A range of addresses backed by bytes. Code runs only from these.

@@ -1,8 +1,9 @@
 //! A Cortex-M4F core (ARMv7E-M with FPv4-SP) with a cycle model.
 //!
 //! An instruction goes from `decode` to an `op`, is timed by `schedule`, is kept in `blocks`, and
-//! is carried out by `execute` when `run` comes to it. `system` holds exceptions, timers and debug.
-#![forbid(unsafe_code)]
+//! is carried out by `execute` when `run` comes to it. `translate` turns the blocks that run often
+//! into the host's machine code. `system` holds exceptions, timers and debug.
+#![deny(unsafe_code)]
 
 mod access;
 mod blocks;
@@ -16,6 +17,7 @@ mod machine;
 mod memory;
 mod observer;
 pub mod op;
+mod pages;
 mod peripherals;
 pub mod registers;
 mod run;
@@ -24,6 +26,7 @@ mod softfloat;
 mod state;
 mod system;
 mod timing;
+mod translate;
 
 pub use config::{CallSite, Config, ConfigError, Region, RegionKind};
 pub use event::{Call, Event, Fault, FaultCause, Location, Stop};
@@ -32,3 +35,4 @@ pub use machine::Machine;
 pub use observer::{Observer, Step, View};
 pub use peripherals::{Bus, BusError, Initiator, Peripherals, Width};
 pub use timing::{MemoryTiming, Timing};
+pub use translate::Translation;

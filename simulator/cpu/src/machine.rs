@@ -21,8 +21,8 @@ impl<P: Peripherals> Machine<P> {
     /// [`reset`](Self::reset); left as it is, the core locks up.
     pub fn new(config: Config, peripherals: P) -> Result<Self, ConfigError> {
         Ok(Self {
+            blocks: Blocks::new(config.translation),
             core: Core::new(config, peripherals)?,
-            blocks: Blocks::new(),
         })
     }
 

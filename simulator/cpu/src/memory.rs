@@ -1,21 +1,13 @@
-//! RAM and flash: the bytes, a page table for quick access, and which bytes have been decoded.
-
-use std::ops::Range;
+//! RAM and flash: the bytes, where they appear, and which bytes have been decoded.
 
 use crate::op::Op;
+use crate::pages::{Entry, PAGE, Pages, Way};
 use crate::{BusError, ConfigError, MemoryTiming, Region, RegionKind, Width};
 
-const PAGE_BITS: u32 = 10;
-const PAGE: u32 = 1 << PAGE_BITS;
-const PAGES: usize = 1 << (32 - PAGE_BITS);
 /// How finely decoded bytes are told from data, in bytes.
 const GRANULE: usize = 16;
 const MOST_BYTES: usize = 1 << 28;
 const MOST_WAIT: u8 = 7;
-
-/// For each page, where its bytes are, with its wait in bits 0 to 2 and its latency in bits 3 to 5.
-/// Zero sends an access the slow way.
-type PageTable = Box<[u32; PAGES]>;
 
 /// One place at which a region appears.
 #[derive(Clone, Copy)]
@@ -38,18 +30,18 @@ pub(crate) struct Place {
 pub(crate) struct Memory {
     bytes: Vec<u8>,
     windows: Vec<Window>,
-    read_pages: PageTable,
-    write_pages: PageTable,
+    /// Every entry leads to a whole page within `bytes`, which translated code relies on.
+    pages: Pages,
     decoded: Vec<bool>,
-    /// The entries taken out of `write_pages` because their pages hold decoded bytes.
-    guarded: Vec<(usize, u32)>,
+    /// The entries for writing that were taken out because their pages hold decoded bytes.
+    guarded: Vec<(u32, Entry)>,
     /// Whether decoded bytes have changed since [`forget_code`](Self::forget_code).
     pub code_is_stale: bool,
 }
 
 impl Memory {
     pub fn new(regions: &[Region]) -> Result<Self, ConfigError> {
-        // Nothing lives at offset zero, which marks an empty entry.
+        // This keeps a region at address zero from a distance of zero, which marks an empty entry.
         let mut bytes = vec![0; PAGE as usize];
         let mut windows = Vec::new();
         for region in regions {
@@ -76,17 +68,11 @@ impl Memory {
                 timing,
             }));
         }
-        let empty = || {
-            vec![0; PAGES]
-                .try_into()
-                .expect("the length is that of the table")
-        };
         let mut memory = Self {
             decoded: vec![false; bytes.len().div_ceil(GRANULE)],
             bytes,
             windows,
-            read_pages: empty(),
-            write_pages: empty(),
+            pages: Pages::new(),
             guarded: Vec::new(),
             code_is_stale: false,
         };
@@ -96,32 +82,33 @@ impl Memory {
 
     fn map_pages(&mut self) {
         for window in &self.windows {
-            let last = window.origin + (window.size - 1);
-            for page in window.origin / PAGE..=last / PAGE {
-                let whole = page * PAGE >= window.origin && page * PAGE + (PAGE - 1) <= last;
-                let offset = (page * PAGE)
-                    .wrapping_sub(window.origin)
-                    .wrapping_add(window.offset as u32);
-                let entry = |usable: bool, waits: u8| {
-                    if usable && whole && offset % PAGE == 0 {
-                        offset | u32::from(waits)
-                    } else {
-                        0
-                    }
-                };
-                let MemoryTiming {
-                    read_wait,
-                    write_wait,
-                    load_latency,
-                    store_latency,
-                } = window.timing;
-                self.read_pages[page as usize] = entry(true, read_wait | load_latency << 3);
-                self.write_pages[page as usize] = entry(
-                    window.kind == RegionKind::Ram,
-                    write_wait | store_latency << 3,
-                );
+            let (last, timing) = (window.origin + (window.size - 1), window.timing);
+            let distance = (window.offset as u32).wrapping_sub(window.origin);
+            let reading = Entry::new(distance, timing.read_wait, timing.load_latency);
+            let writing = Entry::new(distance, timing.write_wait, timing.store_latency);
+            for start in (window.origin / PAGE..=last / PAGE).map(|page| page * PAGE) {
+                let whole = start >= window.origin && start + (PAGE - 1) <= last;
+                let writable = whole && window.kind == RegionKind::Ram;
+                self.pages
+                    .replace(Way::Read, start, whole.then_some(reading));
+                self.pages
+                    .replace(Way::Write, start, writable.then_some(writing));
             }
         }
+    }
+
+    /// Whether any region has a wait, and whether any has a latency.
+    pub fn delays(&self) -> (bool, bool) {
+        let timings = || self.windows.iter().map(|window| window.timing);
+        (
+            timings().any(|one| one.read_wait + one.write_wait != 0),
+            timings().any(|one| one.load_latency + one.store_latency != 0),
+        )
+    }
+
+    /// The page table and the bytes, for translated code.
+    pub fn raw_parts(&mut self) -> (*const u64, *mut u8) {
+        (self.pages.as_ptr(), self.bytes.as_mut_ptr())
     }
 
     /// The bytes of `count` aligned reads by `op`, if the page table has them. Their waits are
@@ -135,13 +122,9 @@ impl Memory {
         op: &Op,
         cycles: &mut u64,
     ) -> Option<&[u8]> {
-        let (range, waits) = look_up(&self.read_pages, address, width, count)?;
-        let bytes = self.bytes.get(range)?;
-        if waits != 0 {
-            let latency = if op.pipelined { 0 } else { waits >> 3 };
-            *cycles += u64::from((waits & 7) * u32::from(count) + latency);
-        }
-        Some(bytes)
+        let (range, entry) = self.pages.look_up(Way::Read, address, width, count)?;
+        entry.charge(count, !op.pipelined, cycles);
+        Some(&self.bytes[range])
     }
 
     /// As [`readable`](Self::readable), for writes.
@@ -154,13 +137,9 @@ impl Memory {
         op: &Op,
         cycles: &mut u64,
     ) -> Option<&mut [u8]> {
-        let (range, waits) = look_up(&self.write_pages, address, width, count)?;
-        let bytes = self.bytes.get_mut(range)?;
-        if waits != 0 {
-            let latency = if op.second_store { waits >> 3 } else { 0 };
-            *cycles += u64::from((waits & 7) * u32::from(count) + latency);
-        }
-        Some(bytes)
+        let (range, entry) = self.pages.look_up(Way::Write, address, width, count)?;
+        entry.charge(count, op.second_store, cycles);
+        Some(&mut self.bytes[range])
     }
 
     /// Regions are made of whole words, so an aligned access never leaves the place it starts in.
@@ -212,11 +191,9 @@ impl Memory {
         for window in &self.windows {
             let within = place.offset.wrapping_sub(window.offset);
             if within < window.size as usize {
-                let page = (window.origin as usize + within) >> PAGE_BITS;
-                if self.write_pages[page] != 0 {
-                    self.guarded
-                        .push((page, std::mem::take(&mut self.write_pages[page])));
-                }
+                let alias = window.origin + within as u32;
+                let entry = self.pages.replace(Way::Write, alias, None);
+                self.guarded.extend(entry.map(|entry| (alias, entry)));
             }
         }
         Some(self.get(place, Width::Half) as u16)
@@ -225,27 +202,11 @@ impl Memory {
     /// To be called when everything that was decoded has been dropped.
     pub fn forget_code(&mut self) {
         self.decoded.fill(false);
-        for (page, entry) in self.guarded.drain(..) {
-            self.write_pages[page] = entry;
+        for (address, entry) in self.guarded.drain(..) {
+            self.pages.replace(Way::Write, address, Some(entry));
         }
         self.code_is_stale = false;
     }
-}
-
-#[inline(always)]
-fn look_up(
-    pages: &PageTable,
-    address: u32,
-    width: Width,
-    count: u8,
-) -> Option<(Range<usize>, u32)> {
-    let entry = pages[(address >> PAGE_BITS) as usize];
-    let (within, length) = (address % PAGE, width.bytes() * u32::from(count));
-    if entry == 0 || address % width.bytes() != 0 || count > 1 && within + length > PAGE {
-        return None;
-    }
-    let start = (entry & !(PAGE - 1) | within) as usize;
-    Some((start..start + length as usize, entry % PAGE))
 }
 
 fn origins(region: &Region) -> impl Iterator<Item = u32> {

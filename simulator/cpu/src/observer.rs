@@ -9,7 +9,7 @@ use crate::{Peripherals, Width};
 /// Sees each instruction before it runs. The run loop is compiled once for each observer, so
 /// `()`, which [`Machine::run`](crate::Machine::run) uses, costs nothing. Watching changes no count.
 pub trait Observer {
-    /// If not, whole blocks run without a call to [`before`](Self::before).
+    /// If not, translated blocks run, with no call to [`before`](Self::before).
     const WATCHES: bool = true;
 
     /// Called for an instruction whose condition fails, too.

@@ -1,5 +1,6 @@
 //! A decoded instruction: what the decoder, the cycle model and the interpreter share.
 
+use crate::execute::Shortcut;
 use crate::registers::{PC, SP, ZERO};
 use crate::{FaultCause, Width};
 
@@ -39,7 +40,7 @@ pub struct Op {
     /// How many more instructions that straddle two words would empty the fetch queue, or 0.
     pub fetch_lead: u8,
     /// Which code of the interpreter runs it.
-    pub(crate) handler: u16,
+    pub(crate) shortcut: Shortcut,
 }
 
 /// What an instruction does. Aliases share a kind: MOV is ORR with [`ZERO`], MUL is MLA with
@@ -328,7 +329,7 @@ impl Op {
             pipelined: false,
             second_store: false,
             fetch_lead: 0,
-            handler: 0,
+            shortcut: Shortcut::None,
         }
     }
 

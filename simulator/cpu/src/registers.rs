@@ -12,6 +12,7 @@ pub const ZERO: u8 = 16;
 pub const DISCARD: u8 = 17;
 
 /// A bank of registers, with a slot for every `u8` so that indexing needs no check.
+#[repr(transparent)]
 pub struct Bank([u32; 256]);
 
 impl Default for Bank {

@@ -94,32 +94,51 @@ impl<P: Peripherals> Core<P> {
     }
 
     #[inline(never)]
-    fn run_blocks(&mut self, blocks: &mut Blocks, end: u64, observer: &mut impl Observer) {
+    fn run_blocks<O: Observer>(&mut self, blocks: &mut Blocks, end: u64, observer: &mut O) {
         let tick = self.systick.next_interrupt().unwrap_or(u64::MAX);
         self.unattended_until = end.min(tick).min(self.cycles + LONGEST_UNATTENDED);
 
-        let (block, mut ops) = blocks.next(self);
-        self.land(block);
-        self.begin_call();
+        let mut block = blocks.next(self);
+        if self.debug.is_stepping() || !self.has_time_for(block) {
+            self.land(block);
+            self.begin_call();
+            let ops = self.up_to_attention(blocks.ops(block.start..block.end), tick);
+            self.run_ops(ops, observer);
+            block = blocks.next(self);
+        }
+        while self.has_time_for(block) {
+            let left = match (!O::WATCHES).then(|| blocks.translation(block, self)) {
+                Some(Some(code)) => code.run(self),
+                _ => {
+                    self.land(block);
+                    block.start..block.end
+                }
+            };
+            if !left.is_empty() {
+                self.run_ops(blocks.ops(left), observer);
+            }
+            block = blocks.next(self);
+        }
+    }
+
+    #[inline(always)]
+    fn has_time_for(&self, block: Block) -> bool {
+        self.cycles + u64::from(block.span) < self.unattended_until
+    }
+
+    /// Cuts a block after a debugger's step, or after the instruction in which the timer ticks.
+    fn up_to_attention<'a>(&mut self, ops: &'a [Op], tick: u64) -> &'a [Op] {
         let before_tick = ops.partition_point(|op| self.cycles + u64::from(op.elapsed) < tick);
         let most = if self.debug.is_stepping() {
             1
         } else {
             before_tick + 1
         };
-        if most <= ops.len() {
-            ops = &ops[..most];
-            self.attend_after_block();
+        if most > ops.len() {
+            return ops;
         }
-        loop {
-            self.run_ops(ops, observer);
-            let block;
-            (block, ops) = blocks.next(self);
-            if self.cycles + u64::from(block.span) >= self.unattended_until {
-                return;
-            }
-            self.land(block);
-        }
+        self.attend_after_block();
+        &ops[..most]
     }
 
     #[inline(always)]
@@ -129,7 +148,7 @@ impl<P: Peripherals> Core<P> {
 
     /// Returns how many instructions started.
     #[inline(always)]
-    fn run_watched(&mut self, ops: &[Op], observer: &mut impl Observer) -> (usize, Flow) {
+    fn run_to_exit(&mut self, ops: &[Op], observer: &mut impl Observer) -> (usize, Flow) {
         let mut elapsed = 0;
         for (count, op) in (1..).zip(ops) {
             let cycles = self.cycles + u64::from(std::mem::replace(&mut elapsed, op.elapsed));
@@ -138,22 +157,17 @@ impl<P: Peripherals> Core<P> {
                 cycles,
                 core: self.view(),
             });
-            if let exit @ Err(_) = self.dispatch(op, &[]) {
+            if let exit @ Err(_) = self.take_shortcut(op).unwrap_or_else(|| self.execute(op)) {
                 return (count, exit);
             }
         }
         (ops.len(), Ok(()))
     }
 
-    /// The one place where instructions run. It keeps no count until it leaves.
+    /// Interprets a block, or the rest of one. It keeps no count until it leaves.
     #[inline(always)]
-    fn run_ops<O: Observer>(&mut self, ops: &[Op], observer: &mut O) {
-        let (count, flow) = if O::WATCHES {
-            self.run_watched(ops, observer)
-        } else {
-            let flow = self.dispatch(&ops[0], &ops[1..]);
-            (ops.len() - self.unrun, flow)
-        };
+    fn run_ops(&mut self, ops: &[Op], observer: &mut impl Observer) {
+        let (count, flow) = self.run_to_exit(ops, observer);
         let exit = flow.err().unwrap_or(Exit::Yield);
         let last = &ops[count - 1];
         self.instructions += count as u64;

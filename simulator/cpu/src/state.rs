@@ -63,8 +63,6 @@ pub(crate) struct Core<P> {
     /// Blocks follow each other with no other check while they end before this cycle.
     pub unattended_until: u64,
     pub must_yield: bool,
-    /// How many instructions the last [`Core::dispatch`] did not come to.
-    pub unrun: usize,
 
     pub call_site: Option<CallSite>,
     pub call: Option<CallStart>,
@@ -110,7 +108,6 @@ impl<P: Peripherals> Core<P> {
             just_branched: false,
             unattended_until: 0,
             must_yield: false,
-            unrun: 0,
             call_site: config.call_site.map(|site| CallSite {
                 begin: site.begin & !1,
                 end: site.end & !1,

@@ -1,10 +1,9 @@
 //! What each instruction does (ARMv7-M A7.7).
 //!
 //! [`Core::execute`] handles every instruction in every circumstance. `shortcut` has the
-//! frequent cases of it, and `chain` leads from one to the next.
+//! frequent cases of it.
 
 mod alu;
-mod chain;
 mod control;
 mod dsp;
 mod float;
@@ -12,7 +11,8 @@ mod multiply;
 mod shortcut;
 mod transfer;
 
-pub(crate) use chain::choose_handlers;
+pub(crate) use shortcut::Shortcut;
+pub(crate) use transfer::listed;
 
 use crate::op::{ALWAYS, Kind, Op};
 use crate::registers::{PC, SP};

@@ -5,7 +5,6 @@
 //! result in the same cycles: the table below changes speed and nothing else.
 
 use super::Flow;
-use super::chain::{Chain, Table, Then, add, prepend_each};
 use super::transfer::listed;
 use crate::Peripherals;
 use crate::op::Alu::{Adc, Add, And, Bic, Eor, Orn, Orr, Rsb, Sbc, Sub};
@@ -18,14 +17,6 @@ use crate::op::Size::{I8, I16, U8, U16, U32};
 use crate::op::{ALWAYS, Direction, Index, Kind, Lanes, Op, Part, Product, Rearrange, Size};
 use crate::registers::{PC, SP, ZERO};
 use crate::state::Core;
-
-/// One shortcut as a type, so that code can be made for it.
-pub(super) struct Case<const SHORTCUT: u8>;
-
-pub(super) trait Quick {
-    /// `None` leaves the instruction, untouched, to [`Core::execute`].
-    fn run<P: Peripherals>(core: &mut Core<P>, op: &Op) -> Option<Flow>;
-}
 
 /// Takes `Shortcut => expression,` for those that [`Shortcut::of`] picks out, and then groups of
 /// `method for Kind { Shortcut(parameters) ... }`.
@@ -41,8 +32,6 @@ macro_rules! shortcuts {
         }
 
         impl Shortcut {
-            pub(super) const COUNT: usize = [$(Self::$special,)* $($(Self::$name,)*)*].len();
-
             fn of_kind(kind: Kind) -> Self {
                 $($(if kind == (Kind::$kind $(($($parameter),*))?) {
                     return Self::$name;
@@ -51,16 +40,15 @@ macro_rules! shortcuts {
             }
         }
 
-        prepend_each!(add_singles, add, $($special)* $($($name)*)*);
-        $(shortcuts!(@case $special, $core, $op, $body);)*
-        $($(shortcuts!(@case $name, $core, $op, $core.$method($op $($(, $parameter)*)?));)*)*
-    };
-    (@case $name:ident, $core:ident, $op:ident, $body:expr) => {
-        impl Quick for Case<{ Shortcut::$name as u8 }> {
-            #[inline]
-            #[allow(unused_variables)]
-            fn run<P: Peripherals>($core: &mut Core<P>, $op: &Op) -> Option<Flow> {
-                $body.into()
+        impl<P: Peripherals> Core<P> {
+            /// `None` leaves the instruction, untouched, to [`Core::execute`].
+            #[inline(always)]
+            pub fn take_shortcut(&mut self, $op: &Op) -> Option<Flow> {
+                let $core = self;
+                match $op.shortcut {
+                    $(Shortcut::$special => $body.into(),)*
+                    $($(Shortcut::$name => $core.$method($op $($(, $parameter)*)?).into(),)*)*
+                }
             }
         }
     };

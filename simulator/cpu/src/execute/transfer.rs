@@ -8,7 +8,7 @@ use crate::{FaultCause, Peripherals, Width};
 
 /// The registers in a list, lowest first.
 #[inline(always)]
-pub(super) fn listed(mut list: u32) -> impl Iterator<Item = u8> {
+pub(crate) fn listed(mut list: u32) -> impl Iterator<Item = u8> {
     std::iter::from_fn(move || {
         let register = (list != 0).then(|| list.trailing_zeros() as u8)?;
         list &= list - 1;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use armv7em::{
     Bus, BusError, Call, CallSite, Config, Event, Fault, Machine, MemoryTiming, Peripherals,
-    Region, RegionKind, Stop, Width,
+    Region, RegionKind, Stop, Translation, Width,
 };
 
 pub const MAIN: u32 = 0x200;
@@ -79,6 +79,15 @@ impl Chip {
     }
 
     pub fn with_ram_timing(main: &str, handler: &str, ram_timing: MemoryTiming) -> Self {
+        Self::translating(main, handler, ram_timing, Translation::default())
+    }
+
+    pub fn translating(
+        main: &str,
+        handler: &str,
+        ram_timing: MemoryTiming,
+        translation: Translation,
+    ) -> Self {
         let image = assemble(&format!(
             ".syntax unified; .thumb
             .macro set address, value; ldr r0, =\\address; ldr r1, =\\value; str r1, [r0]; .endm
@@ -107,6 +116,7 @@ impl Chip {
                 begin: CALL,
                 end: CALL + 2,
             }),
+            translation,
             ..Config::default()
         };
         let mut chip = Self(Machine::new(config, Doorbell).unwrap());
@@ -127,6 +137,11 @@ impl Chip {
     pub fn register(&mut self, selector: u32) -> u32 {
         self.write(0xE000_EDF4, selector);
         self.read(0xE000_EDF8)
+    }
+
+    pub fn set_register(&mut self, selector: u32, value: u32) {
+        self.write(0xE000_EDF8, value);
+        self.write(0xE000_EDF4, 1 << 16 | selector);
     }
 
     pub fn run(&mut self) -> Stop {

@@ -4,3 +4,4 @@ mod chip;
 mod debug;
 mod exceptions;
 mod timing;
+mod translation;

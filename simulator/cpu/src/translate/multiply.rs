@@ -1,0 +1,127 @@
+//! Multiplication.
+
+use super::emitter::{AX, CX, DX, Emitter};
+use crate::op::{Flags, Op, Product};
+
+/// What a product takes from a register.
+#[derive(Clone, Copy)]
+enum Factor {
+    Bottom,
+    Top,
+    Signed,
+    Unsigned,
+}
+
+impl Emitter<'_> {
+    /// Multiplies parts of `rn` and `rm` into all 64 bits of `scratch`, by way of rdx.
+    fn multiply(&mut self, op: &Op, scratch: u8, first: Factor, second: Factor) {
+        for (into, register, factor) in [(scratch, op.rn, first), (DX, op.rm, second)] {
+            self.get(into, op, register);
+            match factor {
+                Factor::Bottom => emit!(self; movsx Rq(into), Rw(into)),
+                Factor::Top => emit!(self; movsxd Rq(into), Rd(into); sar Rq(into), 16),
+                Factor::Signed => emit!(self; movsxd Rq(into), Rd(into)),
+                Factor::Unsigned => {}
+            }
+        }
+        emit!(self; imul Rq(scratch), rdx);
+    }
+
+    /// Leaves it in rax.
+    fn product(&mut self, op: &Op, product: Product) {
+        use Factor::{Bottom, Signed, Top, Unsigned};
+        let (first, second) = match product {
+            Product::SignedWords => (Signed, Signed),
+            Product::UnsignedWords => (Unsigned, Unsigned),
+            Product::Bb | Product::DualAdd | Product::DualSub => (Bottom, Bottom),
+            Product::Bt | Product::DualAddCrossed | Product::DualSubCrossed => (Bottom, Top),
+            Product::Tb => (Top, Bottom),
+            Product::Tt => (Top, Top),
+            Product::Wb => (Signed, Bottom),
+            Product::Wt => (Signed, Top),
+        };
+        self.multiply(op, AX, first, second);
+        match product {
+            Product::DualAdd | Product::DualSub => self.multiply(op, CX, Top, Top),
+            Product::DualAddCrossed | Product::DualSubCrossed => self.multiply(op, CX, Top, Bottom),
+            _ => {}
+        }
+        match product {
+            Product::Wb | Product::Wt => emit!(self; sar rax, 16),
+            Product::DualAdd | Product::DualAddCrossed => emit!(self; add rax, rcx),
+            Product::DualSub | Product::DualSubCrossed => emit!(self; sub rax, rcx),
+            _ => {}
+        }
+    }
+
+    fn set_long(&mut self, op: &Op) {
+        emit!(self; mov rdx, rax; shr rdx, 32);
+        self.set(op.ra, DX);
+        self.set(op.rd, AX);
+    }
+
+    pub fn multiply_add(&mut self, op: &Op, flags: Flags) {
+        self.product(op, Product::UnsignedWords);
+        self.add_to_eax(op, op.ra);
+        if flags == Flags::Set {
+            emit!(self; test eax, eax);
+            self.set_nz();
+        }
+        self.set(op.rd, AX);
+    }
+
+    pub fn multiply_subtract(&mut self, op: &Op) {
+        self.product(op, Product::UnsignedWords);
+        self.get(DX, op, op.ra);
+        emit!(self; sub edx, eax);
+        self.set(op.rd, DX);
+    }
+
+    pub fn multiply_narrow(&mut self, op: &Op, product: Product) {
+        let at = self.at;
+        self.product(op, product);
+        self.get(DX, op, op.ra);
+        emit!(self
+            ; movsxd rdx, edx
+            ; add rax, rdx
+            ; movsxd rdx, eax
+            ; cmp rax, rdx
+            ; je >fits
+            ; mov BYTE [rbx + at.q], 1
+            ; fits:
+        );
+        self.set(op.rd, AX);
+    }
+
+    pub fn multiply_long(&mut self, op: &Op, product: Product, accumulate: bool) {
+        self.product(op, product);
+        if accumulate {
+            self.get(CX, op, op.rd);
+            self.get(DX, op, op.ra);
+            emit!(self; shl rdx, 32; add rax, rcx; add rax, rdx);
+        }
+        self.set_long(op);
+    }
+
+    pub fn multiply_add_add(&mut self, op: &Op) {
+        self.product(op, Product::UnsignedWords);
+        self.get(CX, op, op.rd);
+        self.get(DX, op, op.ra);
+        emit!(self; add rax, rcx; add rax, rdx);
+        self.set_long(op);
+    }
+
+    pub fn multiply_high(&mut self, op: &Op, subtract: bool, round: bool) {
+        self.product(op, Product::SignedWords);
+        self.get(DX, op, op.ra);
+        emit!(self; shl rdx, 32);
+        if round {
+            emit!(self; bts rdx, 31);
+        }
+        if subtract {
+            emit!(self; neg rax);
+        }
+        emit!(self; add rax, rdx; shr rax, 32);
+        self.set(op.rd, AX);
+    }
+}
