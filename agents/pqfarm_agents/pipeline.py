@@ -87,6 +87,7 @@ class Job:
         self._base = base
         self._progress = progress
         self._target = find_target(spec.target)
+        self.plan = plan_for(spec.options.effort, spec.scheme.kind)
         applies = {
             Stage.FLASH: bool(self._target.firmware),
             Stage.SPEED: self._target.counts_cycles,
@@ -111,13 +112,14 @@ class Job:
             log(f"{built.record.compiler}\n{' '.join(built.record.flags)}\n{built.warnings}")
         products = built.products
         self._progress.built({name: products[name] for name in products if name.endswith(".elf")})
+        via, deadline = spec.options.via, spec.scheme.deadline_cycles
         self._trial = Trial(
             spec=spec,
             tree=tree,
             scheme=spec.scheme,
-            plan=plan_for(spec.options.effort, spec.scheme.kind),
+            plan=self.plan,
             build=built,
-            driver=driver_for(board, spec.options.via, sandbox, spec.scheme.deadline_cycles, log),
+            driver=driver_for(board, via, sandbox, deadline, log, self.plan.watched_cycles),
             reference=sources[spec.reference.source_hash] if spec.reference else None,
             owner=owner,
             own_randomness=built.own_randomness,
@@ -156,6 +158,7 @@ class Job:
         if Stage.STACK in self.ledger.stages:
             with self.ledger.stage(Stage.STACK), skipping_if_too_deep(trial):
                 memory = run_stack(trial)
+        profiles = {operation: one.profile for operation, one in self.attributions.items()}
         self._operations = {
             operation: OperationFigures(
                 cycles=summarise(counts) if counts else None,
@@ -163,7 +166,7 @@ class Job:
                 stack_bytes=memory[operation].stack_bytes,
                 heap_bytes=memory[operation].heap_bytes,
                 ratio_to_reference=self._ratios.get(operation),
-                profile=self.attributions[operation].profile if self.attributions else None,
+                profile=profiles.get(operation),
             )
             for operation, counts in samples.items()
         }

@@ -113,6 +113,13 @@ def test_a_scheme_that_runs_once_is_profiled_in_that_run(toy):
     assert figures.profile.hashing["aes"] == 0
 
 
+def test_a_quick_run_counts_a_very_long_call_but_does_not_profile_it(toy):
+    toy.replace("sign.c", IN_SIGN, f"for (volatile int i = 0; i < 80000000; i++) {{}} {IN_SIGN}")
+    figures = run(toy, BOARD, "quick", scheme={"deadline_cycles": 10**10}).result.operations
+    assert figures["sign"].samples[0] > 500_000_000
+    assert [name for name, one in figures.items() if one.profile] == ["keypair", "verify"]
+
+
 def test_the_terminal_shows_functions_lines_and_the_stack():
     ran = pqfarm("profile", "toy-signature/ref", "--operation", "sign")
     assert ran.status == 0

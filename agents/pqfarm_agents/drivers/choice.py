@@ -14,7 +14,12 @@ from pqfarm_agents.sandbox import Sandbox
 
 
 def driver_for(
-    board: Board, via: Via, sandbox: Sandbox, deadline_cycles: int, log: Callable[[str], None]
+    board: Board,
+    via: Via,
+    sandbox: Sandbox,
+    deadline_cycles: int,
+    log: Callable[[str], None],
+    watched_cycles: int | None = None,
 ) -> Driver:
     target = targets.find_target(board.target)
     shared = board, target, sandbox, deadline_cycles, log
@@ -26,4 +31,4 @@ def driver_for(
         case targets.Driver.QEMU:
             return QemuDriver(*shared)
         case targets.Driver.SIMULATOR:
-            return VirtualDriver(*shared, via=via)
+            return VirtualDriver(*shared, via=via, watched_cycles=watched_cycles)

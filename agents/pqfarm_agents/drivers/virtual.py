@@ -48,6 +48,8 @@ class VirtualDriver(Driver):
     extra_stack_bytes: int = 0
     watch: Watch | None = None
     """Without one, only `test` is watched, so that the longer stages run at full speed."""
+    watched_cycles: int | None = None
+    """Of each call in `test`."""
 
     @contextmanager
     def start(self, image: Image) -> Iterator[RunningProgram]:
@@ -81,7 +83,7 @@ class VirtualDriver(Driver):
 
     def _watch_for(self, image: Image) -> Watch | None:
         by_default = image.program is Program.TEST and not self.extra_stack_bytes
-        return self.watch or (Watch() if by_default else None)
+        return self.watch or (Watch(cycles=self.watched_cycles) if by_default else None)
 
     def platform(self, counter: Counter) -> Platform:
         timing_model = read_toml(self.target.folder / CHIP_FILE)["timing_model"]

@@ -24,6 +24,8 @@ class Watch:
     """Conduct is always watched. Unless there are secrets, the first exchange is profiled."""
 
     secrets: Secrets | None = None
+    cycles: int | None = None
+    """Of each call. A longer one runs on unwatched, and has no profile."""
 
     def plan(self, layout: Layout, firmware: Firmware) -> bytes:
         ram = firmware.ram
@@ -36,6 +38,7 @@ class Watch:
             "stack": (layout.address("pqfarm_stack_bottom"), layout.address("pqfarm_stack_top")),
             "heap_size_at": layout.find("pqfarm_heap_bytes"),
             "profiled_calls": 0 if self.secrets else _CALLS_OF_AN_EXCHANGE,
+            "watched_cycles": self.cycles,
             "secrets": _secrets_plan(self.secrets, layout) if self.secrets else None,
         }
         return json.dumps(plan).encode()

@@ -22,7 +22,10 @@ def profile_exchange(trial: Trial) -> dict[Operation, Attribution]:
         with watched(trial, target, program, Watch()) as harness:
             case = next(fixed_cases(trial.scheme.kind, "timed"))
             exchange = trial.checked_exchange(harness, case)
-    seen = {operation: seen_in(call)["profile"] for operation, call in exchange.calls.items()}
+    events = {operation: seen_in(call) for operation, call in exchange.calls.items()}
+    seen = {operation: one["profile"] for operation, one in events.items() if "profile" in one}
+    if unseen := [operation for operation in events if operation not in seen]:
+        trial.log(f"Too long to profile in a quick run: {', '.join(unseen)}.")
     layout = layout_of(trial.build.image(program).elf)
     addresses = (address for one in seen.values() for address in addresses_in(one))
     places = locator_of(trial, program).locate_all(addresses)

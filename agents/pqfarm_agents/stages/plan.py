@@ -36,6 +36,8 @@ class Plan:
     kat: Allowance
     speed: Allowance
     stack: Allowance
+    watched_cycles: int | None
+    """Of each call on a virtual board, which runs many times slower while it is watched."""
 
 
 def plan_for(effort: Effort, kind: Kind) -> Plan:
@@ -46,4 +48,7 @@ def plan_for(effort: Effort, kind: Kind) -> Plan:
         Effort.STANDARD: ((10, 100, timed, 3), (300, 3_000, 2_000, 100)),
         Effort.THOROUGH: ((100, 100, 10 * timed, 10), (10_000, 50_000, 30_000, 1_000)),
     }[effort]
-    return Plan(*(Allowance(n, m * _MILLION) for n, m in zip(exchanges, millions, strict=True)))
+    test, kat, speed, stack = (
+        Allowance(n, m * _MILLION) for n, m in zip(exchanges, millions, strict=True)
+    )
+    return Plan(test, kat, speed, stack, 500 * _MILLION if effort is Effort.QUICK else None)

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
@@ -77,6 +78,7 @@ def _run(selected: Selected, board: Board, sandbox: Sandbox) -> tuple[JobResult,
     spec, sources = job_for(selected, board.target, quick)
     with stage_line(spec) as progress:
         job = Job(spec, progress)
+        job.plan = replace(job.plan, watched_cycles=None)
         with ExitStack() as owner, suppress(JobEnded):
             trial = job.build(sources, board, sandbox, owner)
             job.check(trial)

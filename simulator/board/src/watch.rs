@@ -35,7 +35,7 @@ impl Watch {
         let Some(observers) = &mut self.0 else {
             return Ok(machine.run(slice));
         };
-        let stop = if observers.is_resting() {
+        let stop = if observers.rests(machine.cycles()) {
             machine.run(slice)
         } else {
             machine.run_observed(slice, observers)

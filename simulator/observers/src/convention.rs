@@ -134,6 +134,12 @@ impl Convention {
         self.judge(guards.first()?, stack, core)
     }
 
+    /// Leaves the running call to the core's own guard.
+    pub fn abandon(&mut self) {
+        self.entries.clear();
+        self.guards.clear();
+    }
+
     fn note_return(&mut self, entry: &Entry, pc: u32, core: &View<'_>) {
         let Entry {
             frame,

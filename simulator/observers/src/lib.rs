@@ -47,6 +47,7 @@ pub struct Observers {
     plan: Plan,
     in_call: bool,
     resting: bool,
+    call_began: u64,
     calls: u32,
     calls_by_operation: HashMap<u32, u64>,
     stack: CallStack,
@@ -63,6 +64,7 @@ impl Observers {
         Ok(Self {
             in_call: false,
             resting: false,
+            call_began: 0,
             calls: 0,
             calls_by_operation: HashMap::new(),
             stack: CallStack::new(&plan),
@@ -79,7 +81,7 @@ impl Observers {
     pub fn finish_call(&mut self, core: &View<'_>, cycles: u64) -> Option<Seen> {
         let violation = self.convention.finish(&self.stack, core);
         self.violation = self.violation.take().or(violation);
-        let profiler = self.profiler.take();
+        let profiler = self.profiler.take().filter(|_| !self.is_too_long(cycles));
         let seen = Seen {
             profile: profiler.map(|profiler| profiler.finish(&self.stack, cycles)),
             secrets: self.tracker.take().map(|tracker| tracker.finish()),
@@ -89,9 +91,18 @@ impl Observers {
         (seen.profile.is_some() || seen.secrets.is_some()).then_some(seen)
     }
 
-    /// Whether the rest of this call may run unobserved.
-    pub fn is_resting(&self) -> bool {
+    /// Whether the rest of this call may run unobserved, from the cycle `now` on.
+    pub fn rests(&mut self, now: u64) -> bool {
+        if self.in_call && self.is_too_long(now - self.call_began) {
+            self.resting = true;
+            (self.profiler, self.tracker) = (None, None);
+            self.convention.abandon();
+        }
         self.resting
+    }
+
+    fn is_too_long(&self, cycles: u64) -> bool {
+        self.plan.watched_cycles.is_some_and(|most| cycles > most)
     }
 
     /// The first since the last time.
@@ -114,7 +125,7 @@ impl Observers {
     }
 
     fn begin_call(&mut self, now: u64) {
-        self.in_call = true;
+        (self.in_call, self.call_began) = (true, now);
         self.calls = self.calls.saturating_add(1);
         let plan = &self.plan;
         self.profiler =

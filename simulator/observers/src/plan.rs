@@ -39,6 +39,8 @@ pub struct Plan {
     pub heap_size_at: Option<u32>,
     /// How many calls are profiled, from the first on.
     pub profiled_calls: u32,
+    /// A call is watched for about so many cycles. A longer one has no profile.
+    pub watched_cycles: Option<u64>,
     pub secrets: Option<SecretsPlan>,
 }
 
