@@ -30,7 +30,8 @@ _CRASHES = ("fault", "harness-broken", "stray-write")
 _ADAPTATION = Adaptation(
     programs=(Program.KAT,),
     main="inspectors/sanitize.c",
-    flags=("-O1", "-fsanitize=undefined", "-fno-common"),
+    # Reports need only lines. Following variables through unrolled code can take gcc a minute.
+    flags=("-O1", "-fsanitize=undefined", "-fno-common", "-fno-var-tracking"),
     binding_flags=(f"-DPQFARM_GUARD={GUARD_BYTES}",),
     link_flags=("-fsanitize=undefined",),
 )
