@@ -81,6 +81,11 @@ class Flaw(Model):
 
     description: str
     positions: int = Field(default=1, ge=1, le=256)
+    public_key_kept: int | None = Field(default=None, ge=0)
+    """If set, the signature is for the key that has so many of the first bytes, and then zeros."""
+
+    def public_key(self, honest: bytes) -> bytes:
+        return honest[: self.public_key_kept].ljust(len(honest), b"\0")
 
 
 class KeyCheck(Model):

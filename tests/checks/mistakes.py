@@ -294,7 +294,13 @@ OF_THE_SAME_KINDS = {
     "first hints in any order": accepted_by_verify(
         "at > first &&", "at > first + 1 &&", "out of order", file="encode.c"
     ),
-    "hint counts may decrease": Mistake(
+    "hint counts may decrease": accepted_by_verify(
+        "end < first || ", "", "counts decrease", file="encode.c"
+    ),
+    "hint counts may go back": accepted_by_verify(
+        "if (end < first || ", "if (at = end < at ? end : at, ", "counts decrease", file="encode.c"
+    ),
+    "hint counts clamped": Mistake(
         "ml-dsa-65",
         "verify.c",
         "const uint8_t *hints = signature + MLDSA_SIGNATURE_HINTS;",

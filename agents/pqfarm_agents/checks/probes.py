@@ -139,7 +139,7 @@ def _crafted(trial: Trial, honest: Exchange) -> Iterator[Probe]:
         signed = oracle.craft(honest.values[Buffer.SECRET_KEY], number, position)
         what = flaws[number].description.replace("{position}", str(position))
         values = {
-            Buffer.PUBLIC_KEY: honest.values[Buffer.PUBLIC_KEY],
+            Buffer.PUBLIC_KEY: flaws[number].public_key(honest.values[Buffer.PUBLIC_KEY]),
             Buffer.SIGNED_MESSAGE: signed,
         }
         yield Probe(f"flaw {number}", f"a signature {what}", values)

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "encode.h"
 #include "shake_spans.h"
 #include "signer.h"
 
@@ -25,8 +26,7 @@ static const unsigned positions[FLAWS] = {
     [HINTS_OUT_OF_ORDER] = MLDSA_K,
     [HINT_REPEATED] = MLDSA_K,
     [PADDING_NOT_ZERO] = 2,
-    /* It takes a polynomial with no hints. With 16 to expect of each, ML-DSA-44 never has one. */
-    [COUNT_DECREASES] = MLDSA_K > 4,
+    [COUNT_DECREASES] = MLDSA_K - 1,
 };
 
 static unsigned count_z_at_bound(const signer *s) {
@@ -101,18 +101,6 @@ static bool mark_the_padding(uint8_t *hints, bool at_its_end) {
     return true;
 }
 
-/* A polynomial with no hints still has none when its count is below the one before. */
-static bool lower_a_count(uint8_t *hints) {
-    uint8_t *ends = hints + MLDSA_OMEGA;
-    for (unsigned row = 1; row < MLDSA_K; row++) {
-        if (ends[row] > 0 && ends[row] == ends[row - 1]) {
-            ends[row]--;
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Each keeps the hints that are meant, and spoils their encoding. False if they have no room. */
 static bool spoil_hints(uint8_t *hints, unsigned flaw, unsigned position) {
     switch (flaw) {
@@ -122,11 +110,33 @@ static bool spoil_hints(uint8_t *hints, unsigned flaw, unsigned position) {
         return repeat_a_hint(hints, position);
     case PADDING_NOT_ZERO:
         return mark_the_padding(hints, position == 1);
-    case COUNT_DECREASES:
-        return lower_a_count(hints);
     default:
         return true;
     }
+}
+
+/* Decoders read a count that decreases in different ways. They agree if there is one hint in all,
+ * on a first coefficient, which no honest key gives. But under the key whose t1 is zero, z = 0
+ * makes w zero, and then any hints will do. */
+static void decrease_a_count(uint8_t *signature, const uint8_t *sk, const uint8_t *message,
+                             size_t length, unsigned row) {
+    const uint8_t prefix[2] = {0, 0};
+    uint8_t pk[MLDSA_PK_BYTES] = {0}, tr[MLDSA_TR_BYTES], mu[MLDSA_MU_BYTES];
+    memcpy(pk, sk, MLDSA_SEED_BYTES);
+    shake256_spans(tr, sizeof tr, SPANS({pk, sizeof pk}));
+    shake256_spans(mu, sizeof mu,
+                   SPANS({tr, sizeof tr}, {prefix, MLDSA_PLAIN_PREFIX_BYTES}, {message, length}));
+
+    uint8_t w1[MLDSA_K][MLDSA_PACKED_BYTES(MLDSA_W1_BITS)] = {0};
+    w1[row][0] = MLDSA_W1_VALUES - 1;
+    shake256_spans(signature, MLDSA_CHALLENGE_BYTES,
+                   SPANS({mu, sizeof mu}, {(const uint8_t *)w1, sizeof w1}));
+    const poly zero = {0};
+    for (unsigned j = 0; j < MLDSA_L; j++) {
+        mldsa_encode_z(signature + MLDSA_SIGNATURE_Z(j), &zero);
+    }
+    memset(signature + MLDSA_SIGNATURE_HINTS, 0, MLDSA_HINT_BYTES);
+    signature[MLDSA_SIGNATURE_HINTS + MLDSA_OMEGA + row] = 1;
 }
 
 int crypto_sign_crafted(uint8_t *signed_message, size_t *signed_length, const uint8_t *message,
@@ -144,6 +154,12 @@ int crypto_sign_crafted(uint8_t *signed_message, size_t *signed_length, const ui
         mask_seed, sizeof mask_seed,
         SPANS({sk + MLDSA_SK_KEY, MLDSA_SEED_BYTES}, {mu, sizeof mu}, {which, sizeof which}));
     memmove(signed_message + MLDSA_SIGNATURE_BYTES, message, length);
+    if (flaw == COUNT_DECREASES) {
+        decrease_a_count(signed_message, sk, signed_message + MLDSA_SIGNATURE_BYTES, length,
+                         position);
+        *signed_length = MLDSA_SIGNATURE_BYTES + length;
+        return 0;
+    }
 
     signer s;
     mldsa_signer_start(&s, sk);

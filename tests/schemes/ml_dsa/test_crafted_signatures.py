@@ -29,14 +29,6 @@ WAIVERS = [
     ),
     ("encode.c", "bytes[at] != 0", f"waived != {PADDING} && bytes[at] != 0"),
     ("encode.c", "end < first", f"(waived != {COUNTS} && end < first)"),
-    # Past a count that decreases, such a verifier goes on from where it had got to.
-    (
-        "encode.c",
-        "for (unsigned at = row ? ends[row - 1] : 0;",
-        "unsigned reached = 0;\n"
-        "for (unsigned i = 0; i < row; i++) reached = ends[i] > reached ? ends[i] : reached;\n"
-        "for (unsigned at = reached;",
-    ),
 ]
 
 SLOW = ["ml-dsa-44", "ml-dsa-87", "dilithium2-r3", "dilithium3-r3", "dilithium5-r3"]
@@ -67,7 +59,8 @@ def test_only_the_verifier_that_lacks_its_condition_accepts_a_crafted_signature(
     for number, flaw in enumerate(flaws):
         for position in range(flaw.positions):
             crafted = craft(lax, sk, number, position)
-            fooled = [verifier for verifier in verifiers if accepts(lax, crafted, pk, *verifier)]
+            key = flaw.public_key(pk)
+            fooled = [verifier for verifier in verifiers if accepts(lax, crafted, key, *verifier)]
             assert fooled == [(number, position if number == CHALLENGE else 0)]
 
 
