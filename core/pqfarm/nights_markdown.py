@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pqfarm.figures.pqm4_writer import as_markdown_text
+from pqfarm.markdown import as_markdown_text
 from pqfarm.nights import Cell, NightReport, Status
 
 

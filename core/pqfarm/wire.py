@@ -17,6 +17,8 @@ from pqfarm.schemes import Kind
 from pqfarm.targets import find_target
 
 API_PREFIX = "/api/v1"
+GIVING_WAY = -10
+"""The priority of the farm's own jobs, which wait for people's."""
 RUN_JOB_TASK = "pqfarm.run_job"
 """The one Celery task. It wakes a board, with the id of a job that waits."""
 BROKER_OPTIONS = {

@@ -1,10 +1,9 @@
 """What a local farm measures as it starts."""
 
 from pqfarm.catalogue import catalogue
-from pqfarm.wire import SubmissionRequest, SubmittedImplementation
+from pqfarm.wire import GIVING_WAY, SubmissionRequest, SubmittedImplementation
 
 _ML_KEM = ("ml-kem-512", "ml-kem-768", "ml-kem-1024")
-_GIVING_WAY = -10
 
 
 def ml_kem(targets: tuple[str, ...]) -> SubmissionRequest:
@@ -20,4 +19,4 @@ def everything(targets: tuple[str, ...]) -> SubmissionRequest:
         for entry in entries
         for name in entry.implementations
     )
-    return SubmissionRequest(implementations=bundled, targets=targets, priority=_GIVING_WAY)
+    return SubmissionRequest(implementations=bundled, targets=targets, priority=GIVING_WAY)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from pqfarm.figures.comparison import Cell, Column, SideBySide, duration, three_digits, times
-from pqfarm.figures.pqm4_writer import as_markdown_text
 from pqfarm.figures.spreadsheets import to_csv
+from pqfarm.markdown import as_markdown_text
 from pqfarm.results import MessageTiming
 
 _CSV_FIELDS = ("value", "seconds", "ratio", "q1", "q3")

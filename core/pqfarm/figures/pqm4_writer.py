@@ -1,11 +1,11 @@
 """Writes pqm4's `benchmarks.csv` and `benchmarks.md`."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pqfarm.figures.spreadsheets import to_csv
 from pqfarm.figures.table import Figures, Row, Table
+from pqfarm.markdown import as_markdown_text
 from pqfarm.results import Source
 from pqfarm.schemes import Kind, Operation
 
@@ -114,8 +114,3 @@ def _markdown_cell(cell: _Cell) -> str:
     if cell is None:
         return ""
     return f"{cell}%" if isinstance(cell, float) else f"{cell:,}"
-
-
-def as_markdown_text(text: str) -> str:
-    """An underscore inside a word means nothing to Markdown, and pqm4's names have many."""
-    return re.sub(r"[\\|<>\[\]*`&~$@#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)

@@ -10,6 +10,7 @@ from pqfarm.results import Source
 from pqfarm_orchestrator.accounts.tables import UserRow
 from pqfarm_orchestrator.leaderboard.entries import ranked_tables
 from pqfarm_orchestrator.leaderboard.tables import EntryRow
+from pqfarm_orchestrator.pages.axes import abbreviated
 from pqfarm_orchestrator.results.tables import PlatformRow
 
 _COLOURS = {Source.SILICON: "#0b6b63", Source.MODEL: "#6a3ac0", Source.HOST: "#1b58b5"}
@@ -44,12 +45,9 @@ def badge_for(session: Session, subject: Subject, metric: Metric) -> Badge:
     if not tables or (value := metric.of(tables[0].rows[0])) is None:
         return Badge(label, "not ranked", "#5a6568")
     origin = tables[0].origin
-    figure = f"{_rounded(value)} {origin.unit}" if metric.counts_cycles else f"{value:,} bytes"
+    figure = (
+        f"{abbreviated(value, three_digits)} {origin.unit}"
+        if metric.counts_cycles
+        else f"{value:,} bytes"
+    )
     return Badge(label, f"{figure} ({origin.source})", _COLOURS[origin.source])
-
-
-def _rounded(count: int) -> str:
-    for suffix, size in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
-        if count >= size:
-            return three_digits(count / size) + suffix
-    return str(count)

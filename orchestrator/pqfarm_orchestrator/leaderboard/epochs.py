@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 from pqfarm.catalogue import catalogue
 from pqfarm.jobs import JobSpec
 from pqfarm.targets import targets
+from pqfarm.wire import GIVING_WAY
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.entries import ranked_entries
 from pqfarm_orchestrator.leaderboard.tables import EntryRow
@@ -15,8 +16,6 @@ from pqfarm_orchestrator.scheduling.turns import queue_jobs
 from pqfarm_orchestrator.sources.service import keep_sources
 from pqfarm_orchestrator.submissions.service import bundled_implementation, reference_of
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
-
-_GIVING_WAY = -10
 
 
 def queue_for_epoch(session: Session, epoch: int) -> int:
@@ -37,7 +36,7 @@ def queue_for_epoch(session: Session, epoch: int) -> int:
         job = session.get_one(JobRow, entry.job_id)
         if entry.id in stale and (spec := spec_of_today(session, job, entry.author is None)):
             submission = session.get_one(SubmissionRow, job.submission_id)
-            queued += len(queue_jobs(session, submission, [spec], _GIVING_WAY))
+            queued += len(queue_jobs(session, submission, [spec], GIVING_WAY))
     return queued
 
 

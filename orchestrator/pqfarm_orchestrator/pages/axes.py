@@ -1,6 +1,6 @@
 """Places values along a chart's axes. The templates draw."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from math import ceil, floor, log10
 
@@ -36,7 +36,7 @@ class Axis:
 
     @property
     def ticks(self) -> list[tuple[float, str]]:
-        return [(self.at(value), _short(value)) for value in self._round_values()]
+        return [(self.at(value), abbreviated(value)) for value in self._round_values()]
 
     def _round_values(self) -> list[float]:
         decades = log10(self.high / self.low) if self.logarithmic else 0
@@ -54,8 +54,8 @@ def _powers(around: float, multiples: tuple[int, ...], decades: int) -> Iterator
         yield from (multiple * 10.0**exponent for multiple in multiples)
 
 
-def _short(value: float) -> str:
+def abbreviated(value: float, digits: Callable[[float], str] = "{:g}".format) -> str:
     for suffix, size in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
         if value >= size:
-            return f"{value / size:g}{suffix}"
+            return digits(value / size) + suffix
     return f"{value:g}"

@@ -8,14 +8,13 @@ from pqfarm.jobs import JobSpec
 from pqfarm.results import Source, Verdict
 from pqfarm.schemes import Scheme
 from pqfarm.targets import find_target
+from pqfarm.wire import GIVING_WAY
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.references.tables import ReferenceRow
 from pqfarm_orchestrator.refusals import Conflict
 from pqfarm_orchestrator.results.tables import ResultRow
 from pqfarm_orchestrator.scheduling.turns import queue_jobs
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
-
-_GIVING_WAY = -10
 
 
 def chosen_reference(session: Session, scheme: Scheme) -> Implementation | None:
@@ -63,7 +62,7 @@ def choose_reference(session: Session, job: JobRow) -> None:
     for earlier in _passed_unverified(session, spec.scheme):
         again = with_current_reference(session, JobSpec.model_validate(earlier.spec))
         submission = session.get_one(SubmissionRow, earlier.submission_id)
-        queue_jobs(session, submission, [again], _GIVING_WAY)
+        queue_jobs(session, submission, [again], GIVING_WAY)
 
 
 def withdraw_reference(session: Session, job: JobRow) -> None:
