@@ -6,6 +6,7 @@ from fastapi.testclient import TestClient
 from pqfarm_orchestrator.app import create_app
 from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.tokens.service import Scope, issue_token
+from tests.intake.packing import Link, as_zip, files_of
 from tests.orchestrator.samples import passing_result
 
 
@@ -101,3 +102,19 @@ def test_without_its_database_the_farm_asks_callers_to_come_back(tmp_path, redis
     settings = Settings(database_url=f"postgresql:///none?host={tmp_path}", redis_url=redis_url)
     http = TestClient(create_app(settings))
     assert http.get("/api/v1/health").status_code == http.get("/").status_code == 503
+
+
+@pytest.mark.parametrize(
+    ("extra", "status", "says"),
+    [
+        ({}, 200, "toykem"),
+        ({"../up.c": b""}, 422, "leads outside"),
+        ({"x.h": Link("/absolute.h")}, 422, "points to /absolute.h"),
+    ],
+)
+def test_only_an_archive_that_is_accepted_is_stored(api, extra, status, says):
+    archive = ("kem.zip", as_zip(files_of("supercop") | extra))
+    reply = api.browser("submit").submit("/submit", files={"archive": archive})
+    assert reply.status_code == status
+    assert says in reply.text
+    assert bool(api.sql("SELECT 1 FROM blobs")) == (status == 200)
