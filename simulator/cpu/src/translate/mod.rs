@@ -5,6 +5,11 @@
 //! stops before the instruction, and the interpreter runs the rest of that block. So it gives the
 //! interpreter's results in the interpreter's cycles, whichever blocks are translated.
 
+#![allow(
+    clippy::useless_conversion,
+    reason = "dynasm converts every register number, whatever its type"
+)]
+
 /// Appends instructions to an emitter.
 macro_rules! emit {
     ($emitter:expr; $($instructions:tt)*) => {{
