@@ -22,7 +22,7 @@ def takes_work(board: BoardRow) -> bool:
 
 def boards_by_target(session: Session) -> dict[str, int]:
     counts = select(BoardRow.target, func.count()).where(IS_USABLE).group_by(BoardRow.target)
-    return dict(session.execute(counts.order_by(BoardRow.target)).tuples().all())
+    return dict(session.execute(counts.order_by(BoardRow.target)).all())
 
 
 def obstacles(session: Session, targets: Collection[str]) -> dict[str, str]:

@@ -64,4 +64,4 @@ def trust_with_hardware(
 def _latest_checks(session: Session) -> list[tuple[HealthCheckRow, str]]:
     checks = select(HealthCheckRow, BoardRow.name).join(BoardRow)
     newest = checks.order_by(HealthCheckRow.created_at.desc()).limit(_CHECKS_SHOWN)
-    return list(session.execute(newest).tuples())
+    return list(session.execute(newest))

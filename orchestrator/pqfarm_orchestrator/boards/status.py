@@ -64,7 +64,7 @@ def _boards(session: Session, viewer: Caller | None) -> tuple[BoardStatus, ...]:
 def _queues(session: Session, with_boards: set[str]) -> tuple[QueueStatus, ...]:
     def by_target(figure: ColumnElement[Any], *where: ColumnElement[bool]) -> dict[str, Any]:
         figures = select(JobRow.target, figure).where(*where).group_by(JobRow.target)
-        return dict(session.execute(figures).tuples().all())
+        return dict(session.execute(figures).all())
 
     of_job = AttemptRow.job_id == JobRow.id
     started_lately = of_job, AttemptRow.fence == 1, AttemptRow.started_at > func.now() - RECENT
