@@ -141,6 +141,7 @@ fn follower() -> Follower {
         stack: RAM,
         heap_size_at: None,
         profiled_calls: 0,
+        watched_cycles: None,
         secrets: None,
     };
     Follower(Tracker::new(&secrets, RAM), CallStack::new(&plan))
