@@ -5,7 +5,7 @@ import pytest
 
 from pqfarm.schemes import Secrecy
 from tests.checks.jobs import run
-from tests.support.runs import BOARD, pqfarm
+from tests.support.runs import BOARD, HOST, pqfarm
 
 LEAKS = Path(__file__).with_name("leaks.c").read_text()
 SECRECY = {"secret_key": [(0, 32)], "public_values": [{"field": "pk", "range": (0, 32)}]}
@@ -32,6 +32,22 @@ def test_each_leak_is_found_at_its_line_and_nothing_else(toy):
     assert sites(outcome.result) == marked
     assert (outcome.result.verdict, outcome.result.labels["constant-time"]) == ("pass", "leaks")
     assert "in memcmp, called from in_c" in outcome.said("secret-branch")
+
+
+def test_the_host_reports_a_branch_and_an_address_but_no_vector_shift(toy):
+    toy.prepend("sign.c", "#include <emmintrin.h>")
+    toy.prepend("sign.c", "static volatile int table[256];")
+    uses = (
+        "if (sk[0] & 1) table[0] = 1;",
+        "table[sk[1]] = 1;",
+        "volatile __m128i v = _mm_set1_epi32(5); v = _mm_srl_epi32(v, _mm_cvtsi32_si128(sk[2]));",
+    )
+    line = toy.replace("sign.c", IN_SIGN, "\n".join((*uses, IN_SIGN)))
+    result = run(toy, HOST, scheme={"secrecy": Secrecy(**SECRECY)}).result
+    assert sites(result) == {
+        ("secret-branch", "sign.c", line),
+        ("secret-address", "sign.c", line + 1),
+    }
 
 
 def test_a_design_that_rejects_on_secrets_needs_review_until_it_declassifies(toy):
