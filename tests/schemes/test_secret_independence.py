@@ -1,14 +1,22 @@
 """What the compilers make of each family's reference stays constant-time."""
 
 import re
+from pathlib import Path
 
 import pytest
 
 from tests.schemes.references import CHEAPEST, Reference, usual_outputs
 from tests.support.c_builds import CORTEX_M4, Compiler, run
 
-VALGRIND = ("valgrind", "--quiet", "--error-exitcode=9")
+SUPPRESSIONS = Path(__file__).with_name("vector_shifts.supp")
+VALGRIND = ("valgrind", "--quiet", "--error-exitcode=9", f"--suppressions={SUPPRESSIONS}")
 DIVISION = re.compile(r"\t[ius]?div\w*\s|__aeabi_\w*div")
+OF_PUBLIC_NUMBERS = re.compile(
+    r"radix_at\(list"  # NTRU Prime decodes public keys and ciphertexts.
+    r"|MODULUS\(HQC_N - i\)"  # The reciprocal of a loop's counter,
+    r"|x \* m\.reciprocal >> 32"  # which gcc puts down to the line that uses it.
+    r"|^(uint\d+_t|element) [^=]+\];$"  # At -O0, gcc divides to align a variable-length array.
+)
 
 LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"]
 HOSTS = [Compiler(name, (level,)) for name in ("gcc", "clang") for level in LEVELS]
@@ -62,9 +70,27 @@ def test_a_leak_would_be_noticed(scheme, edit):
         Reference(scheme, edits=(edit,)).exchange(SMALL, under=VALGRIND)
 
 
-@builds(SCHEMES, HOSTS + BOARDS)
-def test_nothing_divides(reference, compiler):
+def lines_that_divide(reference, compiler):
     objdump = "arm-none-eabi-objdump" if compiler in BOARDS else "objdump"
-    listing = run(objdump, "-dr", reference.archive(compiler))
+    archive = reference.archive(Compiler(compiler.name, (*compiler.flags, "-gdwarf-4")))
+    listing = run(objdump, "-drl", archive)
     assert "_keypair>:" in listing
-    assert not DIVISION.findall(listing)
+    lines = set()
+    for row in listing.splitlines():
+        if found := re.match(r"(/.+):(\d+)", row):
+            file, number = Path(found[1]), int(found[2])
+        elif DIVISION.search(row):
+            lines.add(file.read_text().splitlines()[number - 1].strip())
+    return lines
+
+
+@builds(SCHEMES, HOSTS + BOARDS)
+def test_only_public_numbers_are_divided(reference, compiler):
+    lines = lines_that_divide(reference, compiler)
+    assert [line for line in lines if not OF_PUBLIC_NUMBERS.search(line)] == []
+
+
+def test_a_division_would_be_noticed():
+    edit = "field.h", "(uint32_t)((uint64_t)n * RECIPROCAL(35) >> 35)", "n / MLKEM_Q"
+    lines = lines_that_divide(Reference("ml-kem-512", edits=(edit,)), SMALL)
+    assert ["n / MLKEM_Q" in line for line in lines] == [True]
