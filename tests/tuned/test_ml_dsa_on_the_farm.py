@@ -34,7 +34,7 @@ def test_it_is_skipped_on_the_other_architecture(target, names, intended):
 @pytest.mark.parametrize(
     ("name", "target", "effort"),
     [
-        ("m4", BOARD, []),
+        ("m4", "virtual-nucleo-l4r5zi", []),  # ML-DSA-87 does not fit the usual board.
         ("m4stack", BOARD, []),
         pytest.param("avx2", HOST, ["--thorough"], marks=needs_avx2),
     ],
