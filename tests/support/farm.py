@@ -56,9 +56,11 @@ class Farm:
             self.stop()
 
     def start(self, *options):
+        # As from a terminal, even if the tests run under nohup.
+        command = "/usr/bin/env", "--default-signal=HUP", self.command
         with self._stdout.open("w") as stdout, self._stderr.open("w") as stderr:
             self.process = subprocess.Popen(
-                [self.command, "up", "--data", self.data, "--port", "0", *options],
+                [*command, "up", "--data", self.data, "--port", "0", *options],
                 stdout=stdout,
                 stderr=stderr,
                 env=self._environment,
