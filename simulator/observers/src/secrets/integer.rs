@@ -2,7 +2,7 @@
 
 use armv7em::View;
 use armv7em::op::{Alu, Flags, Kind, Lanes, Op, Operand, Part, Product, Rearrange, Sign};
-use armv7em::registers::LR;
+use armv7em::registers::{LR, PC};
 
 use super::UseKind;
 use super::bits::{Word, all_if_any, by_lanes, upwards};
@@ -165,7 +165,12 @@ impl Shadow {
 
     /// The second operand, and whether the carry out of the shifter is secret.
     fn shifted(&self, op: &Op, operand: Operand, carry: Word, core: &View<'_>) -> (Word, bool) {
-        let (word, unchanged) = (self.word(op.rm, core), carry.secret != 0);
+        let word = match op.rm {
+            // The view does not keep the PC's slot up.
+            PC => Word::public(op.pc.wrapping_add(4)),
+            register => self.word(register, core),
+        };
+        let unchanged = carry.secret != 0;
         let amount = match operand {
             Operand::Imm => return (Word::public(op.imm), unchanged),
             Operand::RotatedImm => return (Word::public(op.imm), false),

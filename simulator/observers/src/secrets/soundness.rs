@@ -175,6 +175,22 @@ fn run(machine: &mut Machine<Bare>, code: &[u16], ram: &[(u32, u32)]) -> Option<
     })
 }
 
+/// Runs `code` on two states with the same public bits. `None` if it faults or is reported.
+fn compare(machine: &mut Machine<Bare>, code: &[u16], chance: &mut Chance) -> Option<Outcome> {
+    let first: Vec<_> = (0..WORDS).map(|_| chance.operand()).collect();
+    let one = run(machine, code, &first).filter(|one| one.uses == 0)?;
+    let vary = |&(value, secret): &(u32, u32)| (value ^ chance.word() & secret, secret);
+    let second: Vec<_> = first.iter().map(vary).collect();
+    let other = run(machine, code, &second);
+    let other = other.unwrap_or_else(|| panic!("{code:04x?} ends only for some secrets"));
+    assert_eq!(one.cycles, other.cycles, "{code:04x?}");
+    for index in 0..WORDS {
+        let leaked = (one.ram[index] ^ other.ram[index]) & !one.secret[index];
+        assert_eq!(leaked, 0, "{code:04x?}, word {index}");
+    }
+    Some(one)
+}
+
 #[test]
 fn no_secret_reaches_a_public_bit_or_the_clock_unreported() {
     let cases = std::env::var("PQFARM_CASES").map_or(6_000, |text| text.parse().unwrap());
@@ -182,19 +198,9 @@ fn no_secret_reaches_a_public_bit_or_the_clock_unreported() {
     let (mut compared, mut public_bits) = (0, 0);
     for _ in 0..cases {
         let code = chance.instructions();
-        let first: Vec<_> = (0..WORDS).map(|_| chance.operand()).collect();
-        let Some(one) = run(&mut machine, &code, &first).filter(|one| one.uses == 0) else {
+        let Some(one) = compare(&mut machine, &code, &mut chance) else {
             continue;
         };
-        let vary = |&(value, secret): &(u32, u32)| (value ^ chance.word() & secret, secret);
-        let second: Vec<_> = first.iter().map(vary).collect();
-        let other = run(&mut machine, &code, &second);
-        let other = other.unwrap_or_else(|| panic!("{code:04x?} ends only for some secrets"));
-        assert_eq!(one.cycles, other.cycles, "{code:04x?}");
-        for index in 0..WORDS {
-            let leaked = (one.ram[index] ^ other.ram[index]) & !one.secret[index];
-            assert_eq!(leaked, 0, "{code:04x?}, word {index}");
-        }
         compared += 1;
         let state = &one.secret[2..2 + STATE_WORDS];
         public_bits += state
@@ -205,4 +211,14 @@ fn no_secret_reaches_a_public_bit_or_the_clock_unreported() {
     // A tracker that reported everything, or called everything secret, would pass the above.
     assert!(compared > cases / 4, "only {compared} were compared");
     assert!(public_bits > compared * STATE_WORDS as u64 * 24);
+}
+
+/// Random instructions seldom read the PC.
+#[test]
+fn carries_are_followed_when_the_pc_is_added_to_a_secret() {
+    const ADD_R9_PC: u16 = 0x44F9;
+    let (mut chance, mut machine) = (Chance(1), machine());
+    for _ in 0..1_000 {
+        assert!(compare(&mut machine, &[ADD_R9_PC], &mut chance).is_some());
+    }
 }
