@@ -39,12 +39,13 @@ def migrate() -> None:
 
 
 @commands.command()
-def revise(revision: str, message: str) -> None:
+def revise(message: str) -> None:
     """Draft a migration from what the tables in the code have that the database lacks."""
     from alembic import command
 
-    from pqfarm_orchestrator.storage.migrate import alembic_config
+    from pqfarm_orchestrator.storage.migrate import alembic_config, newest_revision
 
+    revision = f"{int(newest_revision() or 0) + 1:04}"
     with alembic_config(DatabaseSettings().database_url) as config:
         command.revision(config, message, autogenerate=True, rev_id=revision)
 
