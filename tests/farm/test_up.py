@@ -1,6 +1,5 @@
 """The life of `pqfarm up`: its first start, its next ones, and every way of stopping it."""
 
-import json
 import re
 import signal
 import socket
@@ -17,38 +16,31 @@ def up(*options):
     return subprocess.run([PQFARM, "up", *options], capture_output=True, text=True, timeout=60)
 
 
-def test_once_measures_ml_kem_and_the_next_start_finds_the_figures(tmp_path):
-    with Farm(tmp_path) as farm:
-        farm.start("--once", "--json")
-        assert farm.process.wait(300) == 0, farm.stdout + farm.stderr
-        assert farm.processes() == []
-        report, token = json.loads(farm.stdout), farm.token
-        assert report["verdict"] == "pass"
-        assert sorted(
-            (result["scheme"], result["target"]) for result in report["results"]
-        ) == sorted((scheme, target) for scheme in SCHEMES for target in TARGETS)
-        printed = []
-        for result in report["results"]:
-            assert result["verified"]
-            assert result["kat"]["published"] == "all"
-            assert result["size"]["text"] > 0
-            assert set(result["operations"]) == {"keypair", "encaps", "decaps"}
-            for operation, figures in result["operations"].items():
-                printed.append((operation, figures["cycles"]["median"], figures["stack_bytes"]))
-        assert all(cycles > 1000 and stack > 1000 for _, cycles, stack in printed)
+def test_once_measures_ml_kem_and_the_next_start_finds_the_figures(farm):
+    report = farm.first_report
+    assert report["verdict"] == "pass"
+    assert sorted((result["scheme"], result["target"]) for result in report["results"]) == sorted(
+        (scheme, target) for scheme in SCHEMES for target in TARGETS
+    )
+    printed = []
+    for result in report["results"]:
+        assert result["verified"]
+        assert result["kat"]["published"] == "all"
+        assert result["size"]["text"] > 0
+        assert set(result["operations"]) == {"keypair", "encaps", "decaps"}
+        for operation, figures in result["operations"].items():
+            printed.append((operation, figures["cycles"]["median"], figures["stack_bytes"]))
+    assert all(cycles > 1000 and stack > 1000 for _, cycles, stack in printed)
 
-        farm.serve()
-        stored = farm.query(
-            "SELECT operation, median, stack_bytes FROM measurements WHERE job_id <= 6"
-        )
-        assert sorted(stored) == sorted(printed)
-        assert farm.token == token
-        assert farm.stop(signal.SIGINT) == 0
-        assert farm.processes() == []
+    stored = farm.query("SELECT operation, median, stack_bytes FROM measurements WHERE job_id <= 6")
+    assert sorted(stored) == sorted(printed)
+    assert farm.token == farm.first_token
 
 
 def test_the_table_and_the_page_show_the_rows_in_the_database(farm):
-    rows = farm.query("SELECT job_id, median, stack_bytes FROM measurements WHERE job_id <= 6")
+    rows = farm.query(
+        "SELECT job_id, median, stack_bytes FROM measurements WHERE job_id BETWEEN 7 AND 12"
+    )
     assert len(rows) == 18
     listing = farm.get("/").text
     for job_id, cycles, stack in rows:

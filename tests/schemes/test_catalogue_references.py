@@ -44,7 +44,7 @@ def assert_first_record_is_published(reference, outputs):
         assert digest(reference.requests(), [outputs]) == reference.published.first
 
 
-@each(REFERENCES, default=lambda one: one.id == "sntrup761")
+@each(REFERENCES, default=lambda one: one.id == "ntruhps2048509")
 def test_passes_every_stage_on_the_host(reference):
     what = f"{reference.id}/{reference.scheme.reference}"
     result = pqfarm("run", what, "--target", HOST, "--json").result

@@ -63,9 +63,8 @@ class Case(NamedTuple):
 
 @pytest.fixture(scope="module")
 def run_cases():
-    build = (
-        "source scripts/lib/rust.sh && run_cargo build -q --locked -p armv7em --example run_cases"
-    )
+    # With the whole workspace's features, what `cargo test` compiled is used again.
+    build = "source scripts/lib/rust.sh && run_cargo build -q --locked --workspace --examples"
     subprocess.run(["bash", "-c", build], cwd=ROOT, check=True, timeout=500)
     return ROOT / "simulator/target/debug/examples/run_cases"
 

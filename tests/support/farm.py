@@ -77,6 +77,13 @@ class Farm:
 
         eventually(printed, seconds=550)
 
+    def run_once(self):
+        """Runs `up --once` to its end, and keeps what it printed and the token that it made."""
+        self.start("--once", "--json")
+        assert self.process.wait(400) == 0, self.stdout + self.stderr
+        assert self.processes() == []
+        self.first_report, self.first_token = json.loads(self.stdout), self.token
+
     def serve(self):
         """Starts it, and returns once its first jobs are done."""
         self.start()
@@ -162,7 +169,10 @@ class Farm:
 
 @pytest.fixture(scope="session")
 def farm(tmp_path_factory):
-    """Shared, with ML-KEM measured on both targets. A test may add jobs to it."""
+    """Shared, at its second start. Each start measured ML-KEM in six jobs; a test may add more."""
     with Farm(tmp_path_factory.mktemp("farm")) as running:
+        running.run_once()
         running.serve()
         yield running
+        assert running.stop(signal.SIGINT) == 0
+        assert running.processes() == []
