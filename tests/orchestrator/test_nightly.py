@@ -67,7 +67,8 @@ def test_a_missed_night_starts_once_however_many_schedulers_ask(api):
     assert api.post("/nights", "admin").status_code == 409
 
 
-def test_a_missing_night_raises_one_alert(api):
+def test_a_missing_night_raises_one_alert(api, monkeypatch):
+    monkeypatch.setenv("PQFARM_NIGHTLY_AT", THREE_HOURS_AGO.isoformat())  # The page reads it.
     enter(api, "mine")
     api.sql("UPDATE submissions SET published_at = now() - interval '9 days'")
     for _ in range(2):
