@@ -1,6 +1,5 @@
 """Installed outside the checkout, pqfarm brings its simulator and its data along."""
 
-import json
 import shutil
 import subprocess
 import sys
@@ -57,6 +56,5 @@ def test_up_works_once_installed(requirement, copy, tmp_path):
     with Farm(
         tmp_path, tmp_path / ".venv/bin/pqfarm", PQFARM_CACHE=str(tmp_path / "cache")
     ) as farm:
-        farm.start("--once", "--json")
-        assert farm.process.wait(300) == 0, farm.stdout + farm.stderr
-        assert [result["verdict"] for result in json.loads(farm.stdout)["results"]] == ["pass"] * 6
+        farm.run_once()
+        assert [result["verdict"] for result in farm.first_report["results"]] == ["pass"] * 6

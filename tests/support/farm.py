@@ -80,7 +80,7 @@ class Farm:
     def run_once(self):
         """Runs `up --once` to its end, and keeps what it printed and the token that it made."""
         self.start("--once", "--json")
-        assert self.process.wait(400) == 0, self.stdout + self.stderr
+        assert self.process.wait(300) == 0, self.stdout + self.stderr
         assert self.processes() == []
         self.first_report, self.first_token = json.loads(self.stdout), self.token
 
