@@ -1,10 +1,13 @@
 """A real worker whose pipeline does what the implementation's name says."""
 
+import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 from uuid import uuid4
+
+from celery.signals import worker_ready, worker_shutting_down
 
 from pqfarm.lab import HealthCheck
 from pqfarm.logs import start_logging
@@ -48,7 +51,22 @@ def examine(cause):
     yield HealthCheck(id=uuid4(), cause=cause, step="none", passed=healthy, message=message)
 
 
+def repeat_the_first_sigterm():
+    """Celery calls this method inside its handler of the signal, with a lock held."""
+
+    def repeat():
+        del worker_shutting_down._clear_dead_receivers
+        signal.raise_signal(signal.SIGTERM)
+
+    assert worker_shutting_down._clear_dead_receivers  # Or the test would prove nothing.
+    worker_ready.connect(
+        lambda **_: setattr(worker_shutting_down, "_clear_dead_receivers", repeat), weak=False
+    )
+
+
 if __name__ == "__main__":
+    if sys.argv[1] == "signalled-twice":
+        repeat_the_first_sigterm()
     start_logging("pqfarm_agents", sys.argv[1])
     board = BoardIdentity(name=sys.argv[1], target="x86-64")
     sys.exit(serve_board(board, pipeline, examine, WorkerSettings()))

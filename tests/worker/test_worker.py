@@ -107,6 +107,16 @@ def test_sigterm_hands_the_job_back_and_leaves_nothing_running(farm, gate, send)
     assert farm.result(job).verdict == "pass"
 
 
+def test_a_second_sigterm_during_the_first_does_not_hang_it(farm):
+    farm.worker.terminate()
+    farm.worker.wait(60)
+    farm.worker = farm.start_worker("signalled-twice")
+    assert farm.result(farm.submit()).verdict == "pass"
+    farm.worker.terminate()
+    assert farm.worker.wait(60) == 0
+    farm.worker = farm.start_worker()
+
+
 def test_a_killed_workers_job_goes_to_another_board(farm, gate):
     job, _ = start_waiting_job(farm, gate)
     farm.worker.kill()

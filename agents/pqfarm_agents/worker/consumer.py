@@ -4,6 +4,7 @@ import logging
 import socket
 from contextlib import closing, suppress
 from functools import partial
+from threading import RLock
 
 from celery import Celery, signals
 
@@ -53,6 +54,8 @@ def serve_board(
     signals.setup_logging.connect(lambda **_: None, weak=False)  # Tells Celery to leave it be.
     signals.worker_process_init.connect(lambda **_: upkeep.start(), weak=False)
     signals.worker_ready.connect(lambda **_: _log.info("%s is ready.", board.name), weak=False)
+    # Celery takes this lock in its signal handler, which a second SIGTERM may enter again.
+    signals.worker_shutting_down.lock = RLock()  # type: ignore[attr-defined]
     signals.worker_shutting_down.connect(lambda **_: shutdown.request(), weak=False)
     worker = celery.Worker(
         hostname=f"{board.name}@{socket.gethostname()}",
