@@ -19,6 +19,7 @@ from tests.lab.calls import claim_next
 from tests.orchestrator.api import Api
 from tests.orchestrator.samples import passing_result
 from tests.support.runs import PQFARM, WITH_TOY_SCHEMES, Ran
+from tests.support.shared_data import CHECKOUT
 
 
 def with_small_disk(place, size):
@@ -31,6 +32,7 @@ def with_small_disk(place, size):
 def test_on_an_agent_it_is_an_error_wherever_it_strikes(kibibytes):
     """Scratch folders and the cache share the disk, so all must be built again."""
     small_tmp = [*with_small_disk("/tmp", kibibytes << 10), "--die-with-parent"]
+    small_tmp += ["--bind", CHECKOUT, CHECKOUT]  # It may lie under /tmp itself.
     done = subprocess.run(
         [*small_tmp, PQFARM, "run", "toy-signature/ref", "--target=x86-64", "--quick", "--json"],
         env=os.environ | WITH_TOY_SCHEMES | {"PQFARM_CACHE": "/tmp/cache", "TMPDIR": "/tmp"},
