@@ -50,3 +50,6 @@ class HostRecord(Model):
     """Resident, in the whole process that ran the operations: with an interpreter, if any."""
     steps: dict[Slug, Nanoseconds] = Field(default={}, max_length=MAX_STEPS)
     """The median time of the start-up, and of whatever else an adapter timed apart."""
+    yardstick: int | None = Field(default=None, gt=0, lt=2**63)
+    """The count for one fixed piece of work, the same in every job, timed in turns with the
+    operations. It tells how fast the host was then, so that different schemes can be ranked."""

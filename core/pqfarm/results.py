@@ -72,6 +72,15 @@ class Counter(StrEnum):
     NONE = "none"
 
 
+class Doubt(StrEnum):
+    """Why the counts of a pass are not ranked."""
+
+    NOISY = "noisy"
+    """The host was too busy. The farm measures it again."""
+    UNCONFIRMED = "unconfirmed"
+    """The program counted for itself, and the agent's clock or the virtual twin disagrees."""
+
+
 class Finding(Model):
     kind: Slug
     message: str
@@ -180,6 +189,9 @@ class JobResult(Model):
     """What checks found that do not change the verdict."""
     operations: dict[Operation, OperationFigures] = {}
     """Empty unless it passed."""
+    constructor_cycles: Count = 0
+    """What the implementation's constructors took before `main`. A ranked total counts it once."""
+    doubt: Doubt | None = None
     size: CodeSize | None = None
     sizes: Sizes | None = None
     kat: KatCoverage | None = None

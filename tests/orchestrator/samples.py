@@ -1,5 +1,6 @@
 """Made-up results, for testing what becomes of a result once the pipeline has produced it."""
 
+from pqfarm.epoch import EPOCH
 from pqfarm.results import BuildRecord, CodeSize, JobResult, OperationFigures, Platform, Stage
 from pqfarm.statistics import summarise
 from pqfarm.targets import find_target
@@ -33,7 +34,7 @@ def passing_result(spec, **changes):
             memory_map=None,
             timing_model="1" if source == "model" else None,
             counter={"host": "rdtsc", "model": "simulator", "silicon": "systick"}[source],
-            epoch=1,
+            epoch=EPOCH,
         ),
     }
     return JobResult(**fields | changes)
