@@ -154,7 +154,7 @@ class Job:
                 if self._target.source is Source.HOST:
                     self._take_turns(trial, sum(map(median_low, samples.values())))
                 self._messages = time_messages(trial)
-        memory = dict.fromkeys(samples, Memory(stack_bytes=0, heap_bytes=0))
+        memory = dict.fromkeys(samples, Memory(stack_bytes=None, heap_bytes=None))
         if Stage.STACK in self.ledger.stages:
             with self.ledger.stage(Stage.STACK), skipping_if_too_deep(trial):
                 memory = run_stack(trial)

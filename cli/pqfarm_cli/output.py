@@ -117,13 +117,12 @@ def _figures(platform: Platform, results: Sequence[JobResult]) -> Table:
         if not result.verified:
             name.append(" (unverified)", style="yellow")
         sizes = [f"{count:,}" for count in result.size.model_dump().values()] if result.size else []
-        static = result.size.data + result.size.bss if result.size else 0
         for operation, figures in result.operations.items():
             cycles = [f"{figures.cycles.median:,}"] if figures.cycles else []
-            heap = [f"{figures.heap_bytes:,}"] if uses_heap else []
-            total = figures.stack_bytes + figures.heap_bytes + static
-            ram = f"{figures.stack_bytes:,}", *heap, f"{total:,}"
-            table.add_row(name, operation, *cycles, *(ram if result.size else ()), *sizes)
+            heap = [figures.heap_bytes] if uses_heap else []
+            total = figures.ram_bytes(result.size)
+            ram = [] if total is None else [figures.stack_bytes, *heap, total]
+            table.add_row(name, operation, *cycles, *(f"{count:,}" for count in ram), *sizes)
             name, sizes = Text(), []
     return table
 

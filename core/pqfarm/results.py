@@ -126,14 +126,20 @@ class OperationFigures(Model):
     """None on a target that cannot count."""
     samples: tuple[Count, ...]
     """Every count, in the order of the seeds."""
-    stack_bytes: Count
-    """0 for code in a process of its own, which has its peak memory measured instead."""
-    heap_bytes: Count = 0
-    """The most that the operation held at once."""
+    stack_bytes: Count | None
+    """None for code in a process of its own, which has its peak memory measured instead."""
+    heap_bytes: Count | None = 0
+    """The most that the operation held at once. None where the stack is."""
     ratio_to_reference: float | None = Field(default=None, gt=0, allow_inf_nan=False)
     """On a host, the median ratio of paired runs. It holds still while raw times drift."""
     profile: Profile | None = None
     """On a virtual board."""
+
+    def ram_bytes(self, size: CodeSize | None) -> int | None:
+        """Total RAM: stack, heap, data and bss."""
+        if self.stack_bytes is None or size is None:
+            return None
+        return self.stack_bytes + (self.heap_bytes or 0) + size.data + size.bss
 
 
 class MessageTiming(Model):

@@ -24,6 +24,9 @@ def test_an_interpreted_template_passes_with_its_start_up_apart(language):
     assert result.host.peak_memory_bytes > 4 * 2**20
     assert "stack" not in result.stages
     assert Row.of(result).ram_bytes is None
+    assert {(one.stack_bytes, one.heap_bytes) for one in result.operations.values()} == {
+        (None,) * 2
+    }
 
 
 def test_the_rust_template_passes_and_is_measured_as_c_is():

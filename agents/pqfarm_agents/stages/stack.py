@@ -24,8 +24,8 @@ _EXTRA_STACK_BYTES = 16 * 2**20
 
 @dataclass(frozen=True)
 class Memory:
-    stack_bytes: int
-    heap_bytes: int
+    stack_bytes: int | None
+    heap_bytes: int | None
 
 
 def run_stack(trial: Trial) -> dict[Operation, Memory]:

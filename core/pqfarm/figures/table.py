@@ -126,6 +126,7 @@ class Row(Model):
     def of(cls, result: JobResult) -> "Row":
         operations = {name: Figures.of(one) for name, one in result.operations.items()}
         if result.host and START_UP in result.host.steps:
+            # A file that was saved in epoch 1 has zeros here.
             unknown = {"stack_bytes": None, "heap_bytes": None}
             operations = {name: one.model_copy(update=unknown) for name, one in operations.items()}
         return cls(

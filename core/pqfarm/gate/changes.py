@@ -114,9 +114,12 @@ def changes_between(
             allowed = thresholds.host_cycles if on_host else thresholds.cycles
             cycles = change(name, Metric.CYCLES, before, after, allowed)
             yield cycles.model_copy(update={"functions": _moved_functions(old, new)})
-        yield change(name, Metric.STACK, old.stack_bytes, new.stack_bytes, thresholds.stack)
-    yield change(None, Metric.RAM, _total_ram(base), _total_ram(head), thresholds.ram)
-    yield change(None, Metric.SIZE, _code_size(base), _code_size(head), thresholds.size)
+        if old.stack_bytes is not None and new.stack_bytes is not None:
+            yield change(name, Metric.STACK, old.stack_bytes, new.stack_bytes, thresholds.stack)
+    # Code in a process of its own has neither figure.
+    if base.size and head.size:
+        yield change(None, Metric.RAM, _total_ram(base), _total_ram(head), thresholds.ram)
+        yield change(None, Metric.SIZE, _code_size(base), _code_size(head), thresholds.size)
 
 
 def _moved_functions(old: OperationFigures, new: OperationFigures) -> tuple[MovedFunction, ...]:
@@ -131,8 +134,7 @@ def _passes(threshold: Threshold, before: float, after: float) -> bool:
 
 
 def _total_ram(result: JobResult) -> int:
-    static = result.size.data + result.size.bss if result.size else 0
-    return static + max(one.stack_bytes + one.heap_bytes for one in result.operations.values())
+    return max(one.ram_bytes(result.size) or 0 for one in result.operations.values())
 
 
 def _code_size(result: JobResult) -> int:

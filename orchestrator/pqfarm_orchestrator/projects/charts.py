@@ -68,10 +68,12 @@ def _figures(result: ResultRow, paired: bool) -> dict[_Figure, int]:
     for one in measured:
         ratio = one.ratio_to_reference if paired else None
         figures[Metric.CYCLES, one.operation] = round(ratio * 1000) if ratio else one.mean
-    figures |= {(Metric.STACK, one.operation): one.stack_bytes for one in measured}
-    text, data, bss = (result.text_bytes or 0, result.data_bytes or 0, result.bss_bytes or 0)
+    if result.text_bytes is None:
+        return figures  # Code in a process of its own has only its time.
+    figures |= {(Metric.STACK, one.operation): one.stack_bytes or 0 for one in measured}
+    text, data, bss = (result.text_bytes, result.data_bytes or 0, result.bss_bytes or 0)
     if measured:
-        deepest = max(one.stack_bytes + one.heap_bytes for one in measured)
+        deepest = max((one.stack_bytes or 0) + (one.heap_bytes or 0) for one in measured)
         figures[Metric.RAM, None] = data + bss + deepest
     return figures | {(Metric.SIZE, None): text + data}
 

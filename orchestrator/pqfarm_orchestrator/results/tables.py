@@ -45,8 +45,8 @@ class MeasurementRow(Base):
     q1: Mapped[int]
     q3: Mapped[int]
     count: Mapped[int]
-    stack_bytes: Mapped[int]
-    heap_bytes: Mapped[int]
+    stack_bytes: Mapped[int | None]
+    heap_bytes: Mapped[int | None]
     ratio_to_reference: Mapped[float | None]
 
 
