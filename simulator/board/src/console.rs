@@ -9,6 +9,8 @@ use rustix::io::Errno;
 
 use crate::chip::Wires;
 use crate::error::Error;
+use crate::noise::Noise;
+use crate::options::Options;
 
 /// Past this many queued bytes, in either direction, the sender has to wait.
 pub const BACKLOG: usize = 64 << 10;
@@ -18,14 +20,21 @@ pub struct Console {
     descriptor: Option<BorrowedFd<'static>>,
     /// Nobody is at the other end. `poll` would say so without pause, so it is not asked.
     hung_up: bool,
+    input_noise: Noise,
+    output_noise: Noise,
+    /// Output that the noise has been through, and that the host has not taken yet.
+    bytes_on_the_wire: usize,
 }
 
 impl Console {
-    pub fn open(number: Option<i32>) -> Result<Self, Error> {
-        let descriptor = number.map(adopt).transpose()?;
+    pub fn open(options: &Options) -> Result<Self, Error> {
+        let descriptor = options.uart_fd.map(adopt).transpose()?;
         Ok(Self {
             descriptor,
             hung_up: false,
+            input_noise: Noise::new(options.corrupt_input),
+            output_noise: Noise::new(options.corrupt_output),
+            bytes_on_the_wire: 0,
         })
     }
 
@@ -59,6 +68,7 @@ impl Console {
                 false
             }
             Ok(count) => {
+                self.input_noise.corrupt(&mut buffer[..count]);
                 wires.to_chip.extend(&buffer[..count]);
                 true
             }
@@ -66,11 +76,13 @@ impl Console {
     }
 
     /// Passes on as much of the firmware's output as the host will take now.
-    pub fn transmit(&self, wires: &mut Wires) -> io::Result<()> {
+    pub fn transmit(&mut self, wires: &mut Wires) -> io::Result<()> {
         let bytes = &mut wires.to_host;
         if bytes.is_empty() {
             return Ok(());
         }
+        self.output_noise
+            .corrupt(&mut bytes[self.bytes_on_the_wire..]);
         let taken = match self.descriptor {
             None => io::stderr().write_all(bytes).map(|()| bytes.len())?,
             Some(descriptor) => match rustix::io::write(descriptor, bytes) {
@@ -82,6 +94,7 @@ impl Console {
             },
         };
         bytes.drain(..taken);
+        self.bytes_on_the_wire = bytes.len();
         Ok(())
     }
 }

@@ -7,6 +7,7 @@ mod deadline;
 mod error;
 mod image;
 mod jtag;
+mod noise;
 mod options;
 mod profile;
 mod report;
@@ -41,7 +42,7 @@ fn main() -> ExitCode {
 
 fn start(options: &Options) -> Result<(), Error> {
     // First, so that no file opened here can be mistaken for the inherited descriptor.
-    let console = Console::open(options.uart_fd)?;
+    let console = Console::open(options)?;
     let profile = Profile::read(&options.chip)?;
     let l4 = |line| Stm32L4::new(line, &profile, options.baud);
     match profile.family {

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use armv7em::CallSite;
@@ -32,6 +33,14 @@ pub struct Options {
     /// The rate at the host's end of the console, which the firmware must match
     #[arg(long, default_value_t = 115_200, value_parser = value_parser!(u32).range(1..))]
     pub baud: u32,
+
+    /// Flip a bit in every Nth byte that the console receives
+    #[arg(long, value_name = "N")]
+    pub corrupt_input: Option<NonZeroU64>,
+
+    /// Flip a bit in every Nth byte that the console sends
+    #[arg(long, value_name = "N")]
+    pub corrupt_output: Option<NonZeroU64>,
 
     /// The instruction that makes the measured call
     #[arg(long, value_name = "ADDR", value_parser = number, requires = "call_end")]
