@@ -17,8 +17,10 @@ struct exception_frame {
 static _Noreturn void report_and_stop(const struct pqfarm_fault *fault) {
     __asm__ volatile("cpsid i");
     pqfarm_frame_send_fault(fault);
+    /* No wfi, which would stop the clock that a debugger needs. */
     for (;;) {
-        (void)pqfarm_board_receive(); /* wfi would stop the clock that a debugger needs */
+        struct pqfarm_frame ignored;
+        pqfarm_frame_feed(pqfarm_board_receive(), &ignored); /* repeats a report that was lost */
     }
 }
 

@@ -1,12 +1,14 @@
 #include "frames.h"
 
+#include <string.h>
+
 #include "board.h"
 #include "crc32.h"
 #include "little_endian.h"
 
 /* RFC 1055. */
 enum { END = 0xC0, ESCAPE = 0xDB, ESCAPED_END = 0xDC, ESCAPED_ESCAPE = 0xDD };
-enum { HEADER_BYTES = 2, CRC_BYTES = 4 };
+enum { HEADER_BYTES = 2, CRC_BYTES = 4, COMMAND_BITS = 0x0F };
 
 static struct {
     uint8_t bytes[HEADER_BYTES + PQFARM_MAX_PAYLOAD + CRC_BYTES];
@@ -15,6 +17,15 @@ static struct {
 } incoming PQFARM_STATE;
 
 static uint8_t sequence PQFARM_STATE;
+
+/* The last reply, refusal or fault, in case the line damages it. */
+static struct {
+    uint8_t payload[PQFARM_MAX_PAYLOAD];
+    size_t length;
+    uint8_t type, sequence;
+} answer PQFARM_STATE;
+
+static void transmit(uint8_t type, const void *payload, size_t length);
 
 static bool finish_frame(struct pqfarm_frame *frame) {
     const size_t length = incoming.length;
@@ -29,7 +40,13 @@ static bool finish_frame(struct pqfarm_frame *frame) {
         return false;
     }
     sequence = incoming.bytes[1];
-    frame->type = incoming.bytes[0];
+    const uint8_t type = incoming.bytes[0];
+    frame->at_most_once = (type & ~COMMAND_BITS) == PQFARM_FRAME_AT_MOST_ONCE;
+    if (frame->at_most_once && answer.type && answer.sequence == sequence) {
+        transmit(answer.type, answer.payload, answer.length);
+        return false;
+    }
+    frame->type = frame->at_most_once ? type & COMMAND_BITS : type;
     frame->payload = incoming.bytes + HEADER_BYTES;
     frame->length = checked - HEADER_BYTES;
     return true;
@@ -66,7 +83,7 @@ static void send_escaped(const uint8_t *bytes, size_t length) {
     }
 }
 
-void pqfarm_frame_send(uint8_t type, const void *payload, size_t length) {
+static void transmit(uint8_t type, const void *payload, size_t length) {
     const uint8_t header[HEADER_BYTES] = {type, sequence};
     uint8_t crc[CRC_BYTES];
     pqfarm_store32(crc, pqfarm_crc32(pqfarm_crc32(0, header, sizeof header), payload, length));
@@ -77,6 +94,17 @@ void pqfarm_frame_send(uint8_t type, const void *payload, size_t length) {
     send_escaped(crc, sizeof crc);
     pqfarm_board_send(END);
     pqfarm_board_flush();
+}
+
+void pqfarm_frame_send(uint8_t type, const void *payload, size_t length) {
+    const bool is_reply = (type & ~COMMAND_BITS) == PQFARM_FRAME_REPLY;
+    if (is_reply || type == PQFARM_FRAME_REFUSAL || type == PQFARM_FRAME_FAULT) {
+        memcpy(answer.payload, payload, length);
+        answer.length = length;
+        answer.type = type;
+        answer.sequence = sequence;
+    }
+    transmit(type, payload, length);
 }
 
 void pqfarm_frame_send_fault(const struct pqfarm_fault *fault) {

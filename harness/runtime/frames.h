@@ -15,20 +15,23 @@ enum pqfarm_frame_type {
     PQFARM_FRAME_FLIP = 0x04,
     PQFARM_FRAME_SEED = 0x05,
     PQFARM_FRAME_CALL = 0x06,
-    PQFARM_FRAME_REPLY = 0x80, /* added to the command's type */
+    PQFARM_FRAME_AT_MOST_ONCE = 0x40, /* added to the type of a command that may be sent again */
+    PQFARM_FRAME_REPLY = 0x80,        /* added to the command's type */
     PQFARM_FRAME_REFUSAL = 0xF0,
     PQFARM_FRAME_TEXT = 0xF1,
     PQFARM_FRAME_FAULT = 0xF2,
+    PQFARM_FRAME_STARTED = 0xF4,
 };
 
 struct pqfarm_frame {
-    uint8_t type;
+    uint8_t type; /* without the mark below */
+    bool at_most_once;
     const uint8_t *payload;
     size_t length;
 };
 
-/* Takes the line's next byte, and returns true if it ends a good frame. The payload lasts until
- * the next byte is fed. */
+/* Takes the line's next byte, and returns true if it ends a command to carry out. The payload
+ * lasts until the next byte is fed. A command that was sent again gets its old answer here. */
 bool pqfarm_frame_feed(uint8_t byte, struct pqfarm_frame *frame);
 
 /* Sends a frame with the sequence number of the last one received. */

@@ -10,6 +10,13 @@ void pqfarm_serve(const struct pqfarm_program *program) {
         struct pqfarm_frame command;
         if (pqfarm_frame_feed(byte, &command)) {
             agent_present |= command.type == PQFARM_FRAME_HELLO;
+            /* With no hello since the start, a reset has wiped what the command was meant for. */
+            if (command.at_most_once && !agent_present) {
+                continue;
+            }
+            if (command.at_most_once && command.type == PQFARM_FRAME_CALL) {
+                pqfarm_frame_send(PQFARM_FRAME_STARTED, "", 0);
+            }
             pqfarm_obey(program, &command);
         } else if (!agent_present) {
             pqfarm_console_feed(program, byte);

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 HELLO, WRITE, READ, FLIP, SEED, CALL = range(1, 7)
-REFUSAL, TEXT, FAULT = 0xF0, 0xF1, 0xF2
+AT_MOST_ONCE, REPLY = 0x40, 0x80
+REFUSAL, TEXT, FAULT, STARTED = 0xF0, 0xF1, 0xF2, 0xF4
 MESSAGE, SIGNED_MESSAGE, OPENED_MESSAGE = 5, 6, 7
 SIGN, VERIFY = 3, 4
 

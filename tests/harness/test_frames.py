@@ -4,12 +4,14 @@ import struct
 import pytest
 
 from tests.harness.line import (
+    AT_MOST_ONCE,
     CALL,
     FLIP,
     HELLO,
     MESSAGE,
     OPENED_MESSAGE,
     READ,
+    REPLY,
     SEED,
     SIGNED_MESSAGE,
     VERIFY,
@@ -35,6 +37,25 @@ def test_damaged_frames_get_no_reply_and_do_not_spoil_the_next(start):
     for damaged in (*flipped, *cut_short, too_long, dangling_escape, b"noise\xdb"):
         line.connection.sendall(damaged)
         assert line.ask(HELLO, b"1234").startswith(b"1234")
+
+
+@pytest.mark.parametrize(("mark", "left"), [(0, b"\x00"), (AT_MOST_ONCE, b"\x01")])
+def test_only_a_marked_command_is_known_by_its_sequence_number(start, mark, left):
+    line = start("kat")
+    line.ask(HELLO, bytes(4))
+    line.write(MESSAGE, b"\x00")
+    for _ in range(2):
+        line.connection.sendall(encode(FLIP | mark, 77, struct.pack("<BIB", MESSAGE, 0, 1)))
+        assert line.receive() == (FLIP | REPLY, 77, b"")
+    assert line.read(MESSAGE, 1) == left
+
+
+def test_a_program_that_has_been_reset_ignores_what_is_sent_again(start):
+    line = start("kat")
+    line.write(MESSAGE, b"\x00")
+    for _ in range(2):
+        line.connection.sendall(encode(FLIP | AT_MOST_ONCE, 77, struct.pack("<BIB", MESSAGE, 0, 1)))
+    assert line.read(MESSAGE, 1) == b"\x00"
 
 
 def test_impossible_commands_are_refused_with_the_reason(start):

@@ -11,6 +11,7 @@ import socket
 import subprocess
 import tempfile
 import tty
+from collections import Counter
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Thread
@@ -22,7 +23,6 @@ from pqfarm.boards import Board
 from tests.support.farm import eventually
 
 TARGET = "stm32f4discovery"
-CHIP = paths.BOARDS / f"virtual-{TARGET}" / "chip.toml"
 
 _MARKER = 0xCA11EE05
 """A word of every program (boards/cortex-m4/timed_call.S), by which a write is caught midway."""
@@ -57,9 +57,30 @@ def faults(quick):
     return [pytest.param(one, marks=[] if one in quick else pytest.mark.slow) for one in CAUSES]
 
 
+class FrameDamage:
+    """Flips a bit in the next frames of chosen types, in one direction of the serial line."""
+
+    def __init__(self):
+        self.to_come = Counter()
+        """How many, by type."""
+        self._previous = None
+
+    def apply(self, data):
+        damaged = bytearray(data)
+        for place, byte in enumerate(data):
+            if self._previous == 0xC0 and self.to_come[byte] > 0:
+                self.to_come[byte] -= 1
+                damaged[place] ^= 0x20
+            self._previous = byte
+        return damaged
+
+
 class Rig:
-    def __init__(self, name="bench"):
+    def __init__(self, name="bench", target=TARGET, simulator_options=()):
         self.fault = None
+        self.to_chip, self.from_chip = FrameDamage(), FrameDamage()
+        self._profile = (paths.BOARDS / f"virtual-{target}" / "chip.toml").read_text()
+        self._simulator_options = simulator_options
         self._chip = None
         self._owner = ExitStack()
         self._closed = False
@@ -68,10 +89,10 @@ class Rig:
         (self.folder / "adapter.cfg").write_text(
             f"adapter driver remote_bitbang\nremote_bitbang host {self.folder}/probe\n"
             "remote_bitbang port 0\ntransport select jtag\n"
-            "lappend post_init_commands {stm32f4x.dap memaccess 0}\n"
+            "lappend post_init_commands {[dap names] memaccess 0}\n"
         )
         wiring = {"adapter_config": f"{self.folder}/adapter.cfg", "serial_port": self._port}
-        self.board = Board(name=name, target=TARGET, **wiring)
+        self.board = Board(name=name, target=target, **wiring)
         self._wire_up()
 
     def __enter__(self):
@@ -102,12 +123,12 @@ class Rig:
 
     def _insert_chip(self, old, new):
         self._remove_chip()
-        assert old in CHIP.read_text()
-        (self.folder / "chip.toml").write_text(CHIP.read_text().replace(old, new, 1))
+        assert old in self._profile
+        (self.folder / "chip.toml").write_text(self._profile.replace(old, new, 1))
         command = [paths.SIMULATOR, "--chip", "chip.toml", "--jtag", "chip"]
         with (self.folder / "events").open("wb") as events:
             self._chip = subprocess.Popen(
-                [*command, "--uart-fd", str(self._chip_end.fileno())],
+                [*command, *self._simulator_options, "--uart-fd", str(self._chip_end.fileno())],
                 cwd=self.folder,
                 stdin=subprocess.PIPE,
                 stdout=events,
@@ -178,10 +199,10 @@ class Rig:
             pty = pty or (self._plug_line() if self.fault is None else None)
             ready = select.select([uart, *(pty or ())[:1]], [], [], 0.05)[0]
             if pty and pty[0] in ready:
-                uart.sendall(os.read(pty[0], 4096))
+                uart.sendall(self.to_chip.apply(os.read(pty[0], 4096)))
             if uart not in ready:
                 continue
-            data = uart.recv(4096)
+            data = self.from_chip.apply(uart.recv(4096))
             self._bytes_heard += len(data)
             if self.fault in _ON_THE_LINE and self._bytes_heard > _BYTES_BEFORE_TROUBLE:
                 data = noise.randbytes(8 * len(data)) if self.fault == "garbage" else b""

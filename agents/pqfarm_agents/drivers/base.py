@@ -48,9 +48,15 @@ class Count:
 
 
 class RunningProgram(ABC):
+    on_serial_line = False
+    """Such a line can damage a frame, so a command is sent until it is answered."""
+
     @abstractmethod
     def start_clock(self, calls: int) -> None:
         """For a command that makes so many calls to the implementation."""
+
+    def note_call_started(self) -> None:  # noqa: B027
+        """On a serial line: the command has got through, perhaps not at the first try."""
 
     @abstractmethod
     def send(self, data: bytes) -> None: ...

@@ -76,16 +76,24 @@ def flash_and_open(image: Image, probe: Probe, serial_port: str | None) -> Itera
 class _ProgramOnSilicon(RunningProgram):
     """Time stands in for cycles, at the slowest clock that any program uses."""
 
+    on_serial_line = True
+
     def __init__(self, line: SerialLine, probe: Probe, deadline_cycles: int) -> None:
         self._line = line
         self._probe = probe
         self._deadline_cycles = deadline_cycles
         self._calls = 0
+        self._call_started = False
         self._sent_at = time.monotonic()
         self._seconds_in_calls = 0.0
 
     def start_clock(self, calls: int) -> None:
         self._calls = calls
+        self._call_started = False
+        self._sent_at = time.monotonic()
+
+    def note_call_started(self) -> None:
+        self._call_started = True
         self._sent_at = time.monotonic()
 
     def send(self, data: bytes) -> None:
@@ -107,6 +115,11 @@ class _ProgramOnSilicon(RunningProgram):
             return
         halted = self._probe.halt()
         if self._calls and halted.in_operation:
+            if not self._call_started:
+                raise FarmError(
+                    "The serial line loses frames, so it is not known how long the operation has "
+                    "run. Check the serial wiring."
+                )
             raise cortex_m.past_deadline(self._deadline_cycles, halted.pc, halted.lr)
         raise FarmError(
             f"The board does not answer, and no operation is running (PC is {halted.pc:#010x}). "

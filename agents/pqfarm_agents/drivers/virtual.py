@@ -93,6 +93,8 @@ class VirtualDriver(Driver):
 class _SimulatedProgram(RunningProgram):
     """Counts, deadlines and faults come from the simulator, which firmware cannot deceive."""
 
+    on_serial_line = True
+
     def __init__(
         self,
         line: SerialLine,

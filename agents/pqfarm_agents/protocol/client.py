@@ -38,7 +38,9 @@ from pqfarm_agents.protocol.messages import (
 MAX_PRINTED_BYTES = 2**20
 
 _LOGGED_BYTES = 8 * 1024
-_HELLO_AGAIN_SECONDS = 0.25
+_RESEND_SECONDS = 0.25
+"""More than the longest frame takes at 115,200 baud, there and back."""
+_RESEND_SECONDS_IN_CALL = 1.0
 _STEP_NAME = re.compile(rb"[a-z0-9][a-z0-9-]{0,39}")
 _MOST_STEP_TIMES = 10_000
 
@@ -54,7 +56,12 @@ class Call:
 def connect(driver: Driver, image: Image) -> Iterator["Harness"]:
     locator = Locator(image.elf, driver.target.toolchain, driver.sandbox)
     with driver.start(image) as running:
-        yield Harness(running, image.program, locator, driver.log)
+        harness = Harness(running, image.program, locator, driver.log)
+        try:
+            yield harness
+        finally:
+            if running.on_serial_line and harness.damaged_frames:
+                driver.log(f"The serial line damaged {harness.damaged_frames} of the replies.\n")
 
 
 class Harness:
@@ -76,6 +83,11 @@ class Harness:
         self.steps: dict[str, list[int]] = {}
         """The nanoseconds of what an adapter timed apart."""
         self.hello = self._shake_hands(program)
+        self._reader.damaged = 0  # The greeting is plain text.
+
+    @property
+    def damaged_frames(self) -> int:
+        return self._reader.damaged
 
     def spent_cycles(self) -> int:
         return self._running.spent_cycles()
@@ -151,32 +163,39 @@ class Harness:
 
     def _request(self, command: FrameType, payload: bytes, calls: int = 0) -> bytes:
         self._sequence = (self._sequence + 1) % 256
-        frame = Frame(command, self._sequence, payload)
+        marked = self._running.on_serial_line and command is not FrameType.HELLO
+        mark = FrameType.AT_MOST_ONCE if marked else 0
+        encoded = Frame(command | mark, self._sequence, payload).encode()
         try:
             self._running.start_clock(calls)
-            self._running.send(frame.encode())
-            return self._await_reply(frame)
+            self._running.send(encoded)
+            return self._await_reply(command, encoded)
         except Stopped as stopped:
             raise as_failure(self._doing, stopped, self._locator) from None
 
-    def _await_reply(self, command: Frame) -> bytes:
+    def _await_reply(self, command: FrameType, encoded: bytes) -> bytes:
+        # On any line, a program that was still starting has missed the first hello.
+        resending = self._running.on_serial_line or command is FrameType.HELLO
+        started = False
         sent_at = checked_at = time.monotonic()
         while True:
             frames = self._reader.feed(self._running.receive())
             self._note_printed(self._running.take_printed())
             for frame in frames:
-                if frame.sequence == command.sequence and frame.type == (
-                    command.type | FrameType.REPLY
-                ):
+                heard = frame.type if frame.sequence == self._sequence else None
+                if heard == command | FrameType.REPLY:
                     return frame.payload
+                if heard == FrameType.STARTED and not started:
+                    started = True
+                    self._running.note_call_started()
                 self._hear_unasked(frame)
             now = time.monotonic()
             if now - checked_at >= POLL_SECONDS:
                 self._running.check_progress()
                 checked_at = now
-            # A board that was still starting has missed the first one.
-            if command.type == FrameType.HELLO and now - sent_at > _HELLO_AGAIN_SECONDS:
-                self._running.send(command.encode())
+            patience = _RESEND_SECONDS_IN_CALL if started else _RESEND_SECONDS
+            if resending and now - sent_at > patience:
+                self._running.send(encoded)
                 sent_at = now
 
     def _hear_unasked(self, frame: Frame) -> None:

@@ -28,11 +28,15 @@ class Frame:
 class FrameReader:
     def __init__(self) -> None:
         self._unfinished = b""
+        self.damaged = 0
+        """How often something other than a good frame lay between two frames' ends."""
 
     def feed(self, data: bytes) -> list[Frame]:
         *finished, unfinished = (self._unfinished + data).split(_END)
         self._unfinished = unfinished[-_MAX_ENCODED - 1 :]
-        return [frame for frame in map(_decode, finished) if frame]
+        frames = [_decode(encoded) for encoded in finished if encoded]
+        self.damaged += frames.count(None)
+        return [frame for frame in frames if frame]
 
 
 def _decode(encoded: bytes) -> Frame | None:

@@ -30,12 +30,15 @@ class FrameType(IntEnum):
     FLIP = 0x04
     SEED = 0x05
     CALL = 0x06
+    AT_MOST_ONCE = 0x40
+    """Added to the type of a command that may be sent again."""
     REPLY = 0x80
     """Added to the command's type."""
     REFUSAL = 0xF0
     TEXT = 0xF1
     FAULT = 0xF2
     STEP = 0xF3
+    STARTED = 0xF4
 
 
 class Buffer(IntEnum):
