@@ -32,7 +32,8 @@ def cloned(what: str) -> Iterator[Path]:
     ref, _, inner = fragment.partition(":")
     name = re.split("[/:]", url.rstrip("/"))[-1].removesuffix(".git").strip(".") or "checkout"
     console.print(plain(f"Fetching {_CREDENTIALS.sub('', what)}"), soft_wrap=True)
-    with _empty_repository(name) as checkout:
+    with _empty_folder(name) as checkout:
+        git(checkout, "init", "--quiet")
         git(checkout, "remote", "add", "--", "origin", url)
         _check_out(checkout, ref or "HEAD")
         _fill_submodules(checkout)
@@ -50,35 +51,45 @@ def as_it_was(folder: Path, ref: str) -> Iterator[Path]:
         commit = git(top, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
     except BadInput:
         raise BadInput(f"The repository {top} has no commit named {ref!r}.") from None
-    with _empty_repository(top.name) as checkout:
-        _export(top, commit, checkout)
+    with _empty_folder(top.name) as checkout:
+        links = _export(top, commit, checkout)
         earlier = checkout / folder.resolve().relative_to(top)
+        # Intake refuses such a link within the folder, but reads META.yml and vectors beside it.
+        for link in links:
+            leaves = not Path(os.path.realpath(link)).is_relative_to(checkout)
+            if leaves and earlier not in link.parents:
+                link.unlink()
         if not earlier.is_dir():
             raise BadInput(f"{folder} does not exist at {ref}.")
         yield earlier
 
 
-def _export(repository: Path, commit: str, into: Path) -> None:
-    """With each submodule whose commit is at hand."""
+def _export(repository: Path, commit: str, into: Path) -> list[Path]:
+    """With each submodule whose commit is at hand. Returns the symbolic links."""
     objects = git(repository, "rev-parse", "--path-format=absolute", "--git-path", "objects")
-    git(into, "init", "--quiet")
+    hashing = git(repository, "rev-parse", "--show-object-format")
+    git(into, "init", "--quiet", "--template=", f"--object-format={hashing}")
     (into / ".git/objects/info/alternates").write_text(f"{objects}\n")
+    # A filter of the user's may put in what the commit does not hold, such as a decrypted file.
+    (into / ".git/info").mkdir()
+    (into / ".git/info/attributes").write_text("* -filter\n")
     git(into, "read-tree", "--reset", "-u", commit)
     listing = git(into, "ls-files", "--stage", "-z")
+    links = [into / path for path in re.findall(r"(?:^|\0)120000 \w+ 0\t([^\0]+)", listing)]
     for pinned, path in re.findall(r"(?:^|\0)160000 (\w+) 0\t([^\0]+)", listing):
         if (repository / path / ".git").exists():
             try:
-                _export(repository / path, pinned, into / path)
+                links += _export(repository / path, pinned, into / path)
             except BadInput:
                 console.print(plain(f"Left out the submodule {path}: it lacks {pinned}."))
+    return links
 
 
 @contextmanager
-def _empty_repository(name: str) -> Iterator[Path]:
+def _empty_folder(name: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="pqfarm-git-") as scratch:
         checkout = Path(scratch).resolve() / name
         checkout.mkdir()
-        git(checkout, "init", "--quiet")
         yield checkout
 
 

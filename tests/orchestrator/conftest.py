@@ -7,6 +7,7 @@ from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.storage.migrate import migrate
 from pqfarm_orchestrator.storage.schema import metadata
 from tests.orchestrator.api import Api
+from tests.orchestrator.pushes import Pushes
 
 
 @pytest.fixture(scope="session")
@@ -28,3 +29,8 @@ def api(app):
             session.execute(text(f"DELETE FROM {table.name}"))
         session.execute(text("SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S'"))
     return Api(TestClient(app), database)
+
+
+@pytest.fixture
+def pushes(api, tmp_path, monkeypatch):
+    return Pushes(api, tmp_path / "lattice", monkeypatch)

@@ -1,5 +1,6 @@
 """`pqfarm gate`"""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from pqfarm.jobs import JobOptions, Via
 from pqfarm_cli import options
 from pqfarm_cli.client import Client
 from pqfarm_cli.gating.bases import read_base
+from pqfarm_cli.gating.head import Head
 from pqfarm_cli.gating.local import compare_locally
 from pqfarm_cli.gating.remote import FarmGate, targets_of
 from pqfarm_cli.gating.reports import print_gate_report, write_report
@@ -82,23 +84,24 @@ def gate(
     if project is None and (base is None or branch is not None):
         raise BadInput("Give --base to compare here, or --project (and --branch) to use a farm.")
     flags = {"stack": stack_threshold, "ram": ram_threshold, "size": size_threshold}
-    folder = Path(what).expanduser()
-    thresholds = read_thresholds(
-        gate_table(folder) if what and folder.is_dir() else {},
-        flags | {"cycles": threshold, "host_cycles": threshold},
-    )
+    flags |= {"cycles": threshold, "host_cycles": threshold}
     effort = options.chosen_effort(quick, thorough)
     targets = [chosen.id for chosen in options.chosen_targets(target)]
-    heads = select(what, scheme, names or (), exclude or ())
+    head = None if project is None else Head.of(what)
+    with head.exported() if head else nullcontext(what) as sources:
+        folder = Path(sources).expanduser()
+        table = gate_table(folder) if sources and folder.is_dir() else {}
+        thresholds = read_thresholds(table, flags)
+        heads = select(sources, scheme, names or (), exclude or ())
 
     def on_farm(client: Client, targets: list[str]) -> FarmGate:
         wanted = JobOptions(effort=effort)
         return FarmGate(client, heads, targets, wanted, thresholds, not no_shortcut, timeout)
 
     report: GateReport
-    if project is not None:
+    if head and project is not None:
         with Client.from_environment() as client:
-            report = on_farm(client, targets).in_project(project, what, base, branch, scheme)
+            report = on_farm(client, targets).in_project(project, head, base, branch, scheme)
     elif isinstance(bases := read_base(base or "", what, heads, scheme), int):
         with Client.from_environment() as client:
             earlier = client.submission(bases)

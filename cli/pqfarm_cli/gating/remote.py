@@ -17,6 +17,7 @@ from pqfarm.model import Slug
 from pqfarm.wire import Submission
 from pqfarm_cli.client import Client, Missing
 from pqfarm_cli.gating.bases import at_commit, named
+from pqfarm_cli.gating.head import Head
 from pqfarm_cli.gating.repository import Repository
 from pqfarm_cli.output import console, plain
 from pqfarm_cli.selection import Selected
@@ -41,10 +42,10 @@ class FarmGate:
         return self._run(self._request(base_submission=base.id), targets_of(base))
 
     def in_project(
-        self, name: str, what: str, base: str | None, branch: str | None, scheme_id: str | None
+        self, name: str, head: Head, base: str | None, branch: str | None, scheme_id: str | None
     ) -> GateReport:
-        repository = _clean_repository(what)
-        commit = repository.describe(repository.require("HEAD"), branch or repository.branch())
+        repository = head.repository
+        commit = repository.describe(head.sha, branch or repository.branch())
         project = self._project(name, repository.default_branch() or commit.branch)
         base_commit = _base_commit(repository, project, commit, base)
         bases = at_commit(repository, base_commit.sha, scheme_id) if base_commit else []
@@ -96,17 +97,6 @@ class FarmGate:
 
 def targets_of(submission: Submission) -> list[str]:
     return list(dict.fromkeys(job.target for job in submission.jobs))
-
-
-def _clean_repository(what: str) -> Repository:
-    if not (repository := Repository.holding(what)):
-        raise BadInput(f"--project records commits, and {what} is not a folder in a repository.")
-    if repository.has_uncommitted_changes():
-        raise BadInput(
-            "--project records commits, and this repository has uncommitted changes. "
-            "Commit them, or leave out --project."
-        )
-    return repository
 
 
 def _base_commit(

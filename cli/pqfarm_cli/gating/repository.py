@@ -79,6 +79,11 @@ class Repository:
     def has_uncommitted_changes(self) -> bool:
         return bool(git(self.folder, "status", "--porcelain", "--untracked-files=no"))
 
+    def untracked_files(self) -> list[str]:
+        """Within the folder, less those that git ignores."""
+        listing = git(self.folder, "ls-files", "--others", "--exclude-standard", "-z")
+        return listing.split("\0")[:-1]
+
     def describe(self, sha: str, branch: str) -> Commit:
         told = git(self.folder, "log", "-1", "--no-show-signature", "--format=%ct %s", sha, "--")
         seconds, _, subject = told.partition(" ")
