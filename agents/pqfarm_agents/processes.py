@@ -14,6 +14,9 @@ from pqfarm.errors import FarmError
 
 Child = subprocess.Popen[bytes]
 
+FROM_OUTSIDE = frozenset((signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGTERM))
+"""What the kernel's OOM killer, an admin or a shutdown sends. No fault in a program raises one."""
+
 _KEPT_HEAD = 48 * 1024
 _KEPT_TAIL = 16 * 1024
 _CHUNK = 64 * 1024
@@ -76,6 +79,22 @@ def wait_for_exit(child: Child, seconds: float) -> int | None:
     with suppress(subprocess.TimeoutExpired):
         return child.wait(seconds)
     return None
+
+
+def ending_signal(status: int | None) -> int | None:
+    """bubblewrap reports a signal as a shell does."""
+    number = -status if status and status < 0 else (status or 0) - 128
+    return number if 0 < number < signal.NSIG else None
+
+
+def killed(what: str, number: int) -> FarmError:
+    guess = ", perhaps for want of memory" if number == signal.SIGKILL else ""
+    return FarmError(f"{what} was killed from outside ({signal.Signals(number).name}){guess}.")
+
+
+def require_not_killed(what: str, status: int | None) -> None:
+    if (number := ending_signal(status)) and number in FROM_OUTSIDE:
+        raise killed(what, number)
 
 
 def readable(descriptors: Sequence[int], seconds: float) -> set[int]:

@@ -21,7 +21,14 @@ from pqfarm_agents import machine
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram, Stopped, aborted
 from pqfarm_agents.drivers.cpu_time import CpuWatch
-from pqfarm_agents.processes import Child, as_text, readable, wait_for_exit
+from pqfarm_agents.processes import (
+    FROM_OUTSIDE,
+    Child,
+    as_text,
+    killed,
+    readable,
+    wait_for_exit,
+)
 from pqfarm_agents.protocol.messages import ABORTED, FaultReport
 from pqfarm_agents.sandbox import Limits
 from pqfarm_agents.system_calls import describe_attempt
@@ -94,6 +101,7 @@ class _HostProgram(RunningProgram):
         self._printing = child.stderr.fileno()
         os.set_blocking(self._commands, False)
         self._open = {self._replies, self._printing}
+        self._has_answered = False
         self._printed = b""
         self._last_printed = self._last_words = b""
         self._deadline_seconds = deadline_seconds
@@ -118,6 +126,7 @@ class _HostProgram(RunningProgram):
             self._printed += printed
             self._last_printed = printed
             self._last_words = (self._last_words + printed)[-_LAST_WORDS_BYTES:]
+        self._has_answered |= bool(arrived.get(self._replies))
         return arrived.get(self._replies, b"")
 
     def take_printed(self) -> bytes:
@@ -173,12 +182,13 @@ class _HostProgram(RunningProgram):
 
     def _ended(self, status: int) -> Stopped | FarmError:
         last_words = as_text(self._last_printed).strip()
-        if last_words.startswith(_OUR_OWN_COMPLAINTS):
+        # Once the harness has answered, such words can only be the implementation's.
+        if last_words.startswith(_OUR_OWN_COMPLAINTS) and not self._has_answered:
             return FarmError(f"Cannot run the program in the sandbox: {last_words}")
         # bubblewrap reports a signal as a shell does.
         number = -status if status < 0 else status - 128
-        if number == signal.SIGKILL:
-            return FarmError("The program was killed from outside, perhaps for want of memory.")
+        if number in FROM_OUTSIDE:
+            return killed("The program", number)
         if number == signal.SIGSYS:
             return Stopped("forbidden", describe_attempt(None))
         how = _signal_name(number) if 0 < number < signal.NSIG else f"exit status {status}"
