@@ -12,13 +12,18 @@ from pathlib import Path
 from typing import Any
 
 from pqfarm.errors import FarmError
-from pqfarm_agents.processes import TO_COLLECT, Child, Finished, collect, owned
+from pqfarm_agents.processes import TO_COLLECT, Child, Finished, collect, owned, require_not_killed
 from pqfarm_agents.system_calls import filter_program
 
 INSIDE = "/job"
 """Where a workspace appears in the sandbox."""
 SEARCH_PATH = "/usr/bin:/usr/local/bin"
+TMP_BYTES = 64 * 2**20
+LAUNCHERS = ("bwrap: ", "setpriv: ", "prlimit: ")
+"""How the programs that set a sandbox up begin their complaints."""
 
+_GRACE_CPU_SECONDS = 5
+_LEAST_ROOM_BYTES = 16 * 2**20
 _NOBODY = 65534
 _PREFIX = "pqfarm-work-"
 _ENVIRONMENT = {"PATH": SEARCH_PATH, "LC_ALL": "C"}
@@ -32,7 +37,7 @@ _ISOLATION = (
     # Debian reaches `cc` and newlib through these links.
     *("--ro-bind-try", "/etc/alternatives", "/etc/alternatives"),
     *("--dev", "/dev"),
-    *("--size", str(64 * 2**20), "--tmpfs", "/tmp"),
+    *("--size", str(TMP_BYTES), "--tmpfs", "/tmp"),
 )
 
 
@@ -115,15 +120,34 @@ class Workspace:
             )
 
     def run(self, command: Sequence[str], limits: Limits, folder: str = ".") -> Finished:
-        # Only a starved machine reaches this; a greedy command meets its CPU limit first.
-        patience = 60 + 10 * (limits.cpu_seconds or 0)
-        with self.start(command, limits, folder, **TO_COLLECT) as child:
-            finished = collect(child, patience)
-        if finished.status is None:
-            raise FarmError(f"{command[0]} had not finished after {patience} s.")
-        if finished.status and finished.output.startswith(("bwrap: ", "setpriv: ", "prlimit: ")):
+        """For the farm's own input. `run_tool` is for a submission's."""
+        finished = self.finish(command, limits, folder, name=command[0])
+        require_not_killed(command[0], finished.status)
+        if finished.status and finished.output.startswith(LAUNCHERS):
             raise FarmError(f"Cannot run {command[0]} in the sandbox: {finished.output.strip()}")
         return finished
+
+    def finish(
+        self, command: Sequence[str], limits: Limits, folder: str, name: str, **options: Any
+    ) -> Finished:
+        """Waits for the command, and judges nothing of how it ended."""
+        # Only a starved machine reaches this; a greedy command meets its CPU limit first.
+        patience = 60 + 10 * (limits.cpu_seconds or 0)
+        with self.start(command, limits, folder, **TO_COLLECT, **options) as child:
+            finished = collect(child, patience)
+        if finished.status is None:
+            raise FarmError(f"{name} had not finished after {patience} s.")
+        return finished
+
+    def require_room(self, size: int | None = None) -> None:
+        """By trying, since free space says nothing of quotas or inodes."""
+        try:
+            with tempfile.TemporaryFile(dir=self.root) as trial:
+                os.posix_fallocate(trial.fileno(), 0, size or _LEAST_ROOM_BYTES)
+        except OSError as error:
+            raise FarmError(
+                f"The disk that holds {self.root.parent} is full or failing: {error.strerror}."
+            ) from None
 
     def _bubblewrap(self, limits: Limits, folder: str) -> list[str]:
         if not self._isolated:
@@ -138,9 +162,11 @@ class Workspace:
         ]
 
     def _prlimit(self, limits: Limits) -> list[str]:
+        seconds = limits.cpu_seconds
         wanted = {
             "core": 0,
-            "cpu": limits.cpu_seconds,
+            # The soft limit sends SIGXCPU. The hard one's SIGKILL looks like anybody's.
+            "cpu": seconds and f"{seconds}:{seconds + _GRACE_CPU_SECONDS}",
             "as": limits.memory_bytes,
             "data": limits.data_bytes,
             "fsize": limits.file_bytes,

@@ -103,8 +103,9 @@ def build(
     )
 
     def make() -> Files:
-        compiled = library.files(sandbox)
+        # The farm's own code first, so that a broken toolchain is blamed on nobody else's.
         objects = harness_objects(toolchain, sandbox)
+        compiled = library.files(sandbox)
         with sandbox.workspace() as workspace:
             workspace.put_all(".", harness_files(toolchain) | objects | compiled)
             workspace.put_all("source", library.binding_sources)

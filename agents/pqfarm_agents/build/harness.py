@@ -9,6 +9,7 @@ from pqfarm import paths
 from pqfarm.errors import FarmError
 from pqfarm.sources import read_folder
 from pqfarm.targets import Toolchain
+from pqfarm_agents.build.tool_runs import LimitReached
 from pqfarm_agents.build.toolchain import ToolFailed, Tools, identify
 from pqfarm_agents.cache import Files, cached, key_of
 from pqfarm_agents.sandbox import Sandbox
@@ -62,8 +63,8 @@ def harness_objects(toolchain: Toolchain, sandbox: Sandbox) -> Files:
     """`runtime/*.o`, `programs/<name>.o` and the symmetric library."""
     try:
         return cached(harness_key(toolchain), lambda: _compile(toolchain, sandbox))
-    except ToolFailed as error:
-        raise FarmError(f"The farm's own harness does not compile:\n{error.output}") from None
+    except (ToolFailed, LimitReached) as error:
+        raise FarmError(f"The farm's own harness does not compile:\n{error}") from None
 
 
 def sources_in(folder: str, names: Iterable[str]) -> list[str]:

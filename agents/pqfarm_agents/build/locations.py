@@ -10,7 +10,7 @@ from functools import lru_cache
 from pqfarm.errors import FarmError
 from pqfarm.targets import Toolchain
 from pqfarm_agents.build.diagnostics import as_the_author_names_them
-from pqfarm_agents.processes import as_text, wait_for_exit
+from pqfarm_agents.processes import as_text, require_not_killed, wait_for_exit
 from pqfarm_agents.sandbox import INSIDE, Limits, Sandbox
 
 _ADDRESS = re.compile(r"^(0x[0-9a-f]+)\n", re.M)
@@ -59,8 +59,9 @@ class Locator:
             workspace.put("addresses", "\n".join(map(hex, addresses)).encode())
             quiet = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
             with workspace.start(command, _LIMITS, ".", stdout=answers, **quiet) as child:
-                if wait_for_exit(child, _PATIENCE_SECONDS) is None:
+                if (status := wait_for_exit(child, _PATIENCE_SECONDS)) is None:
                     raise FarmError(f"addr2line had not finished after {_PATIENCE_SECONDS} s.")
+            require_not_killed("addr2line", status)
             answers.seek(0)
             return as_text(answers.read())
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from pqfarm.errors import FarmError
 from pqfarm.results import Finding
 from pqfarm.targets import Toolchain
+from pqfarm_agents.build.tool_runs import run_tool
 from pqfarm_agents.outcomes import Skipped
 from pqfarm_agents.sandbox import INSIDE, SEARCH_PATH, Limits, Sandbox, Workspace
 
-_NEARLY_FULL_BYTES = 16 * 2**20
 _PARTS = (
     *(f"-print-prog-name={program}" for program in ("cc1", "as", "ld")),
     *(f"-print-file-name={library}" for library in ("libc.a", "libgcc.a")),
@@ -68,7 +68,7 @@ def not_installed(what: str, how: str) -> Skipped:
 
 def version_of(program: Path, sandbox: Sandbox) -> str:
     with sandbox.workspace() as workspace:
-        finished = workspace.run([str(program), "--version"], Limits(cpu_seconds=5))
+        finished = run_tool(workspace, [str(program), "--version"], Limits(cpu_seconds=5))
     said = finished.output.strip().partition("\n")[0][:100] if finished.status == 0 else ""
     return said if program.name.rstrip("3") in said.lower() else f"{program.name} {said}".strip()
 
@@ -124,10 +124,8 @@ class Tools:
 
     def _run(self, tool: str, arguments: Sequence[str], quiet: bool = False) -> str:
         command = [f"{self._toolchain.prefix}{tool}", *arguments]
-        finished = self._workspace.run(command, Limits(), self._folder)
+        finished = run_tool(self._workspace, command, Limits(), self._folder)
         if finished.status == 0:
             self.warnings += "" if quiet else finished.output
             return finished.output
-        if shutil.disk_usage(self._workspace.root).free < _NEARLY_FULL_BYTES:
-            raise FarmError(f"The disk that holds {self._workspace.root.parent} is full.")
         raise ToolFailed(finished.output or f"{command[0]} ended with status {finished.status}.")

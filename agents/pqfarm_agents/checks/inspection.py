@@ -13,7 +13,7 @@ from pqfarm.errors import FarmError
 from pqfarm.targets import HOST_TARGET, find_target
 from pqfarm_agents import cache
 from pqfarm_agents.build.locations import Location, Locator
-from pqfarm_agents.processes import Child, as_text, wait_for_exit
+from pqfarm_agents.processes import Child, as_text, require_not_killed, wait_for_exit
 from pqfarm_agents.sandbox import Limits, Sandbox
 
 PROGRAM = "./program"
@@ -56,6 +56,8 @@ def inspect(elf: bytes, command: Sequence[str], script: bytes, sandbox: Sandbox)
                 status = _watch(child)
             report.seek(0)
             said = report.read()
+        if status != 0:
+            workspace.require_room()
     if status == 0:
         cache.store(key, {"report": said})
     return Inspection(status == 0, as_text(said))
@@ -89,4 +91,6 @@ def _watch(child: Child) -> int | None:
                 idle_since, cpu_seconds = time.monotonic(), used
         if time.monotonic() - idle_since > _IDLE_SECONDS:
             return None
+    if cpu_seconds < _CPU_SECONDS:
+        require_not_killed("A check's program", status)
     return status

@@ -13,7 +13,7 @@ from pathlib import Path
 from pqfarm.errors import FarmError
 from pqfarm_agents.cache import Files, cached, key_of
 from pqfarm_agents.outcomes import Failed, failure
-from pqfarm_agents.processes import TO_COLLECT, collect, owned
+from pqfarm_agents.processes import TO_COLLECT, collect, owned, require_not_killed
 
 MAX_PACKAGES = 300
 MAX_BYTES = 512 * 2**20
@@ -45,6 +45,7 @@ def run_client(command: Sequence[str], folder: Path) -> None:
         finished = collect(child, _PATIENCE_SECONDS)
     if finished.status == 0:
         return
+    require_not_killed("The download of its dependencies", finished.status)
     # A mirror's address may hold a password.
     said = re.sub(r"\w+://\S+", "(address)", finished.output.strip())[-2_000:]
     if _WRONG_PIN.search(said) and not _UNREACHABLE.search(finished.output):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqfarm.results import Finding
+from pqfarm_agents.build.tool_runs import run_tool
 from pqfarm_agents.cache import Files
 from pqfarm_agents.languages.downloads import files_below
 from pqfarm_agents.languages.relayed import ExecutableLibrary
@@ -35,12 +36,12 @@ class PythonLibrary(ExecutableLibrary):
             workspace.put("runner.py", _RUNNER.read_bytes())
             workspace.put_all("attached", self.tree.files)
             own = [f"./{name}" for name in self.tree.files if name.endswith(".py")]
-            finished = workspace.run([*_COMPILE, *own], Limits(), "attached")
+            finished = run_tool(workspace, [*_COMPILE, *own], Limits(), "attached")
             if finished.status != 0:
                 raise Failed(_syntax_error(finished.output))
             if packages:  # They may hold files for other versions, so errors there are no fault.
                 workspace.put_all("packages", packages)
-                workspace.run([*_COMPILE, "packages"], Limits())
+                run_tool(workspace, [*_COMPILE, "packages"], Limits())
             return files_below(workspace.root)
 
 

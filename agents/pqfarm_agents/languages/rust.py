@@ -8,6 +8,7 @@ from pathlib import Path
 from pqfarm.results import BuildRecord, Finding
 from pqfarm_agents.build import diagnostics
 from pqfarm_agents.build.library import LIBRARY, WARNINGS, Library
+from pqfarm_agents.build.tool_runs import run_tool
 from pqfarm_agents.build.toolchain import ToolFailed, Tools
 from pqfarm_agents.cache import Files, key_of
 from pqfarm_agents.languages.api_header import FUNCTIONS, api_header
@@ -95,7 +96,7 @@ class RustLibrary(Library):
                 *(f"--config={setting}" for setting in settings),
             ]
             limits = Limits(processes=128, procfs=True, mounts=mounts)
-            finished = workspace.run(command, limits, "source")
+            finished = run_tool(workspace, command, limits, "source")
         output = diagnostics.as_the_author_names_them(finished.output)
         if finished.status != 0:
             raise Failed(_compile_error(output))
