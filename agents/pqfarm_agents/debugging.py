@@ -1,14 +1,14 @@
 """A virtual board behind OpenOCD's GDB server, which runs one exchange after every reset."""
 
 import os
-import re
 import shutil
-import time
+import subprocess
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from pqfarm.errors import BadInput, FarmError
+from pqfarm.errors import FarmError
 from pqfarm.schemes import Kind, Operation
 from pqfarm.targets import Firmware, Target
 from pqfarm_agents.build.builder import Image
@@ -18,7 +18,8 @@ from pqfarm_agents.drivers.openocd import as_arguments
 from pqfarm_agents.drivers.serial_line import SerialLine, open_line
 from pqfarm_agents.drivers.simulator import Simulator, run_simulator
 from pqfarm_agents.drivers.virtual import ADAPTER, JTAG_SOCKET, NO_SPEED_CHANGES
-from pqfarm_agents.processes import TO_COLLECT, as_text, owned, readable
+from pqfarm_agents.gdb_listener import GdbListener
+from pqfarm_agents.processes import TO_COLLECT, as_text, collect, owned, readable
 from pqfarm_agents.protocol import commands
 from pqfarm_agents.protocol.frames import Frame, FrameReader
 from pqfarm_agents.protocol.messages import Buffer, CallReply, FrameType
@@ -26,8 +27,8 @@ from pqfarm_agents.sandbox import Sandbox
 
 _GREETING = b"Type run and Enter"
 _START_SECONDS = 120
-_HALTED = "pqfarm: halted"
-_LISTENING = re.compile(r"Listening on port (\d+) for gdb")
+_LEAVING_SECONDS = 2
+"""For the OpenOCD of a debugger that has just left."""
 
 
 class _Exchange:
@@ -76,52 +77,87 @@ class _Exchange:
 
 
 class DebugBoard:
-    def __init__(self, simulator: Simulator, line: SerialLine, server_output: int) -> None:
-        self._simulator, self._line, self._server_output = simulator, line, server_output
+    """OpenOCD cannot tell who connects to it, so it listens nowhere.
+
+    Each connection that the listener lets in gets an OpenOCD of its own, as its standard input and
+    output. The board keeps its state from one to the next.
+    """
+
+    def __init__(
+        self,
+        simulator: Simulator,
+        line: SerialLine,
+        listener: GdbListener,
+        firmware: Firmware,
+        folder: Path,
+    ) -> None:
+        self._simulator, self._line, self._listener = simulator, line, listener
+        self._firmware, self._folder = firmware, folder
+        self.address = listener.address
+        self._server_owner = ExitStack()
+        self._server_output: int | None = None
         self._server_log = ""
-        self.port = self._wait_until_halted()
+
+    def halt_at_reset(self) -> None:
+        command = _openocd(self._firmware, "disabled", "reset halt", "shutdown")
+        with owned(command, cwd=self._folder, **TO_COLLECT) as child:
+            finished = collect(child, _START_SECONDS)
+        if finished.status != 0:
+            raise FarmError(f"OpenOCD did not start:\n{finished.output}")
+        # The program greeted once before OpenOCD had it in hand.
+        while self._line.read_waiting():
+            pass
 
     def serve(self, kind: Kind, case: Case, tell: Callable[[str], None]) -> None:
         """Until the debugger shuts OpenOCD down."""
         exchange = _Exchange(self._line, kind, case, tell)
-        descriptors = self._line.fileno(), self._simulator.fileno(), self._server_output
-        while True:
-            ready = readable(descriptors, 1)
-            data = self._line.read_waiting() if self._line.fileno() in ready else b""
-            for event in self._simulator.events():
-                if event["event"] == "call":
-                    exchange.cycles = event["cycles"]
-                elif event["event"] == "fault":
-                    tell(f"At {event['pc']:#010x}: {event['cause']}.\n")
-            exchange.hear(data)
-            if self._server_output in ready and not self._read_server_log():
-                break
-        if "shutdown command invoked" not in self._server_log:
-            raise FarmError(f"OpenOCD ended:\n{self._server_log}")
+        descriptors = self._line.fileno(), self._simulator.fileno(), self._listener.fileno()
+        with self._server_owner:
+            while "shutdown command invoked" not in self._server_log:
+                output = self._server_output
+                ready = readable(descriptors if output is None else (*descriptors, output), 1)
+                data = self._line.read_waiting() if self._line.fileno() in ready else b""
+                for event in self._simulator.events():
+                    if event["event"] == "call":
+                        exchange.cycles = event["cycles"]
+                    elif event["event"] == "fault":
+                        tell(f"At {event['pc']:#010x}: {event['cause']}.\n")
+                exchange.hear(data)
+                if output in ready:
+                    self._read_server_log(0)
+                elif self._listener.fileno() in ready:
+                    self._admit(tell)
 
-    def _wait_until_halted(self) -> int:
-        deadline = time.monotonic() + _START_SECONDS
-        while not (_HALTED in self._server_log and (port := _LISTENING.search(self._server_log))):
-            ended = readable([self._server_output], 1) and not self._read_server_log()
-            # OpenOCD says so, and carries on without a server.
-            if "couldn't bind gdb" in self._server_log:
-                raise BadInput("The port is taken. Give another with --port; 0 finds one.")
-            if ended or time.monotonic() > deadline:
-                raise FarmError(f"OpenOCD did not start:\n{self._server_log}")
-        # The program greeted once before OpenOCD had it in hand.
-        while self._line.read_waiting():
-            pass
-        return int(port[1])
+    def _admit(self, tell: Callable[[str], None]) -> None:
+        if not (connection := self._listener.accept()):
+            tell("Refused a connection that is not yours.\n")
+            return
+        with connection:
+            self._read_server_log(_LEAVING_SECONDS)
+            if self._server_output is not None:
+                tell("Refused a second debugger. Disconnect the first.\n")
+                return
+            command = _openocd(self._firmware, "pipe", "cortex_m vector_catch hard_err")
+            streams = {"stdin": connection, "stdout": connection, "stderr": subprocess.PIPE}
+            server = self._server_owner.enter_context(owned(command, cwd=self._folder, **streams))
+        assert server.stderr
+        self._server_output, self._server_log = server.stderr.fileno(), ""
 
-    def _read_server_log(self) -> bool:
-        chunk = os.read(self._server_output, 4096)
-        self._server_log = (self._server_log + as_text(chunk))[-4096:]
-        return bool(chunk)
+    def _read_server_log(self, seconds: float) -> None:
+        """Until OpenOCD ends, or has been quiet so long."""
+        while self._server_output is not None and readable([self._server_output], seconds):
+            if chunk := os.read(self._server_output, 4096):
+                self._server_log = (self._server_log + as_text(chunk))[-8192:]
+                continue
+            self._server_output = None
+            self._server_owner.close()
 
 
 @contextmanager
-def debug_board(image: Image, target: Target, sandbox: Sandbox, port: int) -> Iterator[DebugBoard]:
-    """Halted at its first instruction. The server listens on the loopback address only."""
+def debug_board(
+    image: Image, target: Target, sandbox: Sandbox, port: int | None
+) -> Iterator[DebugBoard]:
+    """Halted at its first instruction. With a port, GDB connects by TCP on loopback."""
     assert image.flat is not None
     assert image.call_site
     if not shutil.which("openocd"):
@@ -133,16 +169,20 @@ def debug_board(image: Image, target: Target, sandbox: Sandbox, port: int) -> It
     ]
     with ExitStack() as stack:
         workspace = stack.enter_context(sandbox.workspace())
+        # Root's workspace belongs to the user nobody, so the sockets get a folder that is ours.
+        private = TemporaryDirectory(prefix="pqfarm-debug-", dir=workspace.root.parent)
+        folder = Path(stack.enter_context(private))
+        listener = stack.enter_context(closing(GdbListener(folder, port)))
         workspace.put("firmware.bin", image.flat)
         simulator = stack.enter_context(run_simulator(target, workspace, arguments))
         line = stack.enter_context(open_line(simulator.serial_port, firmware.baud))
-        command = _server_command(firmware, port)
-        server = stack.enter_context(owned(command, cwd=workspace.root, **TO_COLLECT))
-        assert server.stdout
-        yield DebugBoard(simulator, line, server.stdout.fileno())
+        (workspace.root / JTAG_SOCKET).rename(folder / JTAG_SOCKET)
+        board = DebugBoard(simulator, line, listener, firmware, folder)
+        board.halt_at_reset()
+        yield board
 
 
-def gdb_commands(folder: Path, seen_as: str, port: int) -> str:
+def gdb_commands(folder: Path, seen_as: str, address: str) -> str:
     """`folder` holds `test.elf` and the sources, which the program knows under `seen_as`."""
     return "\n".join(
         [
@@ -152,17 +192,16 @@ def gdb_commands(folder: Path, seen_as: str, port: int) -> str:
             "set remotetimeout 60",
             # The model's watchpoint comparators never fire. GDB can watch by stepping.
             "set can-use-hw-watchpoints 0",
-            f"target extended-remote 127.0.0.1:{port}",
+            f"target extended-remote {address}",
             "",
         ]
     )
 
 
-def _server_command(firmware: Firmware, port: int) -> list[str]:
+def _openocd(firmware: Firmware, gdb_port: str, *commands: str) -> list[str]:
     assert firmware.openocd_target
-    ports = "bindto 127.0.0.1", f"gdb_port {port}", "tcl_port disabled", "telnet_port disabled"
-    start = "init", "reset halt", "cortex_m vector_catch hard_err", f"echo {{{_HALTED}}}"
+    ports = f"gdb_port {gdb_port}", "tcl_port disabled", "telnet_port disabled"
     return [
         *("openocd", *as_arguments(ports), *ADAPTER, "-f", firmware.openocd_target),
-        *as_arguments([*NO_SPEED_CHANGES, *start]),
+        *as_arguments([*NO_SPEED_CHANGES, "init", *commands]),
     ]

@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
@@ -17,7 +18,7 @@ SEED = "0123456789abcdef0123456789abcdef"
 @contextmanager
 def debugging(*arguments):
     with subprocess.Popen(
-        [PQFARM, "debug", *arguments, "--port", "0"],
+        [PQFARM, "debug", *arguments],
         env=os.environ | WITH_TOY_SCHEMES,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -62,6 +63,52 @@ def test_breakpoints_steps_and_a_second_run_after_a_reset():
     assert process.returncode == 0
     _, alive = psutil.wait_procs(children, timeout=60)
     assert [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def address_in(command):
+    return re.search(r"target extended-remote (.*)", Path(command[-1]).read_text())[1]
+
+
+def listening(process):
+    """The TCP ports of the command and of all that it has started."""
+    family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+    sockets = [each for one in family for each in one.net_connections("tcp")]
+    return [each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN]
+
+
+def as_another_user(*command):
+    return subprocess.run(
+        command, user=65534, group=65534, extra_groups=[], cwd="/", capture_output=True, text=True
+    )
+
+
+def test_by_default_only_a_socket_in_a_private_folder_leads_to_the_board():
+    with debugging("toy-signature/ref") as (process, command):
+        assert listening(process) == []
+        folder = Path(address_in(command)).parent
+        assert (folder.stat().st_mode & 0o777, folder.stat().st_uid) == (0o700, os.geteuid())
+        assert sorted(each.name for each in folder.iterdir() if each.is_socket()) == ["gdb", "jtag"]
+
+        first = gdb(command, "break crypto_sign_keypair", "continue", "print/x $pc", "disconnect")
+        with socket.socket(socket.AF_UNIX) as debugger:
+            debugger.connect(address_in(command))
+            debugger.sendall(b"+$?#3f")
+            assert debugger.recv(1) == b"+", "OpenOCD is serving"
+            assert listening(process) == []
+        second = gdb(command, "print/x $pc", "monitor shutdown", "echo")
+        assert re.search(r"\$1 = .*", first)[0] in second
+        assert process.wait(60) == 0
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Only root can act as another user.")
+def test_a_port_serves_its_owner_and_no_other_user():
+    with debugging("toy-signature/ref", "--port", "0") as (process, command):
+        connect = f"target extended-remote {address_in(command)}"
+        other = as_another_user(command[0], "-nx", "-batch", "-ex", connect, "-ex", "print $pc")
+        assert "$1" not in other.stdout
+        assert "$1" in gdb(command, "print $pc")
+        process.send_signal(signal.SIGINT)
+        assert "Refused a connection that is not yours" in process.communicate(timeout=60)[1]
 
 
 @pytest.mark.slow

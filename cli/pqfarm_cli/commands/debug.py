@@ -34,8 +34,15 @@ def debug(
         typer.Option(metavar="HEX", help="The exchange to run.", show_default="the first timed"),
     ] = None,
     port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="N", help="For GDB; 0 takes a free one.")
-    ] = 3333,
+        int | None,
+        typer.Option(
+            min=0,
+            max=65535,
+            metavar="N",
+            help="Let your GDB connect by TCP, on loopback; 0 takes a free port.",
+            show_default="a Unix socket",
+        ),
+    ] = None,
     no_sandbox: options.NoSandbox = False,
 ) -> None:
     """Start a virtual board with OpenOCD's GDB server, and print the command that connects to it.
@@ -62,7 +69,7 @@ def debug(
         SourceTree(files=harness_files(board.toolchain)).write_to(folder)
         selected.tree.write_to(folder / "source")
         (folder / "test.elf").write_bytes(image.elf)
-        (folder / "gdbinit").write_text(gdb_commands(folder, INSIDE, running.port))
+        (folder / "gdbinit").write_text(gdb_commands(folder, INSIDE, running.address))
         _tell(f"{selected.title} is halted on {board.id}, with {case.label}.\n")
         _tell("In another terminal, run this; then set a breakpoint and `continue`:\n")
         print(shlex.join(["gdb-multiarch", "-q", "-x", str(folder / "gdbinit")]), flush=True)
