@@ -7,7 +7,7 @@ import psycopg
 import yaml
 
 from pqfarm_cli.local_farm.data_folder import DataFolder
-from pqfarm_cli.local_farm.grafana import start_grafana
+from pqfarm_cli.local_farm.grafana import prepare_grafana
 from pqfarm_orchestrator.storage.migrate import migrate
 
 
@@ -22,11 +22,12 @@ def test_the_provisioning_that_it_is_given_reaches_the_database(
     monkeypatch.setenv("PATH", str(program.parent), prepend=":")
     data = DataFolder(tmp_path / "data")
     with data.locked():
-        child, url = start_grafana(data, database_url)
-        child.finish()
+        grafana = prepare_grafana(data, database_url)
+        grafana.start()
+        grafana.child.finish()
 
     given = dict(line.split("=", 1) for line in data.log_file("grafana").read_text().splitlines())
-    assert url == f"http://127.0.0.1:{given['GF_SERVER_HTTP_PORT']}"
+    assert grafana.url == f"http://127.0.0.1:{given['GF_SERVER_HTTP_PORT']}"
 
     def provisioned(kind):
         (file,) = Path(given["GF_PATHS_PROVISIONING"], kind).iterdir()

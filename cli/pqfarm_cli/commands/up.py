@@ -81,7 +81,12 @@ def up(
 
 
 def _measure(farm: LocalFarm, submission: Submission, as_json: bool) -> Report:
-    report = wait_for(farm.client, submission, len(submission.jobs) * _SECONDS_A_JOB, farm.tend)
+    def tend() -> None:
+        farm.supervisor.tend()
+        if failing := farm.supervisor.failing():
+            raise StillWaiting(f"{failing[0]} keeps failing, so there is no table. The jobs wait.")
+
+    report = wait_for(farm.client, submission, len(submission.jobs) * _SECONDS_A_JOB, tend)
     print_report(report, as_json)
     return report
 
@@ -96,7 +101,7 @@ def _measure_if_soon(farm: LocalFarm, submission: Submission, as_json: bool) -> 
 
 def _serve(farm: LocalFarm) -> None:
     while True:
-        farm.tend()
+        farm.supervisor.tend()
         time.sleep(_TEND_SECONDS)
 
 

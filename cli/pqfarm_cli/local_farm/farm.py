@@ -6,15 +6,16 @@ import socket
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 
 from pqfarm.errors import BadInput
 from pqfarm.targets import DEFAULT_TARGETS, HOST_TARGET
 from pqfarm_cli.client import Client
 from pqfarm_cli.local_farm import loopback, programs
 from pqfarm_cli.local_farm.data_folder import DataFolder
-from pqfarm_cli.local_farm.grafana import start_grafana
+from pqfarm_cli.local_farm.grafana import prepare_grafana
 from pqfarm_cli.local_farm.postgres import Postgres
-from pqfarm_cli.local_farm.record import prepare_record
+from pqfarm_cli.local_farm.record import agent_token, prepare_record
 from pqfarm_cli.local_farm.redis_server import RedisServer
 from pqfarm_cli.local_farm.stop_signals import stoppable
 from pqfarm_cli.local_farm.supervisor import Supervisor
@@ -29,8 +30,8 @@ class LocalFarm:
     """With the admin's token."""
     database_url: str
     targets: tuple[str, ...]
-    tend: Callable[[], None]
-    """Call it often, from the main thread: it notices a process that died."""
+    supervisor: Supervisor
+    """Call its `tend` often, from the main thread: it notices a process that died."""
     grafana_url: str | None
 
 
@@ -38,7 +39,7 @@ class LocalFarm:
 def running_farm(
     data: DataFolder, port: int | None, warn: Callable[[str], None], lasting: bool
 ) -> Iterator[LocalFarm]:
-    """Only a `lasting` farm gets what serves the days ahead."""
+    """Only a `lasting` farm gets what serves the days ahead, and outlives all but its site."""
     with ExitStack() as cleanup, stoppable():
         cleanup.enter_context(data.locked())
         listener = cleanup.enter_context(_listen(port))
@@ -49,30 +50,30 @@ def running_farm(
         supervisor.start(postgres)
         postgres.ensure_database(DATABASE)
         database_url = postgres.url(DATABASE)
-        tokens = prepare_record(database_url, data)
+        admin_token = prepare_record(database_url, data)
 
         redis = RedisServer(data.path / "redis", data.log_file("redis"))
-        supervisor.start(redis)
+        supervisor.start(redis, essential=not lasting)
 
         log = data.log_file("orchestrator")
         orchestrator = programs.orchestrator(listener, database_url, redis.url(), log)
         supervisor.start(orchestrator)
         targets = _runnable_targets()
+        token = partial(agent_token, database_url, data)
         for target in targets:
-            log = data.log_file(target)
-            supervisor.start(programs.worker(target, url, tokens.agent, redis.url(), log))
+            worker = programs.worker(target, url, token, redis.url(), data.log_file(target))
+            supervisor.start(worker, essential=not lasting)
 
-        client = cleanup.enter_context(Client(url, tokens.admin))
+        client = cleanup.enter_context(Client(url, admin_token))
         orchestrator.child.wait_until(client.is_healthy)
         if lasting and os.environ.get("PQFARM_NIGHTLY_AT") != "off":
             log = data.log_file("scheduler")
-            supervisor.start(programs.scheduler(database_url, redis.url(), log))
-        grafana_url = None
-        if lasting and (started := start_grafana(data, database_url)):
-            grafana, grafana_url = started
-            cleanup.callback(grafana.stop)
+            supervisor.start(programs.scheduler(database_url, redis.url(), log), essential=False)
+        grafana = prepare_grafana(data, database_url) if lasting else None
+        if grafana:
+            supervisor.start(grafana, essential=False)
         data.url_file.write_text(f"{url}\n")
-        yield LocalFarm(client, database_url, targets, supervisor.tend, grafana_url)
+        yield LocalFarm(client, database_url, targets, supervisor, grafana.url if grafana else None)
 
 
 def _listen(port: int | None) -> socket.socket:

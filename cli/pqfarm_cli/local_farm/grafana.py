@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sqlalchemy import make_url
@@ -18,8 +19,22 @@ from pqfarm_orchestrator.storage.grafana_roles import Audience, admit_grafana
 _PACKAGED = "/usr/share/grafana"
 
 
-def start_grafana(data: DataFolder, database_url: str) -> tuple[Child, str] | None:
-    """Returns the process and its address. The farm goes on without it if it dies."""
+@dataclass
+class Grafana:
+    url: str
+    command: list[str]
+    settings: dict[str, str]
+    log: Path
+    child: Child = field(init=False)
+
+    def start(self) -> None:
+        self.child = Child("Grafana", self.command, log=self.log, environment=self.settings)
+
+    def stop(self) -> None:
+        self.child.stop()
+
+
+def prepare_grafana(data: DataFolder, database_url: str) -> Grafana | None:
     program = shutil.which("grafana") or shutil.which("grafana", path=f"{_PACKAGED}/bin")
     if program is None:
         return None
@@ -48,8 +63,7 @@ def start_grafana(data: DataFolder, database_url: str) -> tuple[Child, str] | No
         "PQFARM_GRAFANA_PUBLIC_PASSWORD": password,
     }
     command = [program, "server", f"--homepath={_home(Path(program))}"]
-    child = Child("Grafana", command, log=data.log_file("grafana"), environment=settings)
-    return child, f"http://{loopback.HOST}:{port}"
+    return Grafana(f"http://{loopback.HOST}:{port}", command, settings, data.log_file("grafana"))
 
 
 def _home(program: Path) -> Path:

@@ -1,8 +1,10 @@
 """Brings the local farm's database up to date, and makes its tokens."""
 
 from contextlib import closing, suppress
-from dataclasses import dataclass
 
+from sqlalchemy.exc import SQLAlchemyError
+
+from pqfarm.errors import FarmError
 from pqfarm_cli.local_farm.data_folder import DataFolder
 from pqfarm_cli.local_farm.private_files import write_private
 from pqfarm_orchestrator.accounts.invitations import invite_to_set_password
@@ -15,26 +17,26 @@ from pqfarm_orchestrator.tokens.service import Scope, authenticate, issue_token
 ADMIN = "admin"
 
 
-@dataclass(frozen=True)
-class Tokens:
-    admin: str
-    agent: str
-
-
-def prepare_record(database_url: str, data: DataFolder) -> Tokens:
+def prepare_record(database_url: str, data: DataFolder) -> str:
+    """Returns the admin's token."""
     migrate(database_url)
     with closing(Database(database_url)) as database:
-        return Tokens(
-            admin=_token(database, data, ADMIN, Scope.ADMIN),
-            agent=_token(database, data, "agent", Scope.AGENT),
-        )
+        return _token(database, data, ADMIN, Scope.ADMIN)
+
+
+def agent_token(database_url: str, data: DataFolder) -> str:
+    try:
+        with closing(Database(database_url)) as database:
+            return _token(database, data, "agent", Scope.AGENT)
+    except (SQLAlchemyError, OSError) as error:
+        raise FarmError(f"Cannot give the workers their token: {error}") from None
 
 
 def password_link(database_url: str, even_if_set: bool) -> str | None:
     """The path at which the admin can choose a password, unless they have one."""
     with closing(Database(database_url)) as database, database.transaction() as session:
         admin = find_user(session, ADMIN)
-        if admin and (even_if_set or admin.password_hash is None):
+        if admin and not admin.disabled_at and (even_if_set or admin.password_hash is None):
             return invite_to_set_password(session, admin)
     return None
 

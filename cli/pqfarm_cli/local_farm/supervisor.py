@@ -3,12 +3,17 @@
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from pqfarm.errors import FarmError
 from pqfarm_cli.local_farm.child import Child
 
 _MAX_RESTARTS_A_MINUTE = 5
+_PAUSES_SECONDS = (0, 1, 5, 15, 60, 300)
+"""Before a service that is not essential is started again, by its failures in a row."""
+_STEADY_SECONDS = 60
+_FAILING_AFTER = 3
 
 
 class Service(Protocol):
@@ -19,28 +24,70 @@ class Service(Protocol):
     def stop(self) -> None: ...
 
 
+@dataclass
+class _Supervised:
+    service: Service
+    essential: bool
+    started_at: float = field(default_factory=time.monotonic)
+    failures_in_a_row: int = 0
+    restart_at: float | None = None
+
+
 class Supervisor:
     def __init__(self, cleanup: ExitStack, warn: Callable[[str], None]) -> None:
         self._cleanup = cleanup
         self._warn = warn
-        self._services: list[Service] = []
+        self._supervised: list[_Supervised] = []
         self._restart_times: list[float] = []
 
-    def start(self, service: Service) -> None:
+    def start(self, service: Service, essential: bool = True) -> None:
         service.start()
         self._cleanup.callback(service.stop)
-        self._services.append(service)
+        self._supervised.append(_Supervised(service, essential))
 
     def tend(self) -> None:
-        """Starts again what was killed or stopped. A process that gave up ends the farm."""
-        for service in self._services:
-            try:
-                service.child.check()
-            except FarmError:
-                if service.child.gave_up or not self._may_restart():
-                    raise
-                self._warn(f"{service.child.name} {service.child.ending}; starting it again.")
-                service.start()
+        """Starts again whatever has ended. Only an essential service can end the farm."""
+        for each in self._supervised:
+            if each.essential:
+                self._tend_essential(each.service)
+            else:
+                self._tend_other(each)
+
+    def failing(self) -> list[str]:
+        """The names of the services that starting again has not helped."""
+        return [
+            each.service.child.name
+            for each in self._supervised
+            if each.restart_at is not None and each.failures_in_a_row >= _FAILING_AFTER
+        ]
+
+    def _tend_essential(self, service: Service) -> None:
+        try:
+            service.child.check()
+        except FarmError:
+            if service.child.gave_up or not self._may_restart():
+                raise
+            self._warn(f"{service.child.name} {service.child.ending}; starting it again.")
+            service.start()
+
+    def _tend_other(self, each: _Supervised) -> None:
+        try:
+            if each.restart_at is None:
+                each.service.child.check()
+            elif time.monotonic() >= each.restart_at:
+                each.restart_at, each.started_at = None, time.monotonic()
+                each.service.start()
+        except FarmError as failure:
+            self._plan_restart(each, failure)
+
+    def _plan_restart(self, each: _Supervised, failure: FarmError) -> None:
+        if time.monotonic() - each.started_at > _STEADY_SECONDS:
+            each.failures_in_a_row = 0
+        pause = _PAUSES_SECONDS[min(each.failures_in_a_row, len(_PAUSES_SECONDS) - 1)]
+        each.failures_in_a_row += 1
+        each.restart_at = time.monotonic() + pause
+        when = f" in {pause} s" if pause else ""
+        self._warn(f"{failure}\nThe site stays up, and the farm is starting it again{when}.")
 
     def _may_restart(self) -> bool:
         now = time.monotonic()
