@@ -40,6 +40,7 @@ _ONE_LINE = StringConstraints(strip_whitespace=True, pattern=r"^[^\x00-\x1f\x7f]
 Licence = Annotated[str, _ONE_LINE, Field(max_length=MAX_LICENCE)]
 """Best given as an SPDX expression."""
 Credit = Annotated[str, _ONE_LINE, Field(max_length=MAX_CREDIT)]
+_Empty = Annotated[str, StringConstraints(strip_whitespace=True, max_length=0)]
 
 
 def queue_name(target: str) -> str:
@@ -166,7 +167,8 @@ class Publication(Model):
     """The terms on which everyone may see a submission, its sources included."""
 
     licence: Licence
-    credit: Credit | None = None
+    credit: Credit | _Empty | None = None
+    """Empty for none. If it is left out, it stays as it is."""
 
 
 class Artifact(Model):

@@ -20,6 +20,19 @@ def test_publishing_asks_for_a_licence_and_is_the_owners_to_do(api):
     assert api.get("/jobs/1", None).status_code == 404
 
 
+def test_an_emptied_credit_is_removed_and_one_left_out_is_kept(api):
+    def credit_after_publishing(**terms):
+        reply = api.post("/submissions/1/publish", "submit", {"licence": "MIT", **terms})
+        return reply.json()["credit"]
+
+    api.submit(name="mine", files={"api.h": b""}, credit="An old name")
+    assert credit_after_publishing() == credit_after_publishing(credit=None) == "An old name"
+    api.browser("submit").submit("/submissions/1/publish", licence="MIT", credit=" ")
+    assert "An old name" not in api.get("/jobs/1", None).text
+    assert credit_after_publishing(credit="Another") == "Another"
+    assert credit_after_publishing(credit="") is None
+
+
 def test_cancelling_ends_what_is_unfinished_and_a_rerun_is_private(api):
     work, owner = PrivateWork(api), api.browser("submit")
     owner.submit("/submissions/1/cancel")

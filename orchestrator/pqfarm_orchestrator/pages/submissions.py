@@ -74,7 +74,7 @@ def publish(
     try:
         if not licence.strip():
             raise BadInput("Name a licence, so that others know what they may do with the code.")
-        terms = Publication(licence=licence, credit=" ".join(credit.split()) or None)
+        terms = Publication(licence=licence, credit=" ".join(credit.split()))
     except CORRECTABLE as error:
         status, problem = explain(error)
         typed = {"licence": licence, "credit": credit}

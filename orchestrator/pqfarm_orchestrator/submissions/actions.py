@@ -25,7 +25,9 @@ def publish(
     submission = own_submission(session, caller, submission_id)
     if submission.owner_id != caller.user_id:
         raise Forbidden(f"Only its owner, {submission.owner.name}, can give it a licence.")
-    submission.licence, submission.credit = terms.licence, terms.credit or submission.credit
+    submission.licence = terms.licence
+    if terms.credit is not None:
+        submission.credit = terms.credit or None
     submission.published_at = submission.published_at or func.now()
     session.flush()
     return submission
