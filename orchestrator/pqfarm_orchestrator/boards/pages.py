@@ -42,10 +42,15 @@ def model_page(page: Page, session: Transaction) -> Response:
 def order_board(
     _: Admin,
     board_id: PathId,
-    order: Annotated[Literal["drain", "resume", "retire"], Form()],
+    order: Annotated[Literal["drain", "resume", "check", "retire"], Form()],
     session: QueueTransaction,
 ) -> Response:
-    orders = {"drain": service.drain, "resume": service.resume, "retire": service.retire}
+    orders = {
+        "drain": service.drain,
+        "resume": service.resume,
+        "check": service.check,
+        "retire": service.retire,
+    }
     orders[order](session, board_id)
     return see_other("/lab")
 

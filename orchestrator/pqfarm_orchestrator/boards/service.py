@@ -25,6 +25,11 @@ def resume(session: Session, board_id: int) -> None:
     board.checks_asked += 1
 
 
+def check(session: Session, board_id: int) -> None:
+    """A drained board stays drained, and is checked once it is resumed."""
+    _lock(session, board_id).checks_asked += 1
+
+
 def retire(session: Session, board_id: int) -> None:
     board = _lock(session, board_id)
     if session.scalar(select(IS_ONLINE).where(BoardRow.id == board_id)):
