@@ -25,8 +25,11 @@ class Browser(TestClient):
         return found[1] if found else ""
 
     def submit(self, path, files=None, **fields):
-        """Posts a form as one of the farm's pages would."""
-        return self.post(path, data={"csrf": self.csrf, **fields}, files=files)
+        """Posts a form as one of the farm's pages would, and fetches its outcome if it has one."""
+        hidden = {"csrf": self.csrf, "idempotency_key": uuid4().hex}
+        reply = self.post(path, data=hidden | fields, files=files)
+        onward = reply.headers.get("location", "")
+        return self.get(onward) if "?outcome=" in onward else reply
 
 
 class Api:

@@ -140,6 +140,45 @@ class TestWithCheapHashes:
         api.browser().submit(link, name="ignored", password="a longer new one")
         assert sign_in(api, "a longer new one").status_code == 303
 
+    @pytest.mark.parametrize(
+        ("limit", "name", "address"),
+        [
+            ("TRIES_OF_A_NAME_FROM_AN_ADDRESS", "member", "192.0.2.1"),
+            ("TRIES_OF_A_NAME", "member", "192.0.2.9"),
+            ("TRIES_FROM_AN_ADDRESS", "mistyped", "192.0.2.1"),
+        ],
+    )
+    def test_an_admins_link_ends_the_lockout(self, api, monkeypatch, limit, name, address):
+        monkeypatch.setattr(signing_in, limit, 1)
+        join(api)
+        sign_in(api, "wrong", name, address)
+        assert sign_in(api).status_code == 429
+        link = link_in(api.browser("admin").submit(f"/people/{user_id(api)}/password-link"))
+        api.browser().submit(link, password="a longer new one")
+        assert sign_in(api, "a longer new one").status_code == 303
+
+    @pytest.mark.parametrize("change", [{"role": "admin", "disabled": "1"}, {"role": "member"}])
+    def test_an_admins_links_end_with_their_office_and_for_good(self, api, change):
+        leaving, staying = join(api, role="admin"), api.browser("admin")
+        theirs = [
+            link_in(leaving.submit("/people/invitations", note="a friend", role="admin")),
+            link_in(leaving.submit(f"/people/{user_id(api, 'admin')}/password-link")),
+        ]
+        anothers = invite(api)
+        for fields in (change, {"role": "admin", "disabled": "0"}):
+            staying.submit(f"/people/{user_id(api)}", **fields)
+            for link in theirs:
+                assert api.browser().submit(link, name="x1", password=PASSWORD).status_code == 404
+        assert api.browser().get(anothers).status_code == 200
+
+    def test_a_disabled_account_has_no_password_link(self, api):
+        join(api)
+        admin, account = api.browser("admin"), f"/people/{user_id(api)}"
+        link = link_in(admin.submit(f"{account}/password-link"))
+        admin.submit(account, role="member", disabled="1")
+        assert api.browser().get(link).status_code == 404
+        assert "Enable it first" in admin.submit(f"{account}/password-link").text
+
     def test_a_token_is_shown_once_and_works_until_it_is_revoked(self, api):
         browser = join(api)
         make_token(api, browser)

@@ -68,6 +68,13 @@ def test_the_same_walk_finds_it_all_as_its_owner_an_admin_or_once_it_is_publishe
     assert set().union(*found) == work.marks
 
 
+@pytest.mark.parametrize("caller", [{"token": "submit"}, {"user": "admin"}], ids=str)
+def test_no_cache_may_store_a_reply_but_for_a_public_badge(api, caller):
+    for route, reply in walk(api, PrivateWork(api), only="GET", **caller):
+        if not route.path.startswith("/badges/"):
+            assert reply.headers["cache-control"] == "no-store", route
+
+
 def test_what_is_published_can_be_changed_by_no_one_else(api):
     work = PrivateWork(api)
     work.publish()

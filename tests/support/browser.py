@@ -9,18 +9,20 @@ PATIENCE_MS = 120_000
 _NO_CALLS_HOME = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
+def launch_chromium(browser_type, **options):
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert program, "Chromium is not on the PATH. `scripts/setup --test` installs it."
+    return browser_type.launch(executable_path=program, args=_NO_CALLS_HOME, **options)
+
+
 @pytest.fixture(scope="module")
 def chromium():
     """Playwright keeps an event loop running in this thread, so it is not kept for the session."""
     from playwright.sync_api import expect, sync_playwright
 
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "Chromium is not on the PATH. `scripts/setup --test` installs it."
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=_NO_CALLS_HOME)
+    with sync_playwright() as playwright, launch_chromium(playwright.chromium) as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture

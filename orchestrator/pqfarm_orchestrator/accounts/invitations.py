@@ -5,25 +5,35 @@ from datetime import timedelta
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
+from pqfarm.errors import BadInput
 from pqfarm_orchestrator.accounts.people import create_user, set_password
+from pqfarm_orchestrator.accounts.signing_in import end_lockout
 from pqfarm_orchestrator.accounts.tables import InvitationRow, Role, UserRow
 from pqfarm_orchestrator.refusals import NotFound
 from pqfarm_orchestrator.tokens.secrets import hash_secret, new_secret
 
 LIFETIME = timedelta(days=7)
-_IS_OPEN = InvitationRow.expires_at > func.now()
+_ADMINS = select(UserRow.id).filter_by(role=Role.ADMIN, disabled_at=None)
+# An admin's links go when the admin does. This also holds for one made at that very moment.
+_IS_OPEN = (InvitationRow.expires_at > func.now()) & (
+    InvitationRow.inviter_id.is_(None) | InvitationRow.inviter_id.in_(_ADMINS)
+)
 
 
-def invite(session: Session, role: Role, note: str) -> str:
+def invite(session: Session, role: Role, note: str, inviter_id: int | None = None) -> str:
     """Returns the link's path."""
-    return _link_to(session, InvitationRow(role=role, note=note))
+    return _link_to(session, InvitationRow(role=role, note=note, inviter_id=inviter_id))
 
 
-def invite_to_set_password(session: Session, user: UserRow) -> str:
+def invite_to_set_password(session: Session, user: UserRow, inviter_id: int | None = None) -> str:
     """Returns the link's path. An earlier one stops working."""
+    if user.disabled_at:
+        raise BadInput(f"The account {user.name} is disabled. Enable it first.")
     session.execute(delete(InvitationRow).filter_by(user_id=user.id))
     note = f"A password for {user.name}"
-    return _link_to(session, InvitationRow(role=user.role, note=note, user_id=user.id))
+    return _link_to(
+        session, InvitationRow(role=user.role, note=note, user_id=user.id, inviter_id=inviter_id)
+    )
 
 
 def list_invitations(session: Session) -> list[InvitationRow]:
@@ -39,13 +49,16 @@ def find_invitation(session: Session, secret: str) -> InvitationRow:
     found = select(InvitationRow).filter_by(secret_hash=hash_secret(secret)).where(_IS_OPEN)
     if invitation := session.scalar(found.with_for_update()):
         return invitation
-    raise NotFound("This link has been used, or has expired. Ask an admin for a new one.")
+    raise NotFound("This link was used, was withdrawn or has expired. Ask an admin for a new one.")
 
 
-def accept(session: Session, invitation: InvitationRow, name: str, password: str) -> UserRow:
+def accept(
+    session: Session, invitation: InvitationRow, name: str, password: str, address: str
+) -> UserRow:
     user = invitation.user or create_user(session, name, invitation.role)
     withdraw(session, invitation.id)
     set_password(session, user, password)
+    end_lockout(session, user.name, address)
     return user
 
 

@@ -55,11 +55,29 @@ def set_password(session: Session, user: UserRow, password: str) -> None:
     session.execute(delete(InvitationRow).filter_by(user_id=user.id))
 
 
-def set_standing(session: Session, admin: Caller, user_id: int, role: Role, disabled: bool) -> None:
-    if user_id == admin.user_id:
-        raise Conflict("Another admin must do that to your account, so that one admin remains.")
-    user = get_user(session, user_id)
+def set_role(session: Session, admin: Caller, user_id: int, role: Role) -> None:
+    user = _another_user(session, admin, user_id)
+    if role is not Role.ADMIN:
+        _withdraw_links_made_by(session, user)
     user.role = role
-    user.disabled_at = (user.disabled_at or func.now()) if disabled else None
+
+
+def set_disabled(session: Session, admin: Caller, user_id: int, disabled: bool) -> None:
+    user = _another_user(session, admin, user_id)
     if disabled:
         close_all_sessions(session, user)
+        _withdraw_links_made_by(session, user)
+        session.execute(delete(InvitationRow).filter_by(user_id=user.id))
+    user.disabled_at = (user.disabled_at or func.now()) if disabled else None
+
+
+def _another_user(session: Session, admin: Caller, user_id: int) -> UserRow:
+    if user_id == admin.user_id:
+        raise Conflict("Another admin must do that to your account, so that one admin remains.")
+    return get_user(session, user_id)
+
+
+def _withdraw_links_made_by(session: Session, user: UserRow) -> None:
+    if user.role is Role.ADMIN:
+        theirs = (InvitationRow.inviter_id == user.id) | InvitationRow.inviter_unknown
+        session.execute(delete(InvitationRow).where(theirs))

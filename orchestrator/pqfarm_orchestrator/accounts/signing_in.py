@@ -34,6 +34,12 @@ def check_password(database: Database, typed_name: str, password: str, address: 
     return user
 
 
+def end_lockout(session: Session, name: str, address: str) -> None:
+    """For someone whom an admin's link has vouched for."""
+    theirs = (SignInTryRow.name == name) | (SignInTryRow.address == address)
+    session.execute(delete(SignInTryRow).where(theirs))
+
+
 def _count_try(session: Session, name: str, address: str) -> None:
     session.execute(select(func.pg_advisory_xact_lock(AdvisoryLock.SIGN_IN.value)))
     forgiven = SignInTryRow.made_at < func.now() - timedelta(minutes=WINDOW_MINUTES)
@@ -45,5 +51,8 @@ def _count_try(session: Session, name: str, address: str) -> None:
         (same_name, TRIES_OF_A_NAME),
     ):
         if session.scalars(select(func.count()).where(alike)).one() >= limit:
-            raise TooMany(f"There have been too many wrong tries. Wait {WINDOW_MINUTES} minutes.")
+            raise TooMany(
+                f"There have been too many wrong tries. Wait {WINDOW_MINUTES} minutes, "
+                "or ask an admin for a password link."
+            )
     session.add(SignInTryRow(name=name, address=address))

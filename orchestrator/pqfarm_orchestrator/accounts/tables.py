@@ -45,8 +45,12 @@ class InvitationRow(Base):
     role: Mapped[Role] = mapped_column(one_of(Role))
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     expires_at: Mapped[datetime]
+    inviter_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    """The admin who made it. One that was made from a shell has none."""
+    inviter_unknown: Mapped[bool] = mapped_column(server_default="false")
+    """It is older than `inviter_id`, so it may be any admin's."""
 
-    user: Mapped[UserRow | None] = relationship()
+    user: Mapped[UserRow | None] = relationship(foreign_keys=[user_id])
 
 
 class SignInTryRow(Base):

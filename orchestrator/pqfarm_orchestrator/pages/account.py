@@ -3,13 +3,16 @@
 from typing import Annotated
 
 from fastapi import Form, Response
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.accounts import quotas
 from pqfarm_orchestrator.accounts.passwords import MIN_LENGTH
 from pqfarm_orchestrator.accounts.people import get_user, set_password
 from pqfarm_orchestrator.accounts.signing_in import check_password
+from pqfarm_orchestrator.boards.tables import BoardRow
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, address_of, one_line, page_router
+from pqfarm_orchestrator.pages.outcomes import Outcome, show_at
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.signing_in import signed_in
 from pqfarm_orchestrator.tokens import service as tokens
@@ -23,10 +26,10 @@ router = page_router("/account")
 
 @router.get("")
 def account_page(
-    page: Page, caller: SignedIn, session: Transaction, changed: bool = False
+    page: Page, caller: SignedIn, session: Transaction, secret: Outcome, changed: bool = False
 ) -> Response:
     notice = "Your password is changed, and every other browser is signed out." if changed else ""
-    return _show(page, caller, session, notice=notice)
+    return _show(page, caller, session, notice=notice, secret=secret, address=page.link(""))
 
 
 @router.post("/tokens")
@@ -42,13 +45,25 @@ def create_token(
     except CORRECTABLE as error:
         status, problem = explain(error)
         return _show(page, caller, session, status, problem=problem)
-    response = _show(page, caller, session, secret=secret, address=page.link(""))
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    return show_at(session, caller, "/account", secret)
+
+
+@router.get("/tokens/{token_id}/revoke")
+def revoke_page(page: Page, caller: SignedIn, token_id: PathId, session: Transaction) -> Response:
+    token = tokens.find_token(session, caller, token_id)
+    boards = select(BoardRow).filter_by(token_id=token.id, retired_at=None).order_by(BoardRow.name)
+    return page.render("accounts/revoke.html", token=token, boards=session.scalars(boards).all())
 
 
 @router.post("/tokens/{token_id}/revoke")
-def revoke_token(caller: SignedIn, token_id: PathId, session: Transaction) -> Response:
+def revoke_token(
+    caller: SignedIn,
+    token_id: PathId,
+    session: Transaction,
+    confirmed: Annotated[bool, Form()] = False,
+) -> Response:
+    if tokens.find_token(session, caller, token_id).scope is Scope.AGENT and not confirmed:
+        return see_other(f"/account/tokens/{token_id}/revoke")
     tokens.revoke_token(session, caller, token_id)
     return see_other("/account")
 
@@ -69,7 +84,7 @@ def change_password(
 
 
 def _show(
-    page: Page, caller: Caller, session: Session, status: int = 200, **shown: str
+    page: Page, caller: Caller, session: Session, status: int = 200, **shown: str | None
 ) -> Response:
     return page.render(
         "accounts/account.html",

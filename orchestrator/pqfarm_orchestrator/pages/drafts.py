@@ -1,7 +1,7 @@
 """What was found in an upload, while its sender decides what to run.
 
-A draft travels in the form, so the farm keeps only the sources. Nothing in it is trusted: it
-becomes an ordinary request, and is checked as one.
+A draft comes back in the form, so nothing in it is trusted: it becomes an ordinary request, and is
+checked as one.
 """
 
 from collections.abc import Mapping, Sequence

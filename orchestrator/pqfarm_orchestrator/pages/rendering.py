@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pqfarm.flame_graph import flame_graph
 from pqfarm_orchestrator.pages import wording
 from pqfarm_orchestrator.tokens.callers import Viewer
+from pqfarm_orchestrator.tokens.secrets import new_secret
 
 _FOLDER = Path(__file__).parent
 STATIC_FOLDER = _FOLDER / "static"
@@ -44,7 +45,8 @@ class Renderer:
     viewer: Viewer
 
     def render(self, template: str, status: int = 200, **context: object) -> HTMLResponse:
-        shared = {"viewer": self.viewer, "here": self.request.url.path}
+        here = self.request.url.path
+        shared = {"viewer": self.viewer, "here": here, "idempotency_key": new_secret()}
         return HTMLResponse(_templates.get_template(template).render(shared | context), status)
 
     def link(self, path: str) -> str:

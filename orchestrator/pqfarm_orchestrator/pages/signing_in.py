@@ -59,7 +59,7 @@ def accept_invitation(
     try:
         with session.begin_nested():
             invitation = invitations.find_invitation(session, secret)
-            user = invitations.accept(session, invitation, name, password)
+            user = invitations.accept(session, invitation, name, password, address_of(page.request))
     except CORRECTABLE as error:
         status, problem = explain(error)
         return _invitation(page, session, secret, status, problem=problem, name=name)

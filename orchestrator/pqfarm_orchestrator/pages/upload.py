@@ -1,5 +1,6 @@
 """From an archive or a folder, by way of what was found in it, to a submission."""
 
+from datetime import timedelta
 from typing import Annotated
 
 from fastapi import Depends, Form, Request, Response
@@ -17,6 +18,7 @@ from pqfarm.targets import targets
 from pqfarm_orchestrator.boards.fitness import boards_by_target
 from pqfarm_orchestrator.pages.drafts import Draft
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
+from pqfarm_orchestrator.pages.outcomes import Outcome, show_at
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.submissions import watch
 from pqfarm_orchestrator.sources.uploads import accept_uploads
@@ -27,6 +29,7 @@ from pqfarm_orchestrator.web.context import QueueTransaction, Transaction
 from pqfarm_orchestrator.web.errors import explain
 
 router = page_router("/submit", LargeFormRoute)
+_DRAFT_KEPT_FOR = timedelta(days=1)  # As long as its sources are.
 
 
 async def _whole_form(request: Request) -> FormData:
@@ -52,12 +55,15 @@ def upload(caller: Submitter, page: Page, form: WholeForm, session: Transaction)
     draft = Draft.of(intake)
     staffed = boards_by_target(session)
     offered = tuple(name for name in draft.targets if name in staffed) or tuple(staffed)[:1]
-    return _review(page, session, draft.model_copy(update={"targets": offered or draft.targets}))
+    draft = draft.model_copy(update={"targets": offered or draft.targets})
+    return show_at(session, caller, "/submit/choices", draft.model_dump_json(), _DRAFT_KEPT_FOR)
 
 
 @router.get("/choices")
-def start_again() -> Response:
-    return see_other("/submit")
+def choices_page(page: Page, draft: Outcome, session: Transaction) -> Response:
+    if draft is None:
+        return see_other("/submit")
+    return _review(page, session, Draft.model_validate_json(draft))
 
 
 @router.post("/choices")

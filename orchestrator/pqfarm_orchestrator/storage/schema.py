@@ -15,6 +15,7 @@ from pqfarm_orchestrator.storage.base import Base
 from pqfarm_orchestrator.submissions import tables as submissions
 from pqfarm_orchestrator.tokens import tables as tokens
 from pqfarm_orchestrator.vector_sets import tables as vector_sets
+from pqfarm_orchestrator.web import tables as web
 from pqfarm_orchestrator.webhooks import tables as webhooks
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "submissions",
     "tokens",
     "vector_sets",
+    "web",
     "webhooks",
 ]
 

@@ -63,11 +63,14 @@ def list_tokens(session: Session, caller: Caller) -> list[TokenRow]:
     return list(session.scalars(select(TokenRow).where(_kept_by(caller)).order_by(TokenRow.id)))
 
 
+def find_token(session: Session, caller: Caller, token_id: int) -> TokenRow:
+    if token := session.scalar(select(TokenRow).where(TokenRow.id == token_id, _kept_by(caller))):
+        return token
+    raise NotFound(f"You have no token {token_id}. It may have been revoked.")
+
+
 def revoke_token(session: Session, caller: Caller, token_id: int) -> None:
-    token = session.scalar(select(TokenRow).where(TokenRow.id == token_id, _kept_by(caller)))
-    if token is None:
-        raise NotFound(f"You have no token {token_id}.")
-    token.revoked_at = func.now()
+    find_token(session, caller, token_id).revoked_at = func.now()
 
 
 def authenticate(session: Session, secret: str) -> Caller:

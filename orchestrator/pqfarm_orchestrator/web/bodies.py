@@ -15,6 +15,7 @@ from pqfarm.intake import limits
 from pqfarm_orchestrator.pages.wording import binary_size
 from pqfarm_orchestrator.refusals import Forbidden, TooLarge
 from pqfarm_orchestrator.tokens.callers import identify
+from pqfarm_orchestrator.web.idempotency import handle_once
 
 
 class ApiRoute(APIRoute):
@@ -39,7 +40,7 @@ class UploadRoute(ApiRoute):
 
 
 class FormRoute(APIRoute):
-    """Takes forms only from the farm's own pages, which guards signing in too."""
+    """Takes forms only from the farm's own pages, which guards signing in too, and each once."""
 
     max_body_bytes = 2**16
 
@@ -51,7 +52,7 @@ class FormRoute(APIRoute):
                 return await handle(request)
             if _comes_from_elsewhere(request):
                 raise Forbidden("That form was sent from another site.")
-            return await handle(await self._admit(request))
+            return await handle_once(await self._admit(request), handle)
 
         return guarded
 

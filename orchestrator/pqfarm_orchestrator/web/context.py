@@ -1,12 +1,14 @@
 """What a route may ask for."""
 
 from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from threading import Event
 from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
+from fastapi.concurrency import contextmanager_in_threadpool
 from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.storage.database import Database
@@ -27,9 +29,21 @@ def farm_of(request: Request) -> Farm:
     return farm
 
 
-async def _turn() -> AsyncIterator[None]:
-    async with TRANSACTIONS.admit():
+@asynccontextmanager
+async def outer_transaction(request: Request) -> AsyncIterator[Session]:
+    """For what wraps a route. The route's `Transaction` is then this one."""
+    transaction = farm_of(request).database.transaction()
+    async with TRANSACTIONS.admit(), contextmanager_in_threadpool(transaction) as session:
+        request.state.outer_transaction = session
+        yield session
+
+
+async def _turn(request: Request) -> AsyncIterator[None]:
+    if hasattr(request.state, "outer_transaction"):
         yield
+    else:
+        async with TRANSACTIONS.admit():
+            yield
 
 
 Turn = Annotated[None, Depends(_turn, scope="function")]
@@ -37,8 +51,11 @@ Turn = Annotated[None, Depends(_turn, scope="function")]
 
 
 def _transaction(request: Request, _: Turn) -> Iterator[Session]:
-    with farm_of(request).database.transaction() as session:
-        yield session
+    if hasattr(request.state, "outer_transaction"):
+        yield request.state.outer_transaction
+    else:
+        with farm_of(request).database.transaction() as session:
+            yield session
 
 
 def _queue_transaction(request: Request, turn: Turn) -> Iterator[Session]:

@@ -3,7 +3,8 @@
 import logging
 from contextlib import suppress
 from http import HTTPStatus
-from urllib.parse import urlencode
+from pathlib import PurePosixPath
+from urllib.parse import quote, urlencode
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -13,6 +14,7 @@ from pydantic import ValidationError
 from sqlalchemy import exc
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import Match
 
 from pqfarm.errors import BadInput
 from pqfarm.model import describe_invalid
@@ -54,12 +56,23 @@ async def _answer_browser(request: Request, status: int, detail: str) -> Respons
     if status == HTTPStatus.UNAUTHORIZED and "authorization" not in request.headers:
         back = request.url.path if request.method == "GET" else "/submissions"
         return RedirectResponse(f"/sign-in?{urlencode({'next': back})}", HTTPStatus.SEE_OTHER)
+    if status == HTTPStatus.METHOD_NOT_ALLOWED and request.method == "GET":
+        # A form that was refused leaves its own address in the browser's bar.
+        return RedirectResponse(_page_above(request), HTTPStatus.SEE_OTHER)
     viewer = None
     if status != HTTPStatus.SERVICE_UNAVAILABLE:
         with suppress(Refusal, exc.SQLAlchemyError):
             viewer = await viewer_of(request)
     title = HTTPStatus(status).phrase
     return Renderer(request, viewer).render("error.html", status, title=title, detail=detail)
+
+
+def _page_above(request: Request) -> str:
+    for path in map(str, PurePosixPath(request.scope["path"]).parents):
+        there = {**request.scope, "path": path}
+        if any(route.matches(there)[0] is Match.FULL for route in request.app.routes):
+            return quote(path)
+    return "/"
 
 
 def explain(error: Exception) -> tuple[int, str]:

@@ -1,4 +1,4 @@
-"""Headers that keep a browser from running anything that a submitter wrote."""
+"""Headers that keep a browser from running anything that a submitter wrote, or storing it."""
 
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -22,8 +22,9 @@ class SecurityHeaders:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
-                # What one viewer may see, no shared cache may show to the next.
-                headers.setdefault("Cache-Control", "private, no-cache")
+                # Back shows a no-cache page without asking, even after its viewer signed out.
+                is_static = scope["path"].startswith("/static/")
+                headers.setdefault("Cache-Control", "no-cache" if is_static else "no-store")
             await send(message)
 
         await self._app(scope, receive, send_with_headers)

@@ -2,6 +2,7 @@
 
 const main = document.querySelector("main");
 const announcer = document.querySelector("#announcer");
+const KEY = "[name=idempotency_key]";
 const SHORTEST_PAUSE_MS = 1000;
 
 function isAtEnd(box) {
@@ -54,6 +55,9 @@ async function refresh() {
   const reply = await fetch(location.href, { signal: AbortSignal.timeout(30000) });
   if (reply.status >= 500) return;
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  // Both clicks of a double click must carry one key, even if the form is swapped between them.
+  const key = main.querySelector(KEY)?.value;
+  if (key) page.querySelectorAll(KEY).forEach((field) => field.setAttribute("value", key));
   show(page.querySelector("main"));
 }
 

@@ -1,0 +1,113 @@
+"""Back, reload, double clicks and stale tabs, in Chromium with its back/forward cache on."""
+
+import re
+import socket
+from threading import Thread
+
+import pytest
+from playwright.sync_api import expect
+from uvicorn import Config, Server
+
+from tests.orchestrator.private_work import PrivateWork
+from tests.support.browser import PATIENCE_MS, launch_chromium, scrolls_sideways
+
+
+@pytest.fixture(scope="module")
+def chromium(chromium):
+    """Playwright turns that cache off, though people's browsers have it."""
+    off = ["--disable-back-forward-cache"]
+    with launch_chromium(chromium.browser_type, ignore_default_args=off) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def site(app):
+    server = Server(Config(app, lifespan="off", log_config=None, timeout_graceful_shutdown=1))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = Thread(target=server.run, args=([listener],))
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def tab_of(api, site, open_page):
+    def open_(user, **options):
+        page = open_page(site, **options)
+        cookies = api.browser(user).cookies.items()
+        page.context.add_cookies([{"name": n, "value": v, "url": site} for n, v in cookies])
+        return page
+
+    return open_
+
+
+def press(page, row, button):
+    with page.expect_navigation():
+        page.get_by_role("row", name=row).get_by_role("button", name=button).click()
+
+
+@pytest.mark.parametrize("where", ["this tab", "another tab"])
+def test_after_signing_out_back_shows_nothing_private(api, tab_of, where):
+    PrivateWork(api)
+    page = tab_of("submit")
+    for path in ("/api/v1/jobs/1/log", "/jobs/2"):
+        page.goto(path)
+        expect(page.locator("body")).to_contain_text("marked-")
+    page.get_by_role("link", name="Account", exact=True).click()
+    leaving = page if where == "this tab" else page.context.new_page()
+    leaving.goto("/account")
+    with leaving.expect_navigation():
+        leaving.get_by_role("button", name="Sign out").click()
+
+    while not page.url.endswith("/log"):
+        with page.expect_event("framenavigated", timeout=PATIENCE_MS):
+            page.evaluate("history.back()")
+        page.wait_for_load_state()
+        assert not re.search("marked-|API tokens", page.content()), page.url
+
+
+def test_a_double_click_and_a_reload_show_one_invitation(api, tab_of):
+    page = tab_of("admin")
+    page.goto("/people")
+    page.get_by_label("Who is it for?").fill("a test")
+    # The first click reaches the farm, and the second makes the browser drop its reply.
+    page.get_by_label("Who is it for?").evaluate("""({form}) => fetch(form.action, {
+        method: "POST", body: new URLSearchParams(new FormData(form)), redirect: "manual"
+    }).then(() => {})""")
+    page.get_by_role("button", name="Make a link").click()
+    link = page.locator(".secret").inner_text()
+    assert page.reload().request.method == "GET"
+    assert page.locator(".secret").inner_text() == link
+    assert api.sql("SELECT count(*) FROM invitations") == [1]
+
+
+def test_a_stale_tab_changes_only_what_its_button_says(api, tab_of):
+    def account():
+        state = "role || ' ' || (disabled_at IS NULL)"
+        return api.sql(f"SELECT {state} FROM users WHERE name = 'other submitter'")[0]
+
+    page = tab_of("admin")
+    api.sql("UPDATE users SET role = 'admin' WHERE name = 'other submitter'")
+    stale, staler = page.context.new_page(), page.context.new_page()
+    for tab in (page, stale, staler):
+        tab.goto("/people")
+    press(page, "other submitter", "Disable")
+    press(stale, "other submitter", "Make member")
+    assert account() == "member false"
+    press(staler, "other submitter", "Disable")
+    assert account() == "member false"
+
+
+def test_revoking_an_agents_token_asks_first_and_names_its_boards(api, tab_of):
+    api.post("/boards", "agent", {"name": "bench-one", "target": "x86-64"})
+    revoked = "SELECT name FROM tokens WHERE revoked_at IS NOT NULL"
+    page = tab_of("admin", viewport={"width": 360, "height": 740})
+    page.goto("/account")
+    press(page, re.compile("^agent"), "Revoke")
+    assert api.sql(revoked) == []
+    expect(page.locator("main")).to_contain_text("bench-one")
+    assert not scrolls_sideways(page)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Revoke").click()
+    assert api.sql(revoked) == ["agent"]
