@@ -12,6 +12,7 @@ from pqfarm.model import Model, Sha256, Slug
 from pqfarm.profiles import Profile
 from pqfarm.schemes import Operation, Sizes
 from pqfarm.statistics import Ratio, Summary
+from pqfarm.symmetric import SymmetricCode
 from pqfarm.twins import Prediction
 from pqfarm.vectors.cases import Seed, VectorReport
 
@@ -111,6 +112,7 @@ class BuildRecord(Model):
     compiler: str
     flags: tuple[str, ...]
     symmetric_library: Sha256
+    symmetric_code: SymmetricCode | None = None
 
 
 class CodeSize(Model):

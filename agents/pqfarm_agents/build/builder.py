@@ -8,6 +8,7 @@ from pqfarm.recipes import ExpectedAnswers, Language
 from pqfarm.results import BuildRecord, CodeSize
 from pqfarm.schemes import Scheme
 from pqfarm.sources import SourceTree
+from pqfarm.symmetric import SymmetricCode
 from pqfarm.targets import Firmware, Target
 from pqfarm_agents.build import diagnostics
 from pqfarm_agents.build.adaptation import STANDARD, Adaptation
@@ -21,6 +22,7 @@ from pqfarm_agents.build.harness import (
     runtime_flags,
 )
 from pqfarm_agents.build.library import ATTACHED, LIBRARY, WARNINGS, Library
+from pqfarm_agents.build.symmetric_code import symmetric_code
 from pqfarm_agents.build.toolchain import ToolFailed, Tools
 from pqfarm_agents.cache import Files, cached, key_of
 from pqfarm_agents.languages.choice import library_for
@@ -28,7 +30,7 @@ from pqfarm_agents.outcomes import Failed, Skipped, failure
 from pqfarm_agents.protocol.messages import Program
 from pqfarm_agents.sandbox import Sandbox, Workspace
 
-_LAYOUT_VERSION = 2
+_LAYOUT_VERSION = 3
 """Of a cached build. Raise it when the same inputs would be built in another way."""
 
 
@@ -120,7 +122,8 @@ def build(
 
     files, recipe = cached(key, make), library.recipe
     own_randomness = recipe.randomness == "own"
-    record = library.record(sandbox)
+    symmetric = SymmetricCode.model_validate_json(files["symmetric.json"])
+    record = library.record(sandbox).model_copy(update={"symmetric_code": symmetric})
     return Build(key, files, record, recipe.expected, recipe.language, own_randomness)
 
 
@@ -141,6 +144,8 @@ def _link(
             if target.firmware:
                 files |= _for_flashing(program, target.firmware, tools, workspace)
         text, data, bss = tools.section_totals(LIBRARY)
+        symmetric = symmetric_code(tools, files[f"{adaptation.programs[-1]}.elf"])
+        files["symmetric.json"] = symmetric.model_dump_json().encode()
     except ToolFailed as error:
         if target.firmware and (reason := diagnostics.overflow(error.output, target.firmware)):
             raise Skipped(reason) from None

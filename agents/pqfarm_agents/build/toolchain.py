@@ -122,6 +122,10 @@ class Tools:
         text, data, bss = map(int, totals.split()[:3])
         return text, data, bss
 
+    def global_symbols(self, library: str) -> str:
+        """A line for each: `library[member]: name type ...`."""
+        return self._run("nm", ["--extern-only", "--portability", "-A", library], quiet=True)
+
     def _run(self, tool: str, arguments: Sequence[str], quiet: bool = False) -> str:
         command = [f"{self._toolchain.prefix}{tool}", *arguments]
         finished = run_tool(self._workspace, command, Limits(), self._folder)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pqfarm import kat_records
+from pqfarm.labels import CONSTANT_TIME
 from pqfarm.results import Finding
 from pqfarm.schemes import Scheme, Sizes
 from pqfarm_agents.cases import record_cases, varied_cases
@@ -30,6 +31,7 @@ def run_test(trial: Trial, harness: Harness) -> list[Finding]:
     """Its findings do not end the job, since `kat` may say more exactly what is wrong."""
     check_sizes(trial.scheme, harness.hello.sizes, any_secret_key=trial.own_randomness)
     if trial.own_randomness:
+        trial.labels[CONSTANT_TIME] = "not-checked"
         return try_bad_input(trial, harness)
     with explaining_crashes(trial):
         return _run_checks(trial, harness)

@@ -1,0 +1,40 @@
+"""Tells from a build's symbols whose hashes and ciphers it calls."""
+
+import re
+
+from pqfarm.profiles import Primitive
+from pqfarm.symmetric import SymmetricCode
+from pqfarm_agents.build.elf import find_symbols
+from pqfarm_agents.build.harness import SYMMETRIC_LIBRARY
+from pqfarm_agents.build.library import LIBRARY
+from pqfarm_agents.build.toolchain import Tools
+from pqfarm_agents.observers.hashing import primitive_of
+
+_LINE = re.compile(r"^[^[\n]+\[(?P<member>.+)\.o\]: (?P<name>\S+) (?P<type>[TWU])", re.M)
+
+
+def symmetric_code(tools: Tools, program: bytes) -> SymmetricCode:
+    """What the linker left out of `program` does not count."""
+    linked = find_symbols(program, "")
+    offered = {
+        one["name"]: primitive_of(one["name"], one["member"])
+        for one in _LINE.finditer(tools.global_symbols(SYMMETRIC_LIBRARY))
+        if one["type"] != "U"
+    }
+    symbols = [
+        one for one in _LINE.finditer(tools.global_symbols(LIBRARY)) if one["name"] in linked
+    ]
+    defined = {
+        # An object's name has "%" for each "/" of its source's path.
+        one["name"]: primitive_of(one["name"], one["member"].rpartition("%")[2])
+        for one in symbols
+        if one["type"] != "U"
+    }
+    farm = {offered.get(one["name"]) for one in symbols if one["name"] not in defined}
+    replaced = {offered.get(name) for name in defined}
+    # Beside calls to the farm's, a function with a hash's name is most often a wrapper.
+    own = replaced | (set(defined.values()) - farm)
+    return SymmetricCode(
+        farm=tuple(one for one in Primitive if one in farm),
+        own=tuple(one for one in Primitive if one in own),
+    )

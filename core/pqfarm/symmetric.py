@@ -1,0 +1,33 @@
+"""Whose hashes and ciphers a figure includes. They are most of the time of many schemes."""
+
+from pqfarm.model import Model
+from pqfarm.profiles import Primitive
+
+_NAMES = {Primitive.SHA3: "Keccak", Primitive.SHA2: "SHA-2", Primitive.AES: "AES"}
+
+
+class SymmetricCode(Model):
+    """A primitive is in both where the implementation replaces a part of the farm's."""
+
+    farm: tuple[Primitive, ...] = ()
+    """What it calls in the farm's symmetric library."""
+    own: tuple[Primitive, ...] = ()
+    """What it brings itself, as far as the names of its files and functions tell."""
+
+
+def symmetric_phrases(code: SymmetricCode | None) -> list[str]:
+    """`code` is None where a result does not record it."""
+    if code is None:
+        return ["the farm's own Keccak, SHA-2 and AES", "the implementation's where it brings them"]
+    owners = (("the farm's own", code.farm), ("the implementation's own", code.own))
+    phrases = [f"{owner} {_listed(primitives)}" for owner, primitives in owners if primitives]
+    return phrases or ["the implementation's own, if any"]
+
+
+def symmetric_words(code: SymmetricCode | None) -> str:
+    return (", and " if code else ", or ").join(symmetric_phrases(code))
+
+
+def _listed(primitives: tuple[Primitive, ...]) -> str:
+    *others, last = (_NAMES[one] for one in primitives)
+    return f"{', '.join(others)} and {last}" if others else last
