@@ -13,7 +13,9 @@ from pqfarm.builds import with_best_builds
 from pqfarm.figures.comparison import Column, SideBySide
 from pqfarm.figures.comparison_text import Grid, message_grid
 from pqfarm.figures.host_times import time_grid
+from pqfarm.figures.notes import grouped_notes
 from pqfarm.figures.table import Origin, Row
+from pqfarm.labels import CONSTANT_TIME
 from pqfarm.results import Counter, Finding, JobResult, Platform, Report, Source, Verdict
 
 console = Console(stderr=True, highlight=False)
@@ -52,6 +54,8 @@ def print_report(report: Report, as_json: bool) -> None:
         out.print(Text(f"\n{platform.target} ({_SOURCE_NOTES[platform.source]})", style="bold"))
         out.print(Text(_describe(platform), style="dim"), soft_wrap=True)
         out.print(_figures(platform, results))
+        for note in grouped_notes(map(Row.of, results), Origin.of(platform)):
+            out.print(plain(note), soft_wrap=True)
         _print_times(out, Origin.of(platform), results)
     for best in report.best_builds:
         build = best.build_name or "the default, gcc -O3"
@@ -116,6 +120,10 @@ def _figures(platform: Platform, results: Sequence[JobResult]) -> Table:
         name = plain(_title(result))
         if not result.verified:
             name.append(" (unverified)", style="yellow")
+        if result.labels.get(CONSTANT_TIME) == "leaks":
+            name.append(" (leaks)", style="bold red")
+        if result.doubt:
+            name.append(" (timing in doubt)", style="yellow")
         sizes = [f"{count:,}" for count in result.size.model_dump().values()] if result.size else []
         for operation, figures in result.operations.items():
             cycles = [f"{figures.cycles.median:,}"] if figures.cycles else []
@@ -124,6 +132,8 @@ def _figures(platform: Platform, results: Sequence[JobResult]) -> Table:
             ram = [] if total is None else [figures.stack_bytes, *heap, total]
             table.add_row(name, operation, *cycles, *(f"{count:,}" for count in ram), *sizes)
             name, sizes = Text(), []
+        if result.constructor_cycles:
+            table.add_row(name, "constructors", f"{result.constructor_cycles:,}")
     return table
 
 
@@ -140,8 +150,11 @@ def print_findings(out: Console, result: JobResult) -> None:
 
 
 def _labels(result: JobResult) -> str:
-    told = {name: value for name, value in result.labels.items() if value != "not-checked"}
-    return "; ".join(f"{name}: {value}" for name, value in told.items())
+    return "; ".join(
+        f"{name}: {value}"
+        for name, value in result.labels.items()
+        if value != "not-checked" or name == CONSTANT_TIME
+    )
 
 
 def _finding_text(finding: Finding) -> str:

@@ -53,3 +53,5 @@ class HostRecord(Model):
     yardstick: int | None = Field(default=None, gt=0, lt=2**63)
     """The count for one fixed piece of work, the same in every job, timed in turns with the
     operations. It tells how fast the host was then, so that different schemes can be ranked."""
+    turns: Slug | None = None
+    """Names the timing in which `pqfarm compare` had it take turns with others."""

@@ -7,7 +7,7 @@ import pytest
 from pqfarm.figures.baselines import under_baselines
 from pqfarm.figures.charts import comparisons_chart
 from pqfarm.figures.comparison_text import ComparisonFormat, export_comparison
-from pqfarm.results import JobResult
+from pqfarm.results import JobResult, Report
 from tests.hosts.templates import EXAMPLES
 from tests.support.runs import pqfarm
 
@@ -95,3 +95,18 @@ def test_wrong_code_gets_no_column_and_fails_the_command(template):
 def test_a_wrong_call_is_refused_before_anything_runs(arguments, said):
     ran = pqfarm("compare", *arguments)
     assert (ran.status, said in ran.stderr, "build" in ran.stderr) == (2, True, False)
+
+
+def test_those_of_one_kind_took_turns(results):
+    turns = [one.host.turns for one in results]
+    assert None not in turns
+    assert turns[0] == turns[2] == turns[3] != turns[1] == turns[4]
+
+
+def test_times_of_separate_runs_have_no_ratio(results, tmp_path):
+    for name, result in (("a", results[0]), ("b", results[3])):
+        alone = result.model_copy(update={"host": result.host.model_copy(update={"turns": name})})
+        (tmp_path / f"{name}.json").write_text(Report.of([alone]).model_dump_json())
+    shown = pqfarm("compare", "a.json", "b.json", cwd=tmp_path).stdout
+    assert "not timed in turns" in shown
+    assert not [one for one in shown.splitlines() if "/s," in one or "█" in one]

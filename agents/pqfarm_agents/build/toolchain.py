@@ -124,7 +124,12 @@ class Tools:
 
     def global_symbols(self, library: str) -> str:
         """A line for each: `library[member]: name type ...`."""
-        return self._run("nm", ["--extern-only", "--portability", "-A", library], quiet=True)
+        nm = f"{self._toolchain.prefix}nm", "--extern-only", "--portability", "-A", library
+        # Through a file, since a long output loses its middle.
+        command = ["sh", "-c", 'exec "$@" > symbols.txt', "sh", *nm]
+        if (finished := self._workspace.run(command, Limits())).status != 0:
+            raise FarmError(f"Cannot list the symbols of {library}: {finished.output}")
+        return self._workspace.read("symbols.txt").decode(errors="replace")
 
     def _run(self, tool: str, arguments: Sequence[str], quiet: bool = False) -> str:
         command = [f"{self._toolchain.prefix}{tool}", *arguments]

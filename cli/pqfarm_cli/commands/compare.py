@@ -23,6 +23,7 @@ from pqfarm_cli.journal import Journal
 from pqfarm_cli.local_jobs import checked_sandbox, run_locally
 from pqfarm_cli.output import console, grid_table, plain, print_findings, standard_output
 from pqfarm_cli.selection import Selected, origin, select
+from pqfarm_cli.side_by_side import retimed_in_turns
 
 _BAR_WIDTH = 40
 
@@ -77,6 +78,7 @@ def compare(
             Journal("compare", [origin(what) for what in whats], fresh=False),
             lambda selected, board, chosen: run_locally(selected, board, chosen, sandbox),
         ).results
+        measured = retimed_in_turns(selection, measured, boards[0], job_options, sandbox)
     in_turn = iter(measured)
     report = Report.of(next(in_turn) if isinstance(one, Selected) else one for one in named)
     comparisons = under_baselines(report.results, baseline or ())
@@ -127,12 +129,14 @@ def _print_comparison(compared: SideBySide) -> None:
     for grid in grids(compared):
         out.print("", grid_table(grid))
     total = next((line for line in compared.lines if line.metric.counts_cycles), None)
-    if total and (ratios := [cell.ratio or 0 for cell in total.cells]) and max(ratios):
+    cells = zip(compared.columns, total.cells if total else (), strict=False)
+    ratios = [(column.name, cell.ratio) for column, cell in cells if cell.ratio]
+    if total and len(ratios) > 1:
         out.print(f"\nTime of {total.metric.heading}")
-        width = max(len(column.name) for column in compared.columns)
-        for column, ratio in zip(compared.columns, ratios, strict=True):
-            bar = "█" * round(_BAR_WIDTH * ratio / max(ratios)) or "▏"
-            out.print(Text.assemble(plain(column.name.ljust(width)), f"  {bar} {times(ratio)}"))
+        width, longest = max(len(name) for name, _ in ratios), max(one for _, one in ratios)
+        for name, ratio in ratios:
+            bar = "█" * round(_BAR_WIDTH * ratio / longest) or "▏"
+            out.print(Text.assemble(plain(name.ljust(width)), f"  {bar} {times(ratio)}"))
     for note in notes(compared):
         out.print(plain(note), style="dim", soft_wrap=True)
 

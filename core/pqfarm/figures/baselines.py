@@ -30,13 +30,11 @@ def require_among(baselines: Sequence[str], names: Sequence[tuple[str, str]]) ->
 def under_baselines(results: Sequence[JobResult], baselines: Sequence[str]) -> list[SideBySide]:
     """Each goes under a baseline of its scheme, or else of its kind, or else the first of its kind.
 
-    Ratios are of the medians that are shown. Only a result that passed takes part.
+    Only a result that passed takes part.
     """
-    contenders = [
-        Contender(Origin.of(one.platform), Row.of(one), Scale(()))
-        for one in results
-        if one.platform and one.operations
-    ]
+    rows = [(one.platform, Row.of(one)) for one in results if one.platform and one.operations]
+    scales = {key: Scale(row for platform, row in rows if platform == key) for key in dict(rows)}
+    contenders = [Contender(Origin.of(platform), row, scales[platform]) for platform, row in rows]
     chosen = [
         one
         for one in contenders

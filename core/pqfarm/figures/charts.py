@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from math import ceil, floor, log10
+from textwrap import wrap
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from pqfarm.figures.comparison import Column, SideBySide, duration, times
+from pqfarm.figures.comparison_text import ratio_notes
 from pqfarm.results import MessageTiming
 from pqfarm.schemes import Operation
 
 _WIDTH = 960
 _ROW = 22
 _PLOT_HEIGHT = 220
+_NOTE_LETTERS = 150
 _COLOURS = (
     *("#3b7dd8", "#e0802b", "#2f9e6e", "#cf4a5c", "#8f6bd1", "#a3842b"),
     *("#22a3b8", "#d162b0", "#7c8b94", "#74a82e", "#9a5b3c", "#5560c9"),
@@ -24,6 +27,7 @@ def comparisons_chart(comparisons: Sequence[SideBySide]) -> str:
     SubElement(picture, "rect", width="100%", height="100%", fill="#ffffff")
     for compared in comparisons:
         top = _draw_messages(picture, compared.columns, _draw_bars(picture, compared, top))
+        top = _draw_notes(picture, compared, top)
     return _finished(picture, top)
 
 
@@ -50,6 +54,19 @@ def _draw_bars(picture: Element, compared: SideBySide, top: float) -> float:
                 _text(picture, 314 + length, top + 14, duration(cell.seconds) + ratio)
         top += 1.4 * _ROW
     return top
+
+
+def _draw_notes(picture: Element, compared: SideBySide, top: float) -> float:
+    notes = []
+    for one in compared.columns:
+        constructors = f"constructors: {one.constructor_cycles:,} {one.origin.unit}"
+        parts = [*one.flags, *([constructors] if one.constructor_cycles else [])]
+        notes.append(f"{one.name}: {'; '.join([*parts, f'symmetric code: {one.symmetric}'])}.")
+    for note in (*notes, *ratio_notes(compared)):
+        for line in wrap(note, _NOTE_LETTERS, break_on_hyphens=False):
+            _text(picture, 12, top + 12, line).set("font-size", "11")
+            top += 16
+    return top + 12
 
 
 def _draw_messages(picture: Element, columns: Sequence[Column], top: float) -> float:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pqfarm.figures.ranking import Metric, Scale, metrics_of
+from pqfarm.figures.notes import flags, symmetric_of
+from pqfarm.figures.ranking import Metric, Scale, metrics_of, took_turns
 from pqfarm.figures.table import Figures, Origin, Row
 from pqfarm.hosts import Conditions, HostRecord
 from pqfarm.model import Model
-from pqfarm.results import MessageTiming
+from pqfarm.results import Doubt, MessageTiming, Source
 
 MAX_CONTENDERS = 12
 _SIZES = (Metric.PUBLIC_KEY, Metric.SECRET_KEY, Metric.CIPHERTEXT, Metric.SIGNATURE)
@@ -28,20 +29,29 @@ class Column(Model):
     checked: str | None = None
     host: HostRecord | None = None
     messages: tuple[MessageTiming, ...] = ()
+    labels: dict[str, str] = {}
+    doubt: Doubt | None = None
+    constructor_cycles: int = 0
+    flags: dict[str, str] = {}
+    """The warnings among the above, each with its meaning."""
+    symmetric: str = ""
+    """Whose hashes and ciphers its figures include."""
 
     @classmethod
     def of(cls, origin: Origin, row: Row) -> "Column":
-        shared = {name: getattr(row, name) for name in cls.model_fields if name != "origin"}
-        return cls(origin=origin, **shared)
+        own = {"origin": origin, "flags": flags(row), "symmetric": symmetric_of(row)}
+        return cls(**{name: getattr(row, name) for name in cls.model_fields.keys() - own}, **own)
 
 
 class Cell(Model):
     value: int | None
     seconds: float | None = None
     ratio: float | None = None
-    """To the first column. Measurements on different platforms have none."""
+    """To the first column. None across platforms, and for a host's times not taken in turns."""
     q1: int | None = None
     q3: int | None = None
+    adjusted: int | None = None
+    """On a host, what `value` counts as at its usual speed. The ratio is then of these."""
 
 
 class Line(Model):
@@ -58,6 +68,17 @@ class SideBySide(Model):
         return list(dict.fromkeys(column.origin for column in self.columns))
 
     @property
+    def without_ratio(self) -> list[Column]:
+        """Those that share the baseline's platform, and yet have no ratio of speed to it."""
+        total = next((line for line in self.lines if line.metric is Metric.CYCLES), None)
+        return [
+            column
+            for column, cell in zip(self.columns, total.cells if total else (), strict=False)
+            if cell.ratio is None and column.origin == self.columns[0].origin
+            if column.origin.source is not Source.PUBLISHED
+        ]
+
+    @property
     def worst_conditions(self) -> Conditions | None:
         seen = (column.host.conditions for column in self.columns if column.host)
         return max(seen, key=lambda one: (bool(one.warning), one.load), default=None)
@@ -65,8 +86,12 @@ class SideBySide(Model):
 
 def compare(contenders: Sequence[Contender]) -> SideBySide:
     wanted = {metric for one in contenders for metric in metrics_of(one.row.kind)}
+    as_measured = took_turns(*(one.row for one in contenders))
     lines = [
-        Line(metric=metric, cells=tuple(_cell(one, contenders[0], metric) for one in contenders))
+        Line(
+            metric=metric,
+            cells=tuple(_cell(one, contenders[0], metric, as_measured) for one in contenders),
+        )
         for metric in Metric
         if metric in wanted and any(metric.of(one.row) is not None for one in contenders)
     ]
@@ -74,17 +99,19 @@ def compare(contenders: Sequence[Contender]) -> SideBySide:
     return SideBySide(columns=tuple(columns), lines=tuple(lines))
 
 
-def _cell(contender: Contender, baseline: Contender, metric: Metric) -> Cell:
+def _cell(contender: Contender, baseline: Contender, metric: Metric, as_measured: bool) -> Cell:
     value = metric.of(contender.row)
     comparable = metric in _SIZES or contender.origin == baseline.origin
     timed = metric.operation if metric.counts_cycles else None
     figures = contender.row.figures(timed) if timed else Figures()
+    ratio = baseline.scale.ratio(contender.row, baseline.row, metric, contender.origin.source)
     return Cell(
         value=value,
         q1=figures.q1,
         q3=figures.q3,
         seconds=contender.origin.seconds(value) if metric.counts_cycles else None,
-        ratio=baseline.scale.ratio(contender.row, baseline.row, metric) if comparable else None,
+        ratio=ratio if comparable else None,
+        adjusted=None if as_measured else contender.scale.adjusted(contender.row, metric),
     )
 
 

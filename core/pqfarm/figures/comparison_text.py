@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from pqfarm.figures.comparison import Cell, Column, SideBySide, duration, three_digits, times
+from pqfarm.figures.notes import DOUBTS
 from pqfarm.figures.spreadsheets import to_csv
 from pqfarm.markdown import as_markdown_text
 from pqfarm.results import MessageTiming
 
-_CSV_FIELDS = ("value", "seconds", "ratio", "q1", "q3")
+_CSV_FIELDS = ("value", "seconds", "ratio", "q1", "q3", "adjusted")
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,13 @@ def export_comparison(compared: SideBySide, chosen: ComparisonFormat) -> str:
     lines = (
         [column.name, column.origin.name, column.origin.source, line.metric]
         + [getattr(cell, field) for field in _CSV_FIELDS]
+        + ["; ".join(column.flags), column.symmetric, column.constructor_cycles]
         for line in compared.lines
         for column, cell in zip(compared.columns, line.cells, strict=True)
     )
-    return to_csv([["implementation", "origin", "source", "metric", *_CSV_FIELDS], *lines])
+    of_column = "warnings", "symmetric_code", "constructor_cycles"
+    headings = ["implementation", "origin", "source", "metric", *_CSV_FIELDS, *of_column]
+    return to_csv([headings, *lines])
 
 
 def grids(compared: SideBySide) -> Iterator[Grid]:
@@ -52,7 +56,8 @@ def grids(compared: SideBySide) -> Iterator[Grid]:
         [line.metric.heading, *(_cell(cell, place > 0) for place, cell in enumerate(line.cells))]
         for line in compared.lines
     ]
-    yield Grid(["", *names], [*rows, *facts(compared)])
+    warnings = ["warnings", *("; ".join(one.flags) for one in columns)]
+    yield Grid(["", *names], [*([warnings] if any(warnings[1:]) else []), *rows, *facts(compared)])
     if by_length := message_grid(compared):
         yield by_length
 
@@ -65,6 +70,10 @@ def facts(compared: SideBySide) -> list[list[str]]:
         [f"{name} (timed apart)", *(duration(s[name] / 1e9) if name in s else "" for s in steps)]
         for name in dict.fromkeys(name for each in steps for name in each)
     ]
+    if any(one.constructor_cycles for one in columns):
+        counts = (f"{one.constructor_cycles:,}" if one.checked else "" for one in columns)
+        rows.insert(0, ["constructors (once in all three)", *counts])
+    rows.append(["symmetric code", *(one.symmetric for one in columns)])
     if any(one.checked for one in columns):
         rows.append(["checked", *(one.checked or "" for one in columns)])
     return rows
@@ -83,8 +92,27 @@ def message_grid(compared: SideBySide) -> Grid | None:
 
 def notes(compared: SideBySide) -> list[str]:
     lines = [f"{origin}. Sizes are in bytes." for origin in compared.origins]
+    lines += ratio_notes(compared)
+    lines += [f"{one.name}: {DOUBTS[one.doubt]}" for one in compared.columns if one.doubt]
     if conditions := compared.worst_conditions:
         lines.append(" ".join(filter(None, [f"Host: {conditions.summary}.", conditions.warning])))
+    return lines
+
+
+def ratio_notes(compared: SideBySide) -> list[str]:
+    """Why a ratio is missing, or is not that of the figures beside it."""
+    lines = []
+    if lacking := compared.without_ratio:
+        baseline = compared.columns[0]
+        in_doubt = all(baseline.doubt or one.doubt for one in lacking)
+        cause = "a timing is in doubt" if in_doubt else "they were not timed in turns"
+        names = ", ".join(one.name for one in lacking)
+        lines.append(f"There is no ratio of speed between {baseline.name} and {names}: {cause}.")
+    if any(cell.adjusted for line in compared.lines for cell in line.cells):
+        lines.append(
+            "The host's speed changed between these runs, so a time counts as what it would be at "
+            "the usual speed. Within a scheme, ratios come from runs in turns with its reference."
+        )
     return lines
 
 
@@ -100,6 +128,7 @@ def _cell(cell: Cell, with_ratio: bool) -> str:
     if cell.value is None:
         return ""
     more = [duration(cell.seconds), f"{three_digits(1 / cell.seconds)}/s"] if cell.seconds else []
+    more += [f"counts as {cell.adjusted:,}"] if cell.adjusted else []
     more += [times(cell.ratio)] if with_ratio and cell.ratio is not None else []
     return f"{cell.value:,}" + (f" ({', '.join(more)})" if more else "")
 

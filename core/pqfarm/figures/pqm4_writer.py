@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from pqfarm.figures.notes import grouped_notes, notes
 from pqfarm.figures.spreadsheets import to_csv
 from pqfarm.figures.table import Figures, Row, Table
 from pqfarm.markdown import as_markdown_text
@@ -51,6 +52,11 @@ def pqm4_csv(table: Table) -> str:
     # The format has no place for provenance, and a model's figures must not pass for a board's.
     if table.origin.source is not Source.PUBLISHED:
         lines[0].append(str(table.origin))
+        # One cell to a line, as in a title, so that no reader takes a note for a row.
+        noted: list[list[object]] = [
+            [f"{row.name}: {note}"] for row in table.rows for note in notes(row, table.origin)
+        ]
+        lines += [["Notes"], *noted] if noted else []
     return to_csv(line + [None] * (_CSV_COLUMNS - len(line)) for line in lines)
 
 
@@ -74,7 +80,8 @@ def pqm4_markdown(table: Table) -> str:
         lines.append(f"## {_KINDS[part.kind]}")
         lines += [f"| {' | '.join(cells)} |" for cells in (headings, rule, *body)]
     if table.origin.source is not Source.PUBLISHED:
-        lines.insert(1, f"\n{as_markdown_text(str(table.origin))}\n")
+        paragraphs = str(table.origin), *grouped_notes(table.rows, table.origin)
+        lines[1:1] = [*(f"\n{as_markdown_text(one)}" for one in paragraphs), ""]
     return "\n".join(lines) + "\n"
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from statistics import median
+from statistics import median, median_low
 
 from pqfarm.figures.table import Row
+from pqfarm.results import Doubt, Source
 from pqfarm.schemes import Kind, Operation
 
 
@@ -55,7 +56,7 @@ class Metric(StrEnum):
         operations = row.kind.operations
         if self.counts_cycles:
             counts = _all_known(row.figures(operation).cycles for operation in operations)
-            return sum(counts) if counts else None
+            return sum(counts) + row.constructor_cycles if counts else None
         if self is Metric.STACK:
             depths = _all_known(row.figures(operation).stack_bytes for operation in operations)
             return max(depths) if depths else None
@@ -88,38 +89,89 @@ def metrics_of(kind: Kind) -> list[Metric]:
 
 
 class Scale:
-    """Puts the rows of one platform on one scale.
+    """Puts the rows of one platform on one scale: what each takes at the host's usual speed.
 
-    A host's raw times drift, but a row's paired ratio to its scheme's reference holds still. So a
-    row counts as that ratio of what the reference typically takes, and within a scheme the order
-    is that of the ratios alone.
+    A host's raw times drift. A row's paired ratio to its scheme's reference holds still, so the
+    row counts as that ratio of what the reference usually takes, and within a scheme the order is
+    that of the ratios alone. The yardstick tells how slow the host was for each row, which makes
+    the references of different schemes comparable.
     """
 
     def __init__(self, rows: Iterable[Row]) -> None:
+        listed = list(rows)
+        yardsticks = list(filter(None, map(_yardstick, listed)))
+        self._usual_yardstick = median_low(yardsticks) if yardsticks else None
+        with_yardstick = self._references(filter(_yardstick, listed))
+        self._reference = self._references(listed) | with_yardstick
+
+    def score(self, row: Row, metric: Metric) -> float | None:
+        value = metric.of(row)
+        if not (value and metric.counts_cycles and (self._reference or self._usual_yardstick)):
+            return value
+        if metric.operation:
+            return self._cycles(row, metric.operation)
+        scaled = sum(self._cycles(row, operation) for operation in row.kind.operations)
+        # Constructors ran on the same host as the operations, so they are scaled alike.
+        measured = value - row.constructor_cycles
+        return scaled * value / measured if measured else value
+
+    def adjusted(self, row: Row, metric: Metric) -> int | None:
+        """What the row counts as, where that is not what was measured."""
+        score = self.score(row, metric)
+        return None if score is None or round(score) == metric.of(row) else round(score)
+
+    def ratio(self, row: Row, other: Row, metric: Metric, source: Source) -> float | None:
+        """None for times that are in doubt, or that a host did not take in turns."""
+        above: float | None = metric.of(row)
+        below: float | None = metric.of(other)
+        if metric.counts_cycles and row is not other:
+            in_turns = took_turns(row, other)
+            # A busy host slows both sides of a turn.
+            if {row.doubt, other.doubt} - {None, Doubt.NOISY if in_turns else None}:
+                return None
+            if source is Source.HOST and not in_turns:
+                if not self._share_a_reference(row, other):
+                    return None
+                above, below = self.score(row, metric), self.score(other, metric)
+        return above / below if above is not None and below else None
+
+    def _share_a_reference(self, row: Row, other: Row) -> bool:
+        return row.scheme == other.scheme and all(
+            one.figures(operation).ratio_to_reference and (row.scheme, operation) in self._reference
+            for one in (row, other)
+            for operation in row.kind.operations
+        )
+
+    def _references(self, rows: Iterable[Row]) -> dict[tuple[str, Operation], float]:
         seen: dict[tuple[str, Operation], list[float]] = defaultdict(list)
         for row in rows:
             for operation, figures in row.operations.items():
                 if figures.ratio_to_reference and figures.cycles:
-                    seen[row.scheme, operation].append(figures.cycles / figures.ratio_to_reference)
-        self._reference = {key: median(values) for key, values in seen.items()}
+                    usual = figures.cycles * self._speed(row)
+                    seen[row.scheme, operation].append(usual / figures.ratio_to_reference)
+        return {key: median(values) for key, values in seen.items()}
 
-    def score(self, row: Row, metric: Metric) -> float | None:
-        if not (metric.counts_cycles and self._reference):
-            return metric.of(row)
-        operations = [metric.operation] if metric.operation else row.kind.operations
-        scores = [self._cycles(row, operation) for operation in operations]
-        return None if None in scores else sum(score or 0 for score in scores)
+    def _speed(self, row: Row) -> float:
+        """The host's while the row was timed, where 1 is the usual."""
+        own = _yardstick(row)
+        return self._usual_yardstick / own if own and self._usual_yardstick else 1
 
-    def ratio(self, row: Row, other: Row, metric: Metric) -> float | None:
-        above, below = self.score(row, metric), self.score(other, metric)
-        return above / below if above is not None and below else None
-
-    def _cycles(self, row: Row, operation: Operation) -> float | None:
+    def _cycles(self, row: Row, operation: Operation) -> float:
         figures = row.figures(operation)
         reference = self._reference.get((row.scheme, operation))
         if figures.ratio_to_reference and reference:
             return figures.ratio_to_reference * reference
-        return figures.cycles
+        return (figures.cycles or 0) * self._speed(row)
+
+
+def took_turns(*rows: Row) -> bool:
+    """With each other, so that their own figures compare."""
+    timings = {row.host.turns if row.host else None for row in rows}
+    return len(timings) == 1 and None not in timings
+
+
+def _yardstick(row: Row) -> int | None:
+    return row.host.yardstick if row.host else None
 
 
 @dataclass(frozen=True)

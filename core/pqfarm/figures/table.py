@@ -12,6 +12,7 @@ from pqfarm.results import (
     CodeSize,
     Count,
     Counter,
+    Doubt,
     JobResult,
     MessageTiming,
     OperationFigures,
@@ -19,6 +20,7 @@ from pqfarm.results import (
     Source,
 )
 from pqfarm.schemes import Kind, Operation, Sizes
+from pqfarm.symmetric import SymmetricCode
 
 MAX_ROWS = 5_000
 
@@ -108,13 +110,22 @@ class Row(Model):
     nist_level: int | None = None
     sizes: Sizes | None = None
     operations: dict[Operation, Figures]
+    constructor_cycles: Count = 0
+    doubt: Doubt | None = None
+    """Only in a local export: the leaderboard has no such row."""
+    ranked_as: Count | None = None
+    """In a ranked export from a host, what the figure that it is sorted by counts as."""
     size: CodeSize | None = None
     labels: dict[Slug, Slug] = {}
     build: str = ""
     """The options that tell it from other builds of the same sources."""
     compiler: str | None = None
     symmetric_library: Sha256 | None = None
+    symmetric_code: SymmetricCode | None = None
+    symmetric: str | None = None
+    """The same in words. Exports fill it in."""
     source_hash: Sha256 | None = None
+    """None in a published table."""
     job_id: int | None = None
     measured_at: datetime | None = None
     checked: str | None = None
@@ -135,10 +146,13 @@ class Row(Model):
             kind=Kind.KEM if Operation.ENCAPS in result.operations else Kind.SIGNATURE,
             sizes=result.sizes,
             operations=operations,
+            constructor_cycles=result.constructor_cycles,
+            doubt=result.doubt,
             size=result.size,
             labels=result.labels,
             compiler=result.build.compiler if result.build else None,
             symmetric_library=result.build.symmetric_library if result.build else None,
+            symmetric_code=result.build.symmetric_code if result.build else None,
             source_hash=result.source_hash,
             build=result.build_name,
             checked=_how_checked(result),
@@ -164,8 +178,16 @@ class Row(Model):
             for figures in self.operations.values()
             if figures.stack_bytes is not None
         ]
-        static = self.size.data + self.size.bss if self.size else 0
-        return max(needs) + static if needs else None
+        if self.size is None or len(needs) < len(self.kind.operations):
+            return None
+        return max(needs) + self.size.data + self.size.bss
+
+    @property
+    def ram_with_buffers_bytes(self) -> int | None:
+        """With both keys, and a ciphertext and shared secret or a signature."""
+        if self.sizes is None or (own := self.ram_bytes) is None:
+            return None
+        return own + sum(size or 0 for _, size in self.sizes)
 
     def figures(self, operation: Operation) -> Figures:
         return self.operations.get(operation) or Figures()

@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 
 from pqfarm.figures.comparison import three_digits
 from pqfarm.figures.ranking import Metric
+from pqfarm.labels import CONSTANT_TIME, warning_labels
 from pqfarm.results import Source
 from pqfarm_orchestrator.accounts.tables import UserRow
 from pqfarm_orchestrator.leaderboard.entries import ranked_tables
@@ -14,6 +15,7 @@ from pqfarm_orchestrator.pages.axes import abbreviated
 from pqfarm_orchestrator.results.tables import PlatformRow
 
 _COLOURS = {Source.SILICON: "#0b6b63", Source.MODEL: "#6a3ac0", Source.HOST: "#1b58b5"}
+_LEAK_COLOUR = "#b3261e"
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,17 @@ def badge_for(session: Session, subject: Subject, metric: Metric) -> Badge:
     )
     if not tables or (value := metric.of(tables[0].rows[0])) is None:
         return Badge(label, "not ranked", "#5a6568")
-    origin = tables[0].origin
+    origin, row = tables[0].origin, tables[0].rows[0]
     figure = (
         f"{abbreviated(value, three_digits)} {origin.unit}"
         if metric.counts_cycles
         else f"{value:,} bytes"
     )
-    return Badge(label, f"{figure} ({origin.source})", _COLOURS[origin.source])
+    parts = [f"{figure} ({origin.source})"]
+    if metric.counts_cycles and row.constructor_cycles:
+        count = abbreviated(row.constructor_cycles, three_digits)
+        parts.append(f"{'plus' if metric.operation else 'with'} {count} in constructors")
+    if constant_time := warning_labels(row.labels).get(CONSTANT_TIME):
+        parts.append(f"{CONSTANT_TIME}: {constant_time}")
+    colour = _LEAK_COLOUR if constant_time == "leaks" else _COLOURS[origin.source]
+    return Badge(label, ", ".join(parts), colour)

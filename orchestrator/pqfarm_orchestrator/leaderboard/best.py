@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from pqfarm.figures.ranking import Metric, Scale, rank
 from pqfarm.figures.table import Row
-from pqfarm.results import JobResult
+from pqfarm.results import JobResult, Source
 from pqfarm.schemes import Operation
 from pqfarm_orchestrator.leaderboard.entries import ranked_tables
 from pqfarm_orchestrator.leaderboard.tables import EntryRow
@@ -19,7 +19,7 @@ class Best:
     holder: Row
     value: int
     ratio: float | None
-    """The result's over the holder's. On a host it comes from paired runs."""
+    """The result's over the holder's. None for a host's times that were not taken in turns."""
 
 
 def best_known(
@@ -38,13 +38,13 @@ def best_known(
         operation: {
             aspect: best
             for aspect, name in (("speed", operation), ("stack", f"{operation}-stack"))
-            if (best := _best(own, rivals, Metric(name), scale))
+            if (best := _best(own, rivals, Metric(name), scale, result.source))
         }
         for operation in result.operations
     }
 
 
-def _best(own: Row, rivals: list[Row], metric: Metric, scale: Scale) -> Best | None:
+def _best(own: Row, rivals: list[Row], metric: Metric, scale: Scale, source: Source) -> Best | None:
     holder = rank(rivals, metric, scale)[0].row
     value = metric.of(holder)
-    return None if value is None else Best(holder, value, scale.ratio(own, holder, metric))
+    return None if value is None else Best(holder, value, scale.ratio(own, holder, metric, source))

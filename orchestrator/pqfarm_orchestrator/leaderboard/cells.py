@@ -2,27 +2,40 @@
 
 from pqfarm.figures.comparison import duration, three_digits, times
 from pqfarm.figures.ranking import Metric
-from pqfarm.figures.table import Origin, Row
+from pqfarm.figures.table import Row
 from pqfarm.schemes import Kind
+from pqfarm_orchestrator.leaderboard.views import Ranking
 from pqfarm_orchestrator.pages.wording import number
 
 _BYTES = (Metric.STACK, Metric.RAM, Metric.CODE, Metric.PUBLIC_KEY, Metric.SECRET_KEY)
 
-
-def speed_cells(row: Row, origin: Origin) -> list[tuple[str, str]]:
-    """Each operation's count and the sum, with what they come to in time."""
-    figures = [row.figures(operation) for operation in row.kind.operations]
-    cells = [_speed(one.cycles, one.ratio_to_reference, origin) for one in figures]
-    return [*cells, _speed(Metric.CYCLES.of(row), None, origin)]
+_Cell = tuple[str, list[str]]
+"""A figure, and the lines of small print below it."""
 
 
-def byte_cells(row: Row) -> list[str]:
+def speed_cells(row: Row, ranking: Ranking) -> list[_Cell]:
+    """Each operation's count and the total, with what they come to in time."""
+    return [_speed(row, one, ranking) for one in (*map(Metric, row.kind.operations), Metric.CYCLES)]
+
+
+def byte_cells(row: Row) -> list[_Cell]:
     output = Metric.CIPHERTEXT if row.kind is Kind.KEM else Metric.SIGNATURE
-    return [number(metric.of(row)) for metric in (*_BYTES, output)]
+    needed = row.ram_with_buffers_bytes
+    return [
+        (number(one.of(row)), [f"{needed:,} in all"] if needed and one is Metric.RAM else [])
+        for one in (*_BYTES, output)
+    ]
 
 
-def _speed(cycles: int | None, ratio: float | None, origin: Origin) -> tuple[str, str]:
-    notes = [times(ratio)] if ratio else []
-    if seconds := origin.seconds(cycles):
-        notes += [duration(seconds), f"{three_digits(1 / seconds)}/s"]
-    return number(cycles), " · ".join(notes)
+def _speed(row: Row, metric: Metric, ranking: Ranking) -> _Cell:
+    cycles = metric.of(row)
+    ratio = row.figures(metric.operation).ratio_to_reference if metric.operation else None
+    parts = [times(ratio)] if ratio else []
+    if seconds := ranking.origin.seconds(cycles):
+        parts += [duration(seconds), f"{three_digits(1 / seconds)}/s"]
+    lines = [" · ".join(parts)] if parts else []
+    if row.constructor_cycles and not metric.operation:
+        lines.append(f"{row.constructor_cycles:,} in constructors")
+    if metric is ranking.metric and (adjusted := ranking.scale.adjusted(row, metric)):
+        lines.append(f"counts as {adjusted:,}")
+    return number(cycles), lines

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Response
 from pqfarm.epoch import EPOCH
 from pqfarm.figures.charts import message_chart
 from pqfarm.figures.comparison import compare, duration, three_digits, times
-from pqfarm.figures.comparison_text import facts, message_grid
+from pqfarm.figures.comparison_text import facts, message_grid, ratio_notes
 from pqfarm.figures.exports import Format
 from pqfarm.figures.ranking import Metric, metrics_of
 from pqfarm.figures.table import Name, Origin, Table
@@ -88,6 +88,7 @@ def comparison_page(page: Page, row: RowIds, session: Transaction) -> Response:
         "leaderboard/compare.html",
         compared=compared,
         facts=facts(compared),
+        ratio_notes=ratio_notes(compared),
         by_length=message_grid(compared),
         chart=message_chart(compared.columns),
         duration=duration,

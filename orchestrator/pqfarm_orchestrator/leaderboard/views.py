@@ -24,7 +24,12 @@ class View(BaseModel):
     kind: Kind | None = None
     scheme: Name | None = None
     level: int | None = Field(None, ge=0, le=5, description="NIST's security category.")
-    ram: float | None = Field(None, gt=0, lt=2**40, description="Fits in so many KB, of 1,024.")
+    ram: float | None = Field(
+        None,
+        gt=0,
+        lt=2**40,
+        description="Fits in so many KB, of 1,024, with keys and a ciphertext or signature.",
+    )
     compiler: Name | None = None
     build: Name | None = Field(None, description="Build options, as a row gives them.")
     symmetric_library: Slug | None = Field(None, description="The start of its hash.")
@@ -44,7 +49,9 @@ class View(BaseModel):
             return False
         if not (row.symmetric_library or "").startswith(self.symmetric_library or ""):
             return False
-        return not self.ram or ((needs := row.ram_bytes) is not None and needs <= self.ram * 1024)
+        if not self.ram:
+            return True
+        return (needs := row.ram_with_buffers_bytes) is not None and needs <= self.ram * 1024
 
     def query(self, **changes: object) -> str:
         """The same view always has the same address."""
@@ -90,5 +97,9 @@ def as_viewed(table: Table, view: View, ranked: bool) -> Table:
     """Filtered, and in the order of the ranking or in its own."""
     if not ranked:
         return Table(origin=table.origin, rows=tuple(filter(view.admits, table.rows)))
-    rows = (placed.row for ranking in rankings(table, view) for placed in ranking.places)
+    rows = (
+        placed.row.model_copy(update={"ranked_as": one.scale.adjusted(placed.row, one.metric)})
+        for one in rankings(table, view)
+        for placed in one.places
+    )
     return Table(origin=table.origin, rows=tuple(rows))

@@ -4,24 +4,28 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import Text, select
+from sqlalchemy.dialects.postgresql import JSONB, array
 from sqlalchemy.orm import Session, defer, selectinload
 
-from pqfarm.results import Source, Verdict
+from pqfarm.figures.table import Figures, Row
+from pqfarm.results import JobResult, Source, Verdict
 from pqfarm.schemes import Kind, Operation
 from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
-from pqfarm_orchestrator.results.tables import MeasurementRow, PlatformRow, ResultRow
+from pqfarm_orchestrator.results.service import load_results
+from pqfarm_orchestrator.results.tables import PlatformRow, ResultRow
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
 from pqfarm_orchestrator.submissions.visibility import visible_to
 from pqfarm_orchestrator.tokens.service import Caller
 
 JOBS_PER_PAGE = 200
+_BULKY = ("operations", "comparison", "findings", "vectors", "messages")
 
 
 @dataclass(frozen=True)
 class Entry:
     result: ResultRow
-    figures: dict[Operation, MeasurementRow]
+    row: Row
 
 
 @dataclass(frozen=True)
@@ -59,17 +63,34 @@ def overview(session: Session, viewer: Caller | None, before: int | None) -> Ove
         else:
             others.append((job, result.verdict if result else job.state))
     older_than = found[JOBS_PER_PAGE - 1][0].id if len(found) > JOBS_PER_PAGE else None
-    return Overview(_tabulate(passed), others, older_than)
+    return Overview(_tabulate(passed, _rows(session, passed)), others, older_than)
 
 
-def _tabulate(results: list[ResultRow]) -> list[PlatformTable]:
+def _rows(session: Session, results: list[ResultRow]) -> dict[int, Row]:
+    """By job, with no more than the page shows. It leaves the samples and profiles unread."""
+    timed = {one.job_id: one for one in results if one.measurements}
+    untimed = load_results(session, [one.job_id for one in results if not one.measurements])
+    rows = {job_id: Row.of(result) for job_id, result in untimed.items()}
+    summary = ResultRow.document.op("-", return_type=JSONB)(array(_BULKY, type_=Text))
+    for job_id, document in session.execute(
+        select(ResultRow.job_id, summary).where(ResultRow.job_id.in_(timed))
+    ):
+        figures = {
+            one.operation: Figures(median=one.median, stack_bytes=one.stack_bytes)
+            for one in timed[job_id].measurements
+        }
+        kind = Kind.KEM if Operation.ENCAPS in figures else Kind.SIGNATURE
+        row = Row.of(JobResult.model_validate(document))
+        rows[job_id] = row.model_copy(update={"operations": figures, "kind": kind})
+    return rows
+
+
+def _tabulate(results: list[ResultRow], rows: dict[int, Row]) -> list[PlatformTable]:
     """One table for each platform and kind of scheme."""
     groups: dict[tuple[PlatformRow, Kind], list[Entry]] = defaultdict(list)
     for result in sorted(results, key=_by_name):
-        figures = {row.operation: row for row in result.measurements}
-        kind = Kind.KEM if Operation.ENCAPS in figures else Kind.SIGNATURE
-        if result.platform:
-            groups[result.platform, kind].append(Entry(result, figures))
+        if result.platform and (row := rows.get(result.job_id)):
+            groups[result.platform, row.kind].append(Entry(result, row))
     tables = [PlatformTable(*key, entries) for key, entries in groups.items()]
     return sorted(tables, key=_by_origin)
 

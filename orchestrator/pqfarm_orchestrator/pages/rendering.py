@@ -9,7 +9,10 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from pqfarm.figures.notes import DOUBTS
 from pqfarm.flame_graph import flame_graph
+from pqfarm.labels import label_meaning, warning_labels
+from pqfarm.symmetric import symmetric_words
 from pqfarm_orchestrator.pages import wording
 from pqfarm_orchestrator.tokens.callers import Viewer
 from pqfarm_orchestrator.tokens.secrets import new_secret
@@ -27,7 +30,10 @@ _templates = Environment(
 _templates.filters.update(
     number=wording.number,
     counted=wording.counted,
-    label=wording.label,
+    label=label_meaning,
+    warning_labels=warning_labels,
+    doubt=DOUBTS.get,
+    symmetric_words=symmetric_words,
     age=wording.age,
     binary_size=wording.binary_size,
     megahertz=wording.megahertz,

@@ -10,15 +10,6 @@ _CAVEATS = {
     Source.HOST: "Measured on a host, where figures drift with its load.",
     Source.PUBLISHED: "Published elsewhere, not measured by this farm.",
 }
-_LABELS = {
-    ("constant-time", "clean"): ("pass", "No branch or address was seen to depend on a secret."),
-    ("constant-time", "leaks"): ("fail", "A branch or an address depends on a secret."),
-    ("constant-time", "needs-review"): ("error", "Secrets steer it, perhaps as the scheme allows."),
-    ("key-checks", "present"): ("pass", "It refuses malformed keys."),
-    ("key-checks", "absent"): ("error", "It takes malformed keys, so its caller must check them."),
-    ("sanitizers", "clean"): ("pass", "They reported nothing."),
-    ("sanitizers", "findings"): ("error", "What they reported is among the findings."),
-}
 
 
 def number(value: int | None) -> str:
@@ -27,11 +18,6 @@ def number(value: int | None) -> str:
 
 def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
-def label(name: str, value: str) -> tuple[str, str]:
-    """The verdict whose colour it takes, and what it means."""
-    return _LABELS.get((name, value), ("skip", ""))
 
 
 def binary_size(size: int) -> str:

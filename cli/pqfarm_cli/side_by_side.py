@@ -1,0 +1,54 @@
+"""Times what `pqfarm compare` measured once more, in turns, so that a host's ratios hold."""
+
+from collections.abc import Sequence
+from secrets import token_hex
+
+from pqfarm.boards import Board
+from pqfarm.jobs import JobOptions
+from pqfarm.results import JobResult
+from pqfarm.schemes import Kind
+from pqfarm.statistics import summarise
+from pqfarm_agents.comparison.round_robin import Samples, time_in_turns
+from pqfarm_agents.outcomes import Failed
+from pqfarm_agents.sandbox import Sandbox
+from pqfarm_cli.output import console, plain
+from pqfarm_cli.selection import Selected
+
+
+def retimed_in_turns(
+    selection: Sequence[Selected],
+    results: Sequence[JobResult],
+    board: Board,
+    options: JobOptions,
+    sandbox: Sandbox,
+) -> list[JobResult]:
+    """`results` has one for each of `selection`. Those that passed on a host get new samples."""
+    retimed = list(results)
+    for kind in Kind:
+        places = [at for at, one in enumerate(results) if one.host]
+        places = [at for at in places if selection[at].scheme.kind is kind]
+        if len(places) < 2:
+            continue
+        console.print(f"Timing {len(places)} implementations in turns")
+        entrants = [(selection[at].scheme, selection[at].tree) for at in places]
+        try:
+            timed = time_in_turns(entrants, board, options, sandbox)
+        except Failed as failed:
+            console.print(plain(f"One of them broke down, so they keep their own times. {failed}"))
+            continue
+        turns = token_hex(8)
+        for at, samples in zip(places, timed, strict=True):
+            retimed[at] = _with_samples(results[at], samples, turns)
+    return retimed
+
+
+def _with_samples(result: JobResult, samples: Samples, turns: str) -> JobResult:
+    operations = {
+        name: figures.model_copy(
+            update={"cycles": summarise(samples[name]), "samples": tuple(samples[name])}
+        )
+        for name, figures in result.operations.items()
+    }
+    # The yardstick was timed beside the samples that these replace.
+    host = result.host and result.host.model_copy(update={"turns": turns, "yardstick": None})
+    return result.model_copy(update={"operations": operations, "host": host})
