@@ -59,4 +59,7 @@ def grouped_notes(rows: Iterable[Row], origin: Origin) -> list[str]:
     for row in listed:
         for remark in remarks(row, origin):
             names.setdefault(remark, []).append(row.name)
-    return [f"{', '.join(dict.fromkeys(each))}: {note}" for note, each in names.items()]
+    return [
+        f"{'Every row' if len(each) == len(listed) > 1 else ', '.join(each)}: {note}"
+        for note, each in names.items()
+    ]
