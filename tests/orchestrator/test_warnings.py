@@ -68,7 +68,7 @@ def test_what_fits_has_room_for_its_keys_too(api, scheme, buffers):
     enter(api, "fits", stack=room, scheme=scheme)
     enter(api, "a byte over", stack=room + 1, scheme=scheme)
     assert names(api, "ram=16") == ["fits"]
-    assert "16,384 in all" in api.get("/leaderboard?ram=16", None).text
+    assert "16,384 with keys" in api.get("/leaderboard?ram=16", None).text
 
 
 def test_the_front_page_shows_a_pass_that_counted_no_cycles(api):

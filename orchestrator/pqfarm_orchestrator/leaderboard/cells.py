@@ -22,7 +22,7 @@ def byte_cells(row: Row) -> list[_Cell]:
     output = Metric.CIPHERTEXT if row.kind is Kind.KEM else Metric.SIGNATURE
     needed = row.ram_with_buffers_bytes
     return [
-        (number(one.of(row)), [f"{needed:,} in all"] if needed and one is Metric.RAM else [])
+        (number(one.of(row)), [f"{needed:,} with keys"] if needed and one is Metric.RAM else [])
         for one in (*_BYTES, output)
     ]
 
