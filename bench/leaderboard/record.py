@@ -55,7 +55,8 @@ def fill(session: Session, measurements: int) -> None:
 
 
 def _record_first_submission(session: Session) -> None:
-    source_hash = store_source(session, SourceTree(files={"api.h": b""}))
+    trees = {name: SourceTree(files={"api.h": name.encode()}) for name in _IMPLEMENTATIONS}
+    hashes = {name: store_source(session, tree) for name, tree in trees.items()}
     owner = create_user(session, "bench", Role.MEMBER)
     submission = SubmissionRow(owner_id=owner.id, licence="MIT", published_at=func.now())
     session.add(submission)
@@ -63,7 +64,7 @@ def _record_first_submission(session: Session) -> None:
     specs = [
         JobSpec(
             scheme=entry.scheme,
-            implementation=Implementation(name=name, source_hash=source_hash),
+            implementation=Implementation(name=name, source_hash=hashes[name]),
             reference=None,
             target=target,
         )

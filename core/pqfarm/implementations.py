@@ -6,11 +6,18 @@ from pydantic import StringConstraints
 
 from pqfarm.model import Model, Sha256
 
+MAX_NAME = 100
+
 ImplementationName = Annotated[
-    str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f/]+$", max_length=100)
+    str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f/]+$", max_length=MAX_NAME)
 ]
 
 
 class Implementation(Model):
     name: ImplementationName
     source_hash: Sha256
+
+
+def name_from_path(path: str) -> str:
+    """For where the last folder's name alone is taken."""
+    return "-".join(part for part in path.split("/") if not part.startswith("crypto_"))[-MAX_NAME:]

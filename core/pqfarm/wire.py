@@ -91,6 +91,10 @@ class SubmittedImplementation(Model):
     """Of sources uploaded before. Without it, `name` is one of the farm's bundled ones."""
     kind: Kind | None = None
     """Given only to name a scheme that the farm does not know."""
+    path: str | None = Field(default=None, pattern=r"^[^\x00-\x1f\x7f]+$", max_length=1_024)
+    """In a project: of its folder in the repository, `.` for the top. A path keeps one name."""
+    name_is_stated: bool = False
+    """By its author, and not taken from a folder. It then tells it from others at its path."""
 
 
 class SubmissionRequest(Model):

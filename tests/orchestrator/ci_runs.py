@@ -18,6 +18,7 @@ class Ci:
 
     def __init__(self, api, name="lattice"):
         self.api, self.name = api, name
+        self.named = {"name": "fast"}
         self.cycles, self._by_hash = {}, {}
         assert self.configure().status_code == 200
 
@@ -66,7 +67,7 @@ class Ci:
     def _sources(self, number, caller):
         source_hash = self.api.upload({"kem.c": b"%d" % self.cycles[number]}, caller)
         self._by_hash[source_hash] = self.cycles[number]
-        return {"scheme": "ml-kem-768", "name": "fast", "source_hash": source_hash}
+        return {"scheme": "ml-kem-768", "source_hash": source_hash} | self.named
 
     def _commit(self, number, branch, subject):
         moment = f"2026-01-01T{number // 60:02}:{number % 60:02}:00Z"

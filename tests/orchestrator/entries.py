@@ -19,10 +19,11 @@ def enter(
     publish=True,
     fails=False,
     result=None,
+    files=None,
     **request,
 ):
     """Returns the job's id. `cycles` is for every operation, or one for each."""
-    files = {"api.h": f"// {name} {version}".encode()} if version else None
+    files = files or ({"api.h": f"// {name} {version}".encode()} if version else None)
     job = api.submit(target, name=name, files=files, **request)
     lease = api.claim(job, board=target, target=target)
     operations = lease.spec.scheme.kind.operations

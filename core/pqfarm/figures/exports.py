@@ -52,7 +52,7 @@ def _flat_csv(tables: Sequence[Table]) -> str:
     """A line for each operation, which names its origin."""
     of_row = ("scheme", "implementation", "author", "build", "kind", "standing", "nist_level")
     provenance = ("compiler", "source_hash", "job_id", "measured_at")
-    more = ("ram_with_buffers_bytes", "constructor_cycles", "ranked_as", "doubt")
+    more = ("ram_with_buffers_bytes", "constructor_cycles", "ranked_as", "doubt", "project")
     headings = [
         *("origin", "source", "platform", "unit", *of_row, "operation", *Figures.model_fields),
         *("ram_bytes", *CodeSize.model_fields, *Sizes.model_fields, *provenance),

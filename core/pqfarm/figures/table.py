@@ -106,6 +106,7 @@ class Row(Model):
     kind: Kind
     author: str | None = None
     """None for a bundled implementation."""
+    project: str | None = None
     standing: Slug | None = None
     nist_level: int | None = None
     sizes: Sizes | None = None
@@ -167,7 +168,7 @@ class Row(Model):
     @property
     def variant(self) -> str:
         """Tells it from every other row of its scheme."""
-        author = f"by {self.author}" if self.author else ""
+        author = byline(self.author, self.project)
         return " ".join(filter(None, (self.implementation, self.build, author)))
 
     @property
@@ -191,6 +192,10 @@ class Row(Model):
 
     def figures(self, operation: Operation) -> Figures:
         return self.operations.get(operation) or Figures()
+
+
+def byline(author: str | None, project: str | None) -> str:
+    return f"by {'/'.join(filter(None, (author, project)))}" if author else ""
 
 
 def _how_checked(result: JobResult) -> str:

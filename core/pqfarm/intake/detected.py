@@ -14,6 +14,8 @@ class Detected(Model):
     """Of its folder within the upload; empty at the top."""
     layout: Layout
     name: ImplementationName
+    name_is_stated: bool = False
+    """By a `pqfarm.toml`. Otherwise it comes from the names of folders."""
     kind: Kind
     scheme: Scheme | None
     """None if somebody must choose among `candidates`."""

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from pqfarm.catalogue import find_scheme
 from pqfarm.errors import BadInput
+from pqfarm.implementations import name_from_path
 from pqfarm.intake.archives import unpack
 from pqfarm.intake.detected import Detected, Intake, Unusable
 from pqfarm.intake.entries import Entries
@@ -123,8 +124,8 @@ def _told_apart(implementations: list[Detected]) -> Iterator[Detected]:
     counts = Counter((one.scheme and one.scheme.id, one.name) for one in implementations)
     for one in implementations:
         if one.scheme and one.path and counts[one.scheme.id, one.name] > 1:
-            name = "-".join(part for part in one.path.split("/") if not part.startswith("crypto_"))
-            yield one.model_copy(update={"name": name[-100:] or one.name})
+            name = name_from_path(one.path) or one.name
+            yield one.model_copy(update={"name": name, "name_is_stated": False})
         else:
             yield one
 

@@ -29,6 +29,7 @@ class JobRow(Base):
             *("target", desc("priority"), "turn", "id"),
             postgresql_where="state = 'queued'",
         ),
+        Index("jobs_repeats", "repeat_of", postgresql_where="repeat_of IS NOT NULL"),
     )
 
     id: Mapped[Id]
@@ -46,7 +47,10 @@ class JobRow(Base):
     turn: Mapped[int] = mapped_column(server_default="0")
     state: Mapped[JobState] = mapped_column(one_of(JobState))
     nightly: Mapped[bool] = mapped_column(server_default="f")
-    """It shares its submission's visibility, and is no part of what the owner asked for."""
+    """The farm's own: for a night, a new epoch, or in the place of a noisy result. It shares its
+    submission's visibility, and is no part of what the owner asked for."""
+    repeat_of: Mapped[int | None] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"))
+    """The first job of a series that was too noisy to rank."""
     created_at: Mapped[Now]
 
     @classmethod

@@ -8,9 +8,8 @@ from pqfarm.figures.comparison import three_digits
 from pqfarm.figures.ranking import Metric
 from pqfarm.labels import CONSTANT_TIME, warning_labels
 from pqfarm.results import Source
-from pqfarm_orchestrator.accounts.tables import UserRow
-from pqfarm_orchestrator.leaderboard.entries import ranked_tables
-from pqfarm_orchestrator.leaderboard.tables import EntryRow
+from pqfarm_orchestrator.leaderboard.entries import tables_by_name
+from pqfarm_orchestrator.leaderboard.tables import STANDINGS, EntryRow
 from pqfarm_orchestrator.pages.axes import abbreviated
 from pqfarm_orchestrator.results.tables import PlatformRow
 
@@ -32,18 +31,22 @@ class Subject:
     implementation: str
     author: str | None
     build: str
+    project: str | None
 
 
 def badge_for(session: Session, subject: Subject, metric: Metric) -> Badge:
     label = f"{subject.scheme} {metric.heading}"
-    tables = ranked_tables(
+    tables = tables_by_name(
         session,
+        subject.author,
+        subject.project,
         PlatformRow.target == subject.target,
         EntryRow.scheme == subject.scheme,
-        EntryRow.implementation == subject.implementation,
+        STANDINGS.c.implementation == subject.implementation,
         EntryRow.build == subject.build,
-        UserRow.name.is_not_distinct_from(subject.author),
     )
+    if tables is None:
+        return Badge(label, "name the project", "#5a6568")
     if not tables or (value := metric.of(tables[0].rows[0])) is None:
         return Badge(label, "not ranked", "#5a6568")
     origin, row = tables[0].origin, tables[0].rows[0]

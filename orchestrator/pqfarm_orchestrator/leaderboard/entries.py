@@ -1,19 +1,19 @@
 """Reads entries. The cost follows their number, and not the length of their histories."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Text, cast, exists, select, true
+from sqlalchemy import ColumnElement, Select, Text, cast, exists, select, tuple_
 from sqlalchemy import Row as ResultOfQuery
 from sqlalchemy.orm import Session
 
 from pqfarm.catalogue import catalogue
 from pqfarm.figures.table import Origin, Row, Table
 from pqfarm.results import Platform
-from pqfarm_orchestrator.accounts.tables import UserRow
-from pqfarm_orchestrator.leaderboard.tables import EntryResultRow, EntryRow
+from pqfarm_orchestrator.leaderboard.tables import STANDINGS, EntryResultRow, EntryRow, Obstacle
 from pqfarm_orchestrator.refusals import NotFound
 from pqfarm_orchestrator.results.tables import PlatformRow
 
@@ -36,6 +36,7 @@ class Entry:
     scheme: str
     implementation: str
     author: str | None
+    project: str | None
     platform: Platform
     history: list[Version]
     """Newest first."""
@@ -45,31 +46,63 @@ class Entry:
         return self.history[0].row
 
 
-def ranked_entries() -> Select[Any]:
-    """Each entry whose newest listed result passed, with that result."""
-    newest = (
-        select(EntryResultRow.job_id, EntryResultRow.figures, EntryResultRow.created_at)
-        .where(EntryResultRow.entry_id == EntryRow.id, EntryResultRow.listed)
-        .order_by(*_NEWEST_FIRST)
-        .limit(1)
-        .lateral()
-    )
+def standings() -> Select[Any]:
+    """Each entry with its newest listed result. Conditions may name entries and platforms too."""
+    row = STANDINGS.c
     return (
-        select(EntryRow.id, EntryRow.platform_id, EntryRow.build, UserRow.name.label("author"))
-        .add_columns(newest.c.job_id, newest.c.created_at, cast(newest.c.figures, Text))
-        .select_from(EntryRow)
-        .join(PlatformRow)
-        .outerjoin(UserRow)
-        .join(newest, true())
-        .where(newest.c.figures.is_not(None))
+        select(row.entry_id.label("id"), row.platform_id, row.build, row.job_id, row.created_at)
+        .add_columns(row.implementation, row.author, row.project, row.obstacle)
+        .add_columns(cast(row.figures, Text))
+        .select_from(STANDINGS)
+        # All but the ids are there to let the planner carry a condition into the view.
+        .join(
+            EntryRow,
+            tuple_(EntryRow.id, EntryRow.platform_id, EntryRow.scheme)
+            == tuple_(row.entry_id, row.platform_id, row.scheme),
+        )
+        .join(
+            PlatformRow,
+            tuple_(PlatformRow.id, PlatformRow.target, PlatformRow.epoch)
+            == tuple_(row.platform_id, row.target, row.epoch),
+        )
     )
+
+
+def ranked_entries() -> Select[Any]:
+    return standings().where(STANDINGS.c.obstacle.is_(None))
 
 
 def ranked_tables(session: Session, *conditions: ColumnElement[bool]) -> list[Table]:
     """A table for each platform, the newest platform first."""
+    return _tables(session, session.execute(ranked_entries().where(*conditions)))
+
+
+def tables_by_name(
+    session: Session, author: str | None, project: str | None, *conditions: ColumnElement[bool]
+) -> list[Table] | None:
+    """Of the last epoch that has the name. None if it could be any of several projects'.
+
+    An author's second name for the same sources has no row, but has its figures.
+    """
+    row = STANDINGS.c
+    named = standings().where(*conditions, row.author.is_not_distinct_from(author))
+    named = named.where(~row.is_copy | row.obstacle.is_(None)).add_columns(row.epoch)
+    found = session.execute(named).all()
+    projects = {one.project for one in found}
+    if project is None and None not in projects:
+        if len(projects) > 1:
+            return None
+        project = next(iter(projects), None)
+    found = [one for one in found if one.project == project]
+    epoch = max((one.epoch for one in found), default=None)
+    shown = (None, Obstacle.DUPLICATE)
+    return _tables(session, (one for one in found if one.epoch == epoch and one.obstacle in shown))
+
+
+def _tables(session: Session, found: Iterable[ResultOfQuery[*tuple[Any, ...]]]) -> list[Table]:
     rows: dict[int, list[Row]] = {}
-    for found in session.execute(ranked_entries().where(*conditions).order_by(EntryRow.id)):
-        rows.setdefault(found.platform_id, []).append(_ranked_row(found))
+    for one in sorted(found, key=lambda one: one.id):
+        rows.setdefault(one.platform_id, []).append(_ranked_row(one))
     platforms = select(PlatformRow).where(PlatformRow.id.in_(rows)).order_by(PlatformRow.id.desc())
     return [
         Table(origin=Origin.of(_platform(platform)), rows=tuple(rows[platform.id]))
@@ -103,8 +136,9 @@ def find_entry(session: Session, entry_id: int) -> Entry:
         raise NotFound(f"There is no entry {entry_id} on the leaderboard.")
     entry = session.get_one(EntryRow, entry_id)
     author = entry.owner.name if entry.owner else None
+    project = entry.project.public_name if entry.project else None
     platform = _platform(entry.platform)
-    return Entry(entry.id, entry.scheme, entry.implementation, author, platform, history)
+    return Entry(entry.id, entry.scheme, entry.implementation, author, project, platform, history)
 
 
 def on_other_platforms(session: Session, entry_id: int) -> list[Table]:
@@ -116,6 +150,7 @@ def on_other_platforms(session: Session, entry_id: int) -> list[Table]:
         EntryRow.scheme == entry.scheme,
         EntryRow.implementation == entry.implementation,
         EntryRow.owner_id.is_not_distinct_from(entry.owner_id),
+        EntryRow.project_id.is_not_distinct_from(entry.project_id),
     )
 
 
@@ -124,6 +159,7 @@ def _ranked_row(found: ResultOfQuery[*tuple[Any, ...]]) -> Row:
     """Kept by all that the database said of it, so it cannot go stale."""
     row = Row.model_validate_json(found.figures)
     facts = {"id": str(found.id), "author": found.author, "build": found.build}
+    facts |= {"implementation": found.implementation, "project": found.project}
     facts |= {"job_id": found.job_id, "measured_at": found.created_at}
     if known := catalogue().get(row.scheme):
         facts |= {"standing": known.scheme.standing, "nist_level": known.scheme.nist_level}

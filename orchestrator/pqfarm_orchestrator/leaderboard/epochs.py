@@ -7,15 +7,13 @@ from sqlalchemy.orm import Session
 from pqfarm.catalogue import catalogue
 from pqfarm.jobs import JobSpec
 from pqfarm.targets import targets
-from pqfarm.wire import GIVING_WAY
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.entries import ranked_entries
+from pqfarm_orchestrator.leaderboard.remeasuring import queue_own_job
 from pqfarm_orchestrator.leaderboard.tables import EntryRow
 from pqfarm_orchestrator.results.tables import PlatformRow
-from pqfarm_orchestrator.scheduling.turns import queue_jobs
 from pqfarm_orchestrator.sources.service import keep_sources
 from pqfarm_orchestrator.submissions.service import bundled_implementation, reference_of
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
 
 
 def queue_for_epoch(session: Session, epoch: int) -> int:
@@ -25,18 +23,22 @@ def queue_for_epoch(session: Session, epoch: int) -> int:
     if not stale:
         return 0
     keep_sources(session)
-    identity = PlatformRow.target, EntryRow.scheme, EntryRow.implementation, EntryRow.owner_id
+    identity = (
+        *(PlatformRow.target, EntryRow.scheme, EntryRow.implementation, EntryRow.build),
+        *(EntryRow.owner_id, EntryRow.project_id),
+    )
     newest_of_each = (
         ranked_entries()
-        .ext(distinct_on(*identity, EntryRow.build))
-        .order_by(*identity, EntryRow.build, PlatformRow.epoch.desc(), EntryRow.id.desc())
+        .add_columns(EntryRow.owner_id)
+        .ext(distinct_on(*identity))
+        .order_by(*identity, PlatformRow.epoch.desc(), EntryRow.id.desc())
     )
     queued = 0
     for entry in session.execute(newest_of_each).all():
         job = session.get_one(JobRow, entry.job_id)
-        if entry.id in stale and (spec := spec_of_today(session, job, entry.author is None)):
-            submission = session.get_one(SubmissionRow, job.submission_id)
-            queued += len(queue_jobs(session, submission, [spec], GIVING_WAY))
+        if entry.id in stale and (spec := spec_of_today(session, job, entry.owner_id is None)):
+            queue_own_job(session, job.submission_id, spec)
+            queued += 1
     return queued
 
 

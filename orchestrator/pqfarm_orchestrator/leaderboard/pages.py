@@ -22,6 +22,7 @@ from pqfarm_orchestrator.leaderboard.comparing import find_contenders
 from pqfarm_orchestrator.leaderboard.entries import find_entry, on_other_platforms
 from pqfarm_orchestrator.leaderboard.reproducing import reproducing_commands
 from pqfarm_orchestrator.leaderboard.routes import RowIds
+from pqfarm_orchestrator.leaderboard.unranked import why_unranked
 from pqfarm_orchestrator.leaderboard.views import View, rankings, tables_for, target_names
 from pqfarm_orchestrator.pages.rendering import Page
 from pqfarm_orchestrator.results.service import load_results
@@ -59,8 +60,9 @@ def entry_page(page: Page, entry_id: PathId, session: Transaction) -> Response:
     job = session.get_one(JobRow, entry.history[0].job_id)
     spec = JobSpec.model_validate(job.spec)
     operations = spec.scheme.kind.operations
+    result = load_results(session, [job.id])[job.id]
     plotted = [*map(Metric, operations), Metric.STACK, Metric.RAM, Metric.CODE]
-    named = {"author": entry.author, "build": spec.options.build}
+    named = {"author": entry.author, "project": entry.project, "build": spec.options.build}
     badge = f"/badges/{job.target}/{job.scheme}/{quote(job.implementation, safe='')}.svg?"
     return page.render(
         "leaderboard/entry.html",
@@ -69,7 +71,8 @@ def entry_page(page: Page, entry_id: PathId, session: Transaction) -> Response:
         job=job,
         spec=spec,
         submission=session.get_one(SubmissionRow, job.submission_id),
-        result=load_results(session, [job.id])[job.id],
+        result=result,
+        unranked=why_unranked(session, job, result),
         history=list(filter(None, (charts.history_of(entry.history, one) for one in plotted))),
         commands=reproducing_commands(spec, page.link(f"/api/v1/jobs/{job.id}/sources")),
         elsewhere=on_other_platforms(session, entry_id),
@@ -105,10 +108,12 @@ def badge(
     scheme: Slug,
     implementation: Name,
     author: Name | None = None,
+    project: Name | None = None,
     build: Name | None = None,
     metric: Metric = Metric.CYCLES,
 ) -> Response:
-    found = badge_for(session, Subject(target, scheme, implementation, author, build or ""), metric)
+    subject = Subject(target, scheme, implementation, author, build or "", project)
+    found = badge_for(session, subject, metric)
     picture = page.render("leaderboard/badge.svg", badge=found).body
     return Response(picture, media_type="image/svg+xml", headers={"Cache-Control": "max-age=300"})
 

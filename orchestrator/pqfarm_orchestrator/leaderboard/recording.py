@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import lru_cache
 
-from sqlalchemy import delete, exists, null, select
+from sqlalchemy import delete, exists, null, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
@@ -11,11 +11,26 @@ from sqlalchemy.orm import Session
 from pqfarm.catalogue import catalogue
 from pqfarm.figures.table import Row
 from pqfarm.jobs import JobSpec
-from pqfarm.results import Effort, JobResult, Verdict
+from pqfarm.results import Doubt, Effort, JobResult, Verdict
 from pqfarm_orchestrator.jobs.tables import JobRow
-from pqfarm_orchestrator.leaderboard.tables import EntryResultRow, EntryRow
-from pqfarm_orchestrator.projects.standing import stays_off_the_leaderboard
+from pqfarm_orchestrator.leaderboard.remeasuring import repeat
+from pqfarm_orchestrator.leaderboard.tables import (
+    DisqualifiedSourceRow,
+    EntryResultRow,
+    EntryRow,
+    Obstacle,
+)
+from pqfarm_orchestrator.projects.standing import project_id_of, stays_off_the_leaderboard
+from pqfarm_orchestrator.sources.tables import SourceRow
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
+
+
+def disqualify_stored_answers(session: Session, result: JobResult) -> None:
+    """Whoever sent them, and on whatever target: the trick may not show on the others."""
+    for one in (result, *([result.comparison.base] if result.comparison else [])):
+        if any(finding.kind == Obstacle.STORED_ANSWERS for finding in one.findings):
+            found = insert(DisqualifiedSourceRow).values(hash=one.source_hash)
+            session.execute(found.on_conflict_do_nothing())
 
 
 def enter_result(session: Session, job_id: int, platform_id: int, result: JobResult) -> None:
@@ -23,20 +38,25 @@ def enter_result(session: Session, job_id: int, platform_id: int, result: JobRes
     if not result.platform or not (ranked or result.verdict is Verdict.FAIL):
         return
     job = session.get_one(JobRow, job_id)
-    if stays_off_the_leaderboard(session, job.submission_id):
+    if stays_off_the_leaderboard(session, job):
+        return
+    if ranked and result.doubt:
+        if result.doubt is Doubt.NOISY:
+            repeat(session, job)
         return
     # The lock makes a change of visibility wait for this row, or this row for the change.
     submission = session.get_one(
         SubmissionRow, job.submission_id, with_for_update={"read": True}, populate_existing=True
     )
-    spec = JobSpec.model_validate(job.spec)
+    _note_if_bundled(session, job)
     bundled = bundled_hash(job.scheme, job.implementation) == job.source_hash
     identity = {
         "platform_id": platform_id,
         "scheme": job.scheme,
         "implementation": job.implementation,
         "owner_id": None if bundled else submission.owner_id,
-        "build": spec.options.build,
+        "project_id": None if bundled else project_id_of(session, submission.id),
+        "build": JobSpec.model_validate(job.spec).options.build,
     }
     new = insert(EntryRow).values(**identity, queued_in_epoch=result.platform.epoch)
     session.execute(new.on_conflict_do_nothing())
@@ -46,10 +66,19 @@ def enter_result(session: Session, job_id: int, platform_id: int, result: JobRes
             job_id=job_id,
             entry_id=select(EntryRow.id).filter_by(**identity).scalar_subquery(),
             submission_id=submission.id,
+            source_hash=job.source_hash,
             listed=submission.published_at is not None,
             figures=figures,
         )
     )
+
+
+def _note_if_bundled(session: Session, job: JobRow) -> None:
+    known = catalogue().get(job.scheme)
+    for name in known.names if known else ():
+        if bundled_hash(job.scheme, name) == job.source_hash:
+            unnoted = update(SourceRow).filter_by(hash=job.source_hash, bundled_as=None)
+            session.execute(unnoted.values(bundled_as=name))
 
 
 @lru_cache(maxsize=1024)

@@ -38,7 +38,7 @@ def leaderboard(view: Annotated[ExportedView, Query()], session: Transaction) ->
 def entry_history(entry_id: PathId, session: Transaction, format: Format = Format.JSON) -> Response:
     """An entry's last 200 published results that passed, newest first."""
     entry = find_entry(session, entry_id)
-    facts = {"id": str(entry.id), "author": entry.author}
+    facts = {"id": str(entry.id), "author": entry.author, "project": entry.project}
     rows = [
         one.row.model_copy(update=facts | {"job_id": one.job_id, "measured_at": one.measured_at})
         for one in entry.history

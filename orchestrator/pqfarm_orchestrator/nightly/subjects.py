@@ -6,6 +6,7 @@ from sqlalchemy import func, select
 from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.orm import Session
 
+from pqfarm.figures.table import byline
 from pqfarm_orchestrator.accounts.tables import Role
 from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
 from pqfarm_orchestrator.leaderboard.recording import bundled_hash
@@ -24,10 +25,11 @@ class Subject:
 
 def published_subjects(session: Session) -> list[Subject]:
     unlicensed = SubmissionRow.licence.is_(None)
-    alike = JobRow.scheme, JobRow.implementation, SubmissionRow.owner_id, unlicensed
+    alike = JobRow.scheme, JobRow.implementation, SubmissionRow.owner_id, ProjectRow.id, unlicensed
     written = func.coalesce(CommitRow.committed_at, SubmissionRow.created_at)
     newest = (
-        select(JobRow, SubmissionRow)
+        select(JobRow, SubmissionRow, ProjectRow)
+        .select_from(JobRow)
         .join(SubmissionRow, SubmissionRow.id == JobRow.submission_id)
         .outerjoin(CommitSubmissionRow, CommitSubmissionRow.submission_id == SubmissionRow.id)
         .outerjoin(CommitRow, CommitRow.id == CommitSubmissionRow.commit_id)
@@ -37,15 +39,16 @@ def published_subjects(session: Session) -> list[Subject]:
         .ext(distinct_on(*alike))
         .order_by(*alike, written.desc(), SubmissionRow.id.desc(), JobRow.id)
     )
-    found = [_subject(job, submission) for job, submission in session.execute(newest)]
+    found = [_subject(*row) for row in session.execute(newest)]
     found.sort(key=lambda subject: subject.submission.id)
     return list({(subject.job.scheme, subject.name): subject for subject in found}.values())
 
 
-def _subject(job: JobRow, submission: SubmissionRow) -> Subject:
+def _subject(job: JobRow, submission: SubmissionRow, project: ProjectRow | None) -> Subject:
     current = bundled_hash(job.scheme, job.implementation)
     # Only bundled code is public without a licence, and an upgrade changes its hash.
     of_a_release = submission.licence is None and submission.owner.role is Role.ADMIN
     bundled = current is not None and (current == job.source_hash or of_a_release)
-    name = job.implementation if bundled else f"{job.implementation} by {submission.owner.name}"
+    author = byline(submission.owner.name, project.public_name if project else None)
+    name = job.implementation if bundled else f"{job.implementation} {author}"
     return Subject(name, bundled, job, submission)

@@ -35,7 +35,7 @@ class NightCellRow(Base):
     job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
     night_id: Mapped[int] = mapped_column(ForeignKey("nights.id"), index=True)
     implementation: Mapped[str]
-    """With its author, unless it is bundled."""
+    """With its author and its project, unless it is bundled."""
     status: Mapped[Status] = mapped_column(one_of(Status))
     was: Mapped[Status | None] = mapped_column(one_of(Status, "was"))
     detail: Mapped[str] = mapped_column(default="")

@@ -18,6 +18,7 @@ from pqfarm_orchestrator.jobs import service
 from pqfarm_orchestrator.jobs.logs import read_log
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.best import best_known
+from pqfarm_orchestrator.leaderboard.unranked import why_unranked
 from pqfarm_orchestrator.pages.excerpts import with_excerpts
 from pqfarm_orchestrator.pages.forms import page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
@@ -49,6 +50,7 @@ def job_page(page: Page, job_id: PathId, session: Transaction) -> Response:
         may_change=may_change(page.viewer, submission),
         all_stages=_stages_on(job.target),
         findings=with_excerpts(session, row.source_hash, result.findings if result else ()),
+        unranked=why_unranked(session, row, result),
         best=best_known(session, job_id, result),
         **_times(result),
         agreement=_agreement(session, row, result),

@@ -14,6 +14,7 @@ from pqfarm.results import Verdict
 from pqfarm.wire import JobState, SubmissionRequest
 from pqfarm_orchestrator.accounts.quotas import require_room
 from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
+from pqfarm_orchestrator.projects.naming import with_project_names
 from pqfarm_orchestrator.projects.service import own_project
 from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow, ProjectRow
 from pqfarm_orchestrator.refusals import Forbidden
@@ -30,6 +31,7 @@ _Base = tuple[JobSpec, int | None]
 
 def submit_gate(session: Session, caller: Caller, request: GateRequest) -> SubmissionRow:
     project = _project_to_commit_to(session, caller, request.project) if request.project else None
+    request = with_project_names(session, project, request) if project else request
     heads = fan_out(session, caller, request.head)
     bases = _bases(session, caller, request)
     base_commit = None

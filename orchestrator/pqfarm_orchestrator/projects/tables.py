@@ -28,9 +28,28 @@ class ProjectRow(Base):
     owner: Mapped[UserRow] = relationship()
 
     @property
+    def public_name(self) -> str:
+        """One commit of a private project may be published. The view `standings` says the same."""
+        return self.name if self.public else f"private project {self.id}"
+
+    @property
     def sender(self) -> str:
         """Of its webhook's deliveries."""
         return f"project:{self.id}"
+
+
+class ProjectImplementationRow(Base):
+    """The name that a path of the repository goes by."""
+
+    __tablename__ = "project_implementations"
+
+    project_id: Mapped[int] = mapped_column(
+        ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True
+    )
+    scheme: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    path: Mapped[str]
+    name_is_stated: Mapped[bool]
 
 
 class CommitRow(Base):

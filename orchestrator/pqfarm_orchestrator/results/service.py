@@ -10,7 +10,8 @@ from sqlalchemy.orm import Session
 from pqfarm.results import JobResult, Platform, Stage
 from pqfarm.schemes import Operation
 from pqfarm.statistics import Summary
-from pqfarm_orchestrator.leaderboard.recording import enter_result
+from pqfarm_orchestrator.leaderboard.recording import disqualify_stored_answers, enter_result
+from pqfarm_orchestrator.leaderboard.remeasuring import doubted_if_slow
 from pqfarm_orchestrator.projects.recording import record_steps
 from pqfarm_orchestrator.results.tables import MeasurementRow, PlatformRow, ResultRow, SamplesRow
 
@@ -20,6 +21,8 @@ _IN_TABLES = _IN_COLUMNS | {"cycles", "samples"}
 
 
 def record_result(session: Session, job_id: int, fence: int | None, result: JobResult) -> None:
+    platform_id = _platform_id(session, result.platform) if result.platform else None
+    result = doubted_if_slow(session, platform_id, result) if platform_id else result
     # Figures without cycles stay in the document, where nothing ranks or plots them.
     timed = {name: one.cycles for name, one in result.operations.items() if one.cycles}
     row = ResultRow(
@@ -31,7 +34,8 @@ def record_result(session: Session, job_id: int, fence: int | None, result: JobR
         effort=result.effort,
         verdict=result.verdict,
         verified=result.verified,
-        platform_id=_platform_id(session, result.platform) if result.platform else None,
+        platform_id=platform_id,
+        yardstick=result.host.yardstick if result.host else None,
         document=result.model_dump(
             mode="json", exclude={"operations": {name.value: _IN_TABLES for name in timed}}
         ),
@@ -57,6 +61,7 @@ def record_result(session: Session, job_id: int, fence: int | None, result: JobR
         for name, figures in result.operations.items()
         if name in timed
     )
+    disqualify_stored_answers(session, result)
     if row.platform_id:
         enter_result(session, job_id, row.platform_id, result)
     record_steps(session, job_id, result)

@@ -83,6 +83,9 @@ class ResultRow(Base):
             *("platform_id", "scheme", "implementation", "job_id"),
             postgresql_where="verdict = 'pass'",
         ),
+        Index(
+            "results_yardsticks", "platform_id", "job_id", postgresql_where="yardstick IS NOT NULL"
+        ),
     )
 
     job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
@@ -100,6 +103,7 @@ class ResultRow(Base):
     text_bytes: Mapped[int | None]
     data_bytes: Mapped[int | None]
     bss_bytes: Mapped[int | None]
+    yardstick: Mapped[int | None]
     document: Mapped[dict[str, Any]] = mapped_column(deferred=True)
     """The `JobResult` as the agent sent it, less the operations that have measurements."""
     created_at: Mapped[Now]

@@ -18,6 +18,8 @@ class SourceRow(Base):
     __tablename__ = "sources"
 
     hash: Mapped[str] = mapped_column(primary_key=True)
+    bundled_as: Mapped[str | None]
+    """The name under which some release bundles it. Its row is the farm's, whoever sends it."""
     created_at: Mapped[Now]
 
 

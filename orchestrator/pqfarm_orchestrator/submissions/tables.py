@@ -16,6 +16,8 @@ class SubmissionRow(Base):
     credit: Mapped[str | None]
     published_at: Mapped[datetime | None]
     """Until then, only its owner and the admins know of it."""
+    first_published_at: Mapped[datetime | None]
+    """A trigger keeps it, so that a spell in private does not pass the credit to a copy."""
     created_at: Mapped[Now]
 
     owner: Mapped[UserRow] = relationship()

@@ -1,0 +1,79 @@
+"""Says why a job that passed has no row on the leaderboard."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pqfarm.epoch import EPOCH
+from pqfarm.figures.table import byline
+from pqfarm.results import Doubt, Effort, JobResult, Verdict
+from pqfarm_orchestrator.jobs.tables import JobRow
+from pqfarm_orchestrator.leaderboard.remeasuring import MAX_REPEATS, repeats_of
+from pqfarm_orchestrator.leaderboard.tables import (
+    STANDINGS,
+    DisqualifiedSourceRow,
+    EntryResultRow,
+    EntryRow,
+    Obstacle,
+)
+
+
+@dataclass(frozen=True)
+class Unranked:
+    reason: str
+    see_job: int | None = None
+
+
+def why_unranked(session: Session, job: JobRow, result: JobResult | None) -> Unranked | None:
+    if not (result and result.verdict is Verdict.PASS):
+        return None
+    if session.get(DisqualifiedSourceRow, job.source_hash):
+        return Unranked(
+            "A run of these sources found stored answers: they were quicker on the timed seeds "
+            "than on fresh ones. That holds on every target."
+        )
+    if result.effort is Effort.QUICK:
+        return Unranked("It was a quick run.")
+    if not result.verified:
+        return Unranked("No reference confirmed its answers.")
+    if result.doubt is Doubt.NOISY:
+        return _noisy(job, repeats_of(session, job))
+    if result.doubt is Doubt.UNCONFIRMED:
+        return Unranked(
+            "The program counts its own cycles here, and the agent's clock or the virtual twin "
+            "disagrees with its counts."
+        )
+    if not (entered := session.get(EntryResultRow, job.id)):
+        return Unranked("A project is ranked by the newest commit of its default branch.")
+    if not entered.listed:
+        return Unranked("It is not published.")
+    return _by_standing(session, job, session.get_one(EntryRow, entered.entry_id))
+
+
+def _noisy(job: JobRow, repeats: list[int]) -> Unranked:
+    busy = "The host was too busy for its times to count."
+    if repeats and repeats[-1] != job.id:
+        return Unranked(f"{busy} The farm measures it again.", repeats[-1])
+    if len(repeats) == MAX_REPEATS:
+        return Unranked(f"{busy} The farm has tried {MAX_REPEATS} more times. Run it again later.")
+    return Unranked(busy)
+
+
+def _by_standing(session: Session, job: JobRow, entry: EntryRow) -> Unranked | None:
+    own = select(STANDINGS).filter_by(platform_id=entry.platform_id, entry_id=entry.id)
+    standing = session.execute(own).first()
+    if standing is None:
+        return Unranked("It is not published.")
+    if standing.job_id != job.id:
+        return Unranked("An entry is ranked by its newest published run.", standing.job_id)
+    if standing.is_copy and standing.author:
+        first = f"{standing.implementation} {byline(standing.author, standing.project)}"
+        return Unranked(f"The same sources were published first as {first}, which has the row.")
+    if standing.is_copy:
+        return Unranked(f"These are the bundled {standing.implementation}, which has the row.")
+    if standing.obstacle == Obstacle.DUPLICATE:
+        return Unranked("The same sources have a row already, under another of its author's names.")
+    if standing.epoch != EPOCH:
+        return Unranked(f"It was measured in epoch {standing.epoch}, and this is epoch {EPOCH}.")
+    return None

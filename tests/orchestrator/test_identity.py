@@ -1,0 +1,67 @@
+"""In a project, an implementation is known by the project and by its path in the repository."""
+
+from tests.orchestrator.ci_runs import Ci
+from tests.orchestrator.entries import BOARD, enter, tables
+from tests.orchestrator.test_nightly import night
+
+
+def public(api, name="lattice"):
+    ci = Ci(api, name)
+    ci.configure(public=True, licence="MIT")
+    return ci
+
+
+def name_given(ci, number, **named):
+    ci.named = named
+    return ci.push(number, 1000 + number)[-1].spec.implementation.name
+
+
+def test_two_projects_that_both_use_src_are_apart(api):
+    def badge(query):
+        return api.get(f"/badges/{BOARD}/ml-kem-768/src.svg?author=submit&{query}").text
+
+    for name, cycles in (("alpha", 111_000), ("beta", 222_000)):
+        ci = public(api, name)
+        ci.named = {"name": "src"}
+        ci.push(1, cycles)
+        if name == "alpha":
+            assert "111k" in badge("metric=encaps")
+    assert [row["project"] for row in tables(api)[0]["rows"]] == ["alpha", "beta"]
+    assert "src by submit/beta" in api.get("/leaderboard", None).text
+    assert "111k" in badge("metric=encaps&project=alpha")
+    assert "222k" in badge("metric=encaps&project=beta")
+    assert "name the project" in badge("metric=encaps")
+    assert "project=beta" in api.get("/entries/2", None).text
+    assert "Other targets" not in api.get("/entries/2", None).text
+    enter(api, "src", 333_000)
+    assert "333k" in badge("metric=encaps")
+    ran = {cell.implementation for cell in night(api).cells}
+    assert ran == {"src by submit", "src by submit/alpha", "src by submit/beta"}
+
+
+def test_a_private_project_is_not_named_by_a_published_commit(api):
+    (lease,) = Ci(api, "secret-plan").push(1, 1000)
+    api.publish(lease.job_id)
+    assert len(night(api).cells) == len(tables(api)[0]["rows"]) == 1
+    for path in ("/leaderboard", "/api/v1/leaderboard", "/entries/1", "/nightly"):
+        assert "secret-plan" not in api.get(path, None).text
+
+
+def test_a_path_keeps_its_name_and_shares_it_with_no_other(api):
+    ci = public(api)
+    assert name_given(ci, 1, name="work", path=".") == "lattice"
+    assert name_given(ci, 2, name="checkout", path=".") == "lattice"
+    assert name_given(ci, 3, name="ref", path="a/ref") == "ref"
+    assert name_given(ci, 4, name="ref", path="b/ref") == "b-ref"
+    assert name_given(ci, 5, name="a-ref", path="a/ref") == "ref"
+    assert name_given(ci, 6, name="small", path="a/ref", name_is_stated=True) == "small"
+    assert name_given(ci, 7, name="small", path="b/ref", name_is_stated=True) == "b-ref-small"
+    assert name_given(ci, 8, name="small", path="b/ref", name_is_stated=True) == "b-ref-small"
+    assert name_given(ci, 9, name="b-ref", path="b-ref") == "b-ref-2"
+    assert len(tables(api)[0]["rows"]) == 6
+
+
+def test_the_top_folder_takes_over_the_name_that_it_had_before_paths_were_kept(api):
+    ci = public(api)
+    name_given(ci, 1, name="my-clone")
+    assert name_given(ci, 2, name="checkout", path=".") == "my-clone"
