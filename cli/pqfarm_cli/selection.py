@@ -31,6 +31,9 @@ class Selected:
     bundled: bool
     licence: str | None = None
     credit: str | None = None
+    path: str = ""
+    """Within WHAT."""
+    name_is_stated: bool = False
 
     @property
     def title(self) -> str:
@@ -95,7 +98,7 @@ def selected_from(intake: Intake) -> list[Selected]:
         for warning in one.warnings:
             _warn(f"{one.path or one.name}: {warning}")
         if one.scheme:
-            terms = {"licence": one.licence, "credit": one.credit}
+            terms = one.model_dump(include={"licence", "credit", "path", "name_is_stated"})
             selection.append(Selected(one.scheme, one.implementation, one.tree, False, **terms))
         else:
             left_out.append((one.path or one.name, _question(one)))

@@ -55,7 +55,10 @@ def test_a_regression_on_a_branch_is_recorded_and_can_be_accepted(farm, gate, ch
     page.get_by_role("button", name="Accept").click()
     expect(page.get_by_label("Steps")).to_contain_text("Against faults")
     assert not scrolls_sideways(page)
-    assert outcome(gate(*in_project)) == (0, "passed")
+    checkout.git("clone", ".", clone := checkout.folder.with_name("checkout"))
+    ran = gate(clone, *in_project[1:])
+    assert outcome(ran) == (0, "passed"), "a clone of another name keeps the acceptance"
+    assert ran.result["implementation"] == "lattice"
 
 
 def test_a_submission_serves_as_a_base_on_its_own_target(farm, gate):

@@ -18,6 +18,7 @@ from pqfarm.wire import Submission
 from pqfarm_cli.client import Client, Missing
 from pqfarm_cli.gating.bases import at_commit, named
 from pqfarm_cli.gating.head import Head
+from pqfarm_cli.gating.paths import with_paths
 from pqfarm_cli.gating.repository import Repository
 from pqfarm_cli.output import console, plain
 from pqfarm_cli.selection import Selected
@@ -50,13 +51,15 @@ class FarmGate:
         base_commit = _base_commit(repository, project, commit, base)
         bases = at_commit(repository, base_commit.sha, scheme_id) if base_commit else []
         wanted = match_bases([*map(named, self.heads)], [*map(named, bases)]).values()
+        paths = {(one.scheme.id, one.path) for one in self.heads}
+        bases = [one for one in bases if named(one) in wanted or (one.scheme.id, one.path) in paths]
         request = self._request(
             project=project.name,
             commit=commit,
             base_commit=base_commit,
-            base=[upload(self.client, one) for one in bases if named(one) in wanted],
+            base=[upload(self.client, one) for one in bases],
         )
-        report = self._run(request)
+        report = self._run(with_paths(request, repository, self.heads, bases))
         query = urlencode({"branch": commit.branch})
         history = f"{self.client.url}/projects/{project.name}?{query}"
         console.print(plain(f"The branch's history is at {history}"), soft_wrap=True)

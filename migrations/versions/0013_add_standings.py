@@ -3,8 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0012"
-down_revision = "0011"
+revision = "0013"
+down_revision = "0012"
 
 _IDENTITY = ["platform_id", "scheme", "implementation", "owner_id", "build"]
 _GRAFANA_SCHEMAS = ("grafana_public", "grafana_private")

@@ -11,8 +11,8 @@ from itertools import groupby
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0013"
-down_revision = "0012"
+revision = "0014"
+down_revision = "0013"
 
 _JOBS = """
     SELECT jobs.id, jobs.submission_id, project_id, projects.name AS project, sha, scheme,
