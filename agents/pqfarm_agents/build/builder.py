@@ -21,7 +21,7 @@ from pqfarm_agents.build.harness import (
     harness_objects,
     runtime_flags,
 )
-from pqfarm_agents.build.library import ATTACHED, LIBRARY, WARNINGS, Library
+from pqfarm_agents.build.library import ATTACHED, BINDING_FLAGS, LIBRARY, WARNINGS, Library
 from pqfarm_agents.build.symmetric_code import symmetric_code
 from pqfarm_agents.build.toolchain import ToolFailed, Tools
 from pqfarm_agents.cache import Files, cached, key_of
@@ -111,10 +111,9 @@ def build(
         with sandbox.workspace() as workspace:
             workspace.put_all(".", harness_files(toolchain) | objects | compiled)
             workspace.put_all("source", library.binding_sources)
+            flags = (*compiled.get(BINDING_FLAGS, b"").decode().split(), *adaptation.binding_flags)
             try:
-                compile_binding(
-                    library, workspace, "harness/binding.c", "binding.o", adaptation.binding_flags
-                )
+                compile_binding(library, workspace, "harness/binding.c", "binding.o", flags)
             except ToolFailed as error:
                 raise library.refusal(error) from None
             runtime = [name for name in objects if name.startswith("runtime/")]

@@ -2,11 +2,12 @@
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import Self
 
 from pqfarm.errors import BadInput
 from pqfarm.intake.c_text import CPP_SUFFIXES, SOURCE_SUFFIXES
-from pqfarm.intake.supercop import namespace_macros
+from pqfarm.intake.supercop import LENGTH_TYPE, namespace_macros
 from pqfarm.jobs import Compiler, JobOptions
 from pqfarm.recipes import Compilation, Language, Layout, Recipe
 from pqfarm.results import BuildRecord
@@ -15,17 +16,24 @@ from pqfarm.sources import SourceTree
 from pqfarm.targets import Target
 from pqfarm_agents.build import cpp, diagnostics
 from pqfarm_agents.build.harness import SECTION_FLAGS, public_headers, symmetric_library_hash
+from pqfarm_agents.build.prototypes import Parameter, parameter_of
 from pqfarm_agents.build.suitability import foreign_code, require_buildable, require_suitable
 from pqfarm_agents.build.toolchain import ToolFailed, Tools, identify, installed, stamp, version_of
 from pqfarm_agents.cache import Files, cached, key_of
 from pqfarm_agents.outcomes import Failed, Skipped, failure
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.sandbox import Sandbox, Workspace
 
 LIBRARY = "libimplementation.a"
 WARNINGS = "warnings.txt"
 ATTACHED = "attached.zip"
 """The files of code that runs in a process of its own."""
+BINDING_FLAGS = "binding-flags.txt"
+"""What the binding must know of the library as it was compiled, a flag on each line."""
 
+_LAYOUT_VERSION = 2
+"""Of a cached library. Raise it when the same inputs would be built in another way."""
+_GENERATORS = ("randombytes", "PQCLEAN_randombytes")
+_WIDE_GENERATOR = "pqfarm_randombytes64"
 _OWN_HEADERS = (Layout.SUPERCOP, Layout.PQM4_2018)
 _PQM4_MACROS = ("-DPQM4", "-DMUPQ", "-DMUPQ_NAMESPACE=")
 _CPP_DRIVERS = {Compiler.GCC: "g++", Compiler.CLANG: "clang++"}
@@ -54,6 +62,9 @@ class Library:
         compilation = recipe.compilation_for(*names)
         require_suitable(recipe, compilation, target)
         macros = compilation.defines | scheme.defines
+        # Some stored recipes hold this guess at the generator's prototype, which may be wrong.
+        if macros.get("randombytes") == _WIDE_GENERATOR:
+            del macros["randombytes"]
         flags = (
             *("-std=gnu11", options.optimisation, *SECTION_FLAGS, *compilation.flags),
             *(["-flto"] if options.lto else []),
@@ -80,6 +91,10 @@ class Library:
     def has_cpp(self) -> bool:
         is_compiled = self.recipe.language is Language.C
         return is_compiled and any(name.endswith(CPP_SUFFIXES) for name in self._sources)
+
+    @property
+    def has_assembly(self) -> bool:
+        return any(name.endswith((".s", ".S")) for name in self._sources)
 
     @property
     def binding_sources(self) -> Files:
@@ -110,7 +125,7 @@ class Library:
         drivers = sorted({self._driver(source) for source in self._sources} - {"gcc"})
         others = [stamp(installed(name, name.replace("clang++", "clang"))) for name in drivers]
         others += cpp.system_libraries(self.recipe.libraries)
-        return key_of("library", *inputs, *tools, *others)
+        return key_of("library", _LAYOUT_VERSION, *inputs, *tools, *others)
 
     def files(self, sandbox: Sandbox) -> Files:
         """The library, and the compiler's warnings."""
@@ -129,6 +144,11 @@ class Library:
         at_the_top = (name for name in sorted(self.tree.files) if "/" not in name)
         found = [name for name in at_the_top if name.endswith(SOURCE_SUFFIXES)]
         return found if listed is None else list(listed)
+
+    @property
+    def _on_include_path(self) -> list[str]:
+        folders = {PurePosixPath(name) for name in (".", *self.compilation.include_folders)}
+        return [name for name in self.tree.files if PurePosixPath(name).parent in folders]
 
     def _driver(self, source: str) -> str:
         compiler = self.options.compiler
@@ -151,12 +171,15 @@ class Library:
             if self.has_cpp:
                 api = self.recipe.api.header if self.recipe.api else "api.h"
                 headers = (*self.recipe.headers, api)
-                workspace.put_all(".", cpp.with_c_linkage(headers, self.tree.files))
+                workspace.put_all(".", cpp.with_c_linkage(headers, self._on_include_path))
             tools = Tools(self.target.toolchain, workspace, "source")
             objects = [f"../objects/{source.replace('/', '%')}.o" for source in self._sources]
+            binding_flags = []
             try:
                 for source, output in zip(self._sources, objects, strict=True):
                     tools.compile(source, output, self._flags_for(source), self._driver(source))
+                    if self.target.firmware and source.endswith(".c"):
+                        binding_flags += self._match_lengths(source, output, tools, workspace)
                 if self.options.lto:
                     whole = "../objects/whole.o"
                     tools.optimise_together(objects, whole, self.flags, self.options.compiler)
@@ -165,4 +188,33 @@ class Library:
             except ToolFailed as error:
                 raise self.refusal(error) from None
             warnings = diagnostics.as_the_author_names_them(tools.warnings)
-            return {LIBRARY: workspace.read(LIBRARY), WARNINGS: warnings.encode()}
+            return {
+                LIBRARY: workspace.read(LIBRARY),
+                WARNINGS: warnings.encode(),
+                BINDING_FLAGS: "\n".join(binding_flags).encode(),
+            }
+
+    def _match_lengths(
+        self, source: str, output: str, tools: Tools, workspace: Workspace
+    ) -> list[str]:
+        """Gives the object the generator that its source declares. Returns the binding's flags."""
+        flags, compiled = self._flags_for(source), workspace.read(f"source/{output}")
+
+        def length_of(function: str, place: int) -> Parameter | None:
+            is_named = f"{function}\0".encode() in compiled
+            return (
+                parameter_of(function, place, source, flags, tools, workspace) if is_named else None
+            )
+
+        lengths = {name: length_of(name, 1) for name in _GENERATORS}
+        calls_wide = Parameter(is_wide=True, in_definition=False)
+        if renamed := [
+            f"-D{name}={_WIDE_GENERATOR}" for name in lengths if lengths[name] == calls_wide
+        ]:
+            tools.compile(source, output, [*flags, *renamed, "-w"])
+        is_generated = self.recipe.headers == ("crypto_sign.h",)
+        if is_generated and length_of("crypto_sign", 3) == Parameter(
+            is_wide=False, in_definition=True
+        ):
+            return [f"-D{LENGTH_TYPE}=__SIZE_TYPE__"]
+        return []

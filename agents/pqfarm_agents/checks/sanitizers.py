@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from itertools import islice
 
 from pqfarm.jobs import JobOptions
-from pqfarm.recipes import Language, Recipe
+from pqfarm.recipes import Language
 from pqfarm.results import Finding
 from pqfarm.targets import HOST_TARGET, Target, find_target
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import build
+from pqfarm_agents.build.library import Library
 from pqfarm_agents.cases import record_cases, varied_cases
 from pqfarm_agents.checks.allowances import checks_for
 from pqfarm_agents.checks.inspection import PROGRAM, Places, inspect
@@ -51,8 +52,8 @@ def check_sanitized(trial: Trial, honest: Exchange, cycles: int) -> list[Finding
     exchanges = min(_MOST_EXCHANGES, budget // max(1, cycles))
     if not exchanges or trial.build.language is not Language.C:
         return []
-    has_assembly = any(name.endswith((".s", ".S")) for name in trial.tree.files)
-    if trial.driver.target.firmware and has_assembly and not Recipe.of(trial.tree).on:
+    library = Library.of(trial.scheme, trial.tree, trial.driver.target, trial.spec.options)
+    if library.target.firmware and library.has_assembly and not library.recipe.on:
         return _not_checked(trial, "it has assembly for the board")
     sandbox = trial.driver.sandbox
     try:

@@ -10,6 +10,7 @@ from pqfarm.intake import layouts
 from pqfarm.intake.detected import Detected
 from pqfarm.intake.interface import Interface, read_interface
 from pqfarm.intake.pqclean_meta import Meta, read_meta
+from pqfarm.intake.preprocessor import Preprocessor
 from pqfarm.intake.project_file import Statement
 from pqfarm.intake.provenance import Licences, is_licence_file, name_credit, name_licence
 from pqfarm.intake.response_files import ResponseFiles, UnusualSeeds
@@ -49,16 +50,16 @@ class Examiner:
             return self._as_stated(folder, stated, default_kind)
         meta = read_meta(self._upload, folder)
         is_stated = "layout" in stated.model_fields_set
-        layout = stated.layout if is_stated else layouts.recognise(folder, meta)
-        if layout in (Layout.NIST, Layout.PLAIN) and stated.sources is None:
-            layouts.drop_own_harness(folder)
-        interface = _interface(folder, stated)
+        preprocessor = layouts.preprocessor_for(folder, stated)
+        layout = stated.layout if is_stated else layouts.recognise(folder, meta, preprocessor)
+        sources = layouts.find_sources(folder, layout, stated, preprocessor)
+        interface = _interface(folder, stated, sources, preprocessor)
         kind = stated.kind or interface.kind or default_kind
         if kind is None:
             raise NotAnImplementation("Its api.h is not that of a KEM or a signature scheme.")
         evidence = _evidence(folder, layout, kind, interface, meta)
         expected, evidence = self._known_answers(folder, layout, meta, evidence)
-        recipe = layouts.detect_recipe(folder, layout, kind, interface, meta)
+        recipe = layouts.detect_recipe(folder, layout, kind, interface, meta, sources, preprocessor)
         recipe = stated.over(recipe.model_copy(update={"expected": expected}), folder)
         if recipe.expected:
             evidence = replace(evidence, first_record=recipe.expected.records[0])
@@ -132,15 +133,16 @@ class Examiner:
         return None, evidence
 
 
-def _interface(folder: SourceFolder, stated: Statement) -> Interface:
+def _interface(
+    folder: SourceFolder, stated: Statement, sources: list[str], preprocessor: Preprocessor
+) -> Interface:
     if stated.api:
         if stated.api.header not in folder.files:
             raise BadInput(f"In {RECIPE_FILE}, the header {stated.api.header} does not exist.")
         return Interface(Kind.KEM if stated.api.encaps else Kind.SIGNATURE)
     for place in ("", *(f"{name}/" for name in stated.include_folders)):
         if f"{place}api.h" in folder.code:
-            defines = layouts.stated_defines(folder) | stated.defines
-            return read_interface(folder.code, f"{place}api.h", defines)
+            return read_interface(preprocessor, f"{place}api.h", sources)
     raise BadInput(f"It has no api.h, and its {RECIPE_FILE} has no [api] table in place of one.")
 
 

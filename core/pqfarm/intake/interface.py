@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pqfarm.intake import c_text
-from pqfarm.intake.macros import Macros
+from pqfarm.intake.preprocessor import Preprocessor
 from pqfarm.schemes import Kind
 
 _PUBLIC_KEY_SIZE = re.compile(r"#[ \t]{0,9}define[ \t]{1,99}(\w{0,200})CRYPTO_PUBLICKEYBYTES\b")
@@ -25,16 +24,17 @@ class Interface:
     """Those that could be read, by their names in `Sizes`."""
 
 
-def read_interface(code: Mapping[str, str], api: str, defines: Mapping[str, str]) -> Interface:
+def read_interface(preprocessor: Preprocessor, api: str, sources: Sequence[str]) -> Interface:
     headers: tuple[str, ...] = ()
-    text = _with_includes(code, [api])
-    if not (_KEYPAIR.search(text) and _PUBLIC_KEY_SIZE.search(text)):
-        headers = tuple(name for name in _OTHER_HEADERS if _KEYPAIR.search(code.get(name, "")))[:1]
-        text = _with_includes(code, [*headers, api])
+    text = preprocessor.unit(api).text
+    has_sizes = bool(_PUBLIC_KEY_SIZE.search(text))
+    if not (has_sizes and _KEYPAIR.search(text)):
+        headers = _other_header(preprocessor, sources, is_needed=not has_sizes)
+        text = preprocessor.unit(*headers, api).text
     prefixes = _PUBLIC_KEY_SIZE.findall(text)
     prefix = prefixes[0] if prefixes and "" not in prefixes else ""
     kind = _kind(text)
-    macros = Macros(code, [*headers, api], defines)
+    macros = preprocessor.constants(*headers, api)
     names = {"public_key": "PUBLICKEYBYTES", "secret_key": "SECRETKEYBYTES"}
     if kind is Kind.KEM:
         names |= {"ciphertext": "CIPHERTEXTBYTES", "shared_secret": "BYTES"}
@@ -55,8 +55,16 @@ def _kind(text: str) -> Kind | None:
     return Kind.SIGNATURE if "CRYPTO_PUBLICKEYBYTES" in text and "CRYPTO_BYTES" in text else None
 
 
-def _with_includes(code: Mapping[str, str], headers: Sequence[str]) -> str:
-    reached = list(headers)
-    for header in reached:
-        reached += sorted(c_text.includes(code[header]) & code.keys() - set(reached))
-    return "\n".join(code[header] for header in reached)
+def _other_header(
+    preprocessor: Preprocessor, sources: Sequence[str], is_needed: bool
+) -> tuple[str, ...]:
+    """One that no source includes may disagree with them, so it is the last resort."""
+    declaring = [
+        name
+        for name in _OTHER_HEADERS
+        if _KEYPAIR.search(preprocessor.unit(name).possible.get(name, ""))
+    ]
+    for name in declaring:
+        if any(name in preprocessor.unit(source).possible for source in sources):
+            return (name,)
+    return tuple(declaring[:1]) if is_needed else ()

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from pqfarm.intake import c_text
+from pqfarm.intake import source_list
 from pqfarm.intake.interface import Interface
 from pqfarm.intake.pqclean_meta import Meta
+from pqfarm.intake.preprocessor import Preprocessor
+from pqfarm.intake.project_file import Statement
 from pqfarm.intake.source_folder import SourceFolder
 from pqfarm.intake.supercop import generated_headers, operation_of
 from pqfarm.intake.upload import decode
@@ -26,23 +28,29 @@ _NTL = re.compile(r'include\s{0,9}[<"]NTL/')
 _SUPERCOP_MARKERS = {"architectures", "implementors", "goal-constbranch", "goal-constindex"}
 _SUPERCOP_ARCHITECTURES = {"amd64": _X86, "arm": _M4, "armeabi": _M4}
 _NIST_FOLDER = re.compile(r"_implementations?(/|$)", re.I)
-_LONG_RANDOMBYTES = re.compile(r"\brandombytes ?\([^(),]{1,80},\s{0,9}unsigned long long")
 
 
-def recognise(folder: SourceFolder, meta: Meta | None) -> Layout:
+def recognise(folder: SourceFolder, meta: Meta | None, preprocessor: Preprocessor) -> Layout:
     operations = {"crypto_kem.h", "crypto_sign.h"}
     if folder.makefile.has_rule("libpqm4.a"):
         return Layout.PQM4_2018
-    if re.search(r"define PQCLEAN_\w+_CRYPTO_BYTES", folder.code.get("api.h", "")):
+    if re.search(r"define PQCLEAN_\w+_CRYPTO_BYTES", preprocessor.unit("api.h").text):
         return Layout.PQCLEAN
     if any(name.startswith("PQCgenKAT") for name in folder.files) or _NIST_FOLDER.search(
         folder.path
     ):
         return Layout.NIST
-    included = {name for code in folder.code.values() for name in c_text.always_included(code)}
+
+    def needs_supercop(name: str) -> bool:
+        is_lacking = not operations.isdisjoint(preprocessor.unit(name).absent)
+        return is_lacking and not source_list.is_program(name, folder, preprocessor)
+
     # SUPERCOP generates these headers, so code that brings one has been ported away from it.
     is_ported = not operations.isdisjoint(folder.files)
-    if not is_ported and (_SUPERCOP_MARKERS & folder.files.keys() or included & operations):
+    if not is_ported and (
+        _SUPERCOP_MARKERS & folder.files.keys()
+        or any(map(needs_supercop, ("api.h", *folder.top_sources)))
+    ):
         return Layout.SUPERCOP
     if meta:
         return Layout.PQCLEAN
@@ -56,24 +64,43 @@ def stated_defines(folder: SourceFolder) -> dict[str, str]:
     return {match[1]: "1" if match[2] is None else match[2] for match in found if match}
 
 
-def drop_own_harness(folder: SourceFolder) -> None:
-    """Its programs and its source of randomness, whose places the farm's own take."""
+def preprocessor_for(folder: SourceFolder, stated: Statement) -> Preprocessor:
+    by_target = stated.on.values()
+    folders = (
+        *stated.include_folders,
+        *(name for one in by_target for name in one.include_folders),
+    )
+    return Preprocessor(
+        folder.code,
+        stated_defines(folder) | stated.defines,
+        (*folders, *_include_folders(folder)),
+        undecided={name for one in by_target for name in one.defines},
+    )
 
-    def is_harness(name: str, code: str) -> bool:
-        if name.endswith(".h"):
-            return name == "rng.h" and "randombytes_init" in code
-        if any(c_text.always_defines(code, f"crypto_{kind}_keypair") for kind in ("kem", "sign")):
-            return False
-        is_generator = re.search("rng|rand", name, re.I) and re.search(
-            r"\b(void|int)\s+randombytes\s?\([^(){};]{0,300}\)\s*\{", code
-        )
-        return bool(is_generator) or c_text.always_defines(code, "main")
 
-    folder.drop(name for name, code in folder.code.items() if is_harness(name, code))
+def find_sources(
+    folder: SourceFolder, layout: Layout, stated: Statement, preprocessor: Preprocessor
+) -> list[str]:
+    """Drops from the folder what the farm's harness stands in for."""
+    if stated.sources is not None:
+        return stated.sources_in(folder)
+    if layout is Layout.PQM4_2018:
+        return folder.makefile.sources_of("libpqm4.a")
+    if layout not in (Layout.NIST, Layout.PLAIN):
+        return folder.top_sources
+    seen_by_programs = source_list.drop_own_harness(folder, preprocessor)
+    api = stated.api.header if stated.api else "api.h"
+    return source_list.sources_of(folder, preprocessor, seen_by_programs, api)
 
 
 def detect_recipe(
-    folder: SourceFolder, layout: Layout, kind: Kind, interface: Interface, meta: Meta | None
+    folder: SourceFolder,
+    layout: Layout,
+    kind: Kind,
+    interface: Interface,
+    meta: Meta | None,
+    sources: list[str],
+    preprocessor: Preprocessor,
 ) -> Recipe:
     """Adds to the folder any header that its layout would generate."""
     headers = interface.headers
@@ -81,41 +108,22 @@ def detect_recipe(
         primitive = next(iter(folder.below_primitive), None)
         # Stored sources have theirs already, made when the primitive's name was known.
         kept = folder.files if layout is Layout.SUPERCOP else {}
-        folder.files |= generated_headers(kind, primitive) | kept
+        folder.files |= generated_headers(kind, primitive, layout is Layout.SUPERCOP) | kept
         headers = (f"{operation_of(kind)}.h",)
-    defines = stated_defines(folder)
-    if any(_LONG_RANDOMBYTES.search(code) for code in folder.code.values()) and (
-        layout in (Layout.NIST, Layout.PLAIN)
-    ):
-        defines["randombytes"] = "pqfarm_randombytes64"
     platforms = _platforms(folder, layout, meta)
-    sources = _sources(folder, layout)
     flags = folder.makefile.words(*_FLAG_VARIABLES)
     return Recipe(
         layout=layout,
         sources=None if sources == folder.top_sources else tuple(sources),
         include_folders=_include_folders(folder),
-        defines=defines,
+        defines=stated_defines(folder),
         flags=tuple(flag for flag in _MEANINGFUL_FLAGS if flag in flags),
         prefix=interface.prefix,
         headers=headers,
         architectures=tuple(platforms),
-        libraries=("ntl",) if any(map(_NTL.search, folder.code.values())) else (),
-        on=_for_hosts(folder, layout, platforms.get(_X86, []), sources),
+        libraries=("ntl",) if preprocessor.finds(_NTL, sources) else (),
+        on=_for_hosts(folder, layout, platforms.get(_X86, []), sources, preprocessor),
     )
-
-
-def _sources(folder: SourceFolder, layout: Layout) -> list[str]:
-    if layout is Layout.PQM4_2018:
-        return folder.makefile.sources_of("libpqm4.a")
-    if layout not in (Layout.NIST, Layout.PLAIN):
-        return folder.top_sources
-    listed = [name for name in folder.makefile.all_sources() if name in folder.files]
-    has_entry = any("_keypair" in folder.code[name] for name in listed)
-    sources = listed if has_entry else sorted({*folder.top_sources, *listed})
-    if not sources:
-        sources = sorted(name for name in folder.files if name.endswith(c_text.SOURCE_SUFFIXES))
-    return [name for name in sources if name not in folder.included]
 
 
 def _include_folders(folder: SourceFolder) -> tuple[str, ...]:
@@ -141,17 +149,21 @@ def _platforms(folder: SourceFolder, layout: Layout, meta: Meta | None) -> Mappi
 
 
 def _for_hosts(
-    folder: SourceFolder, layout: Layout, cpu_flags: list[str], sources: list[str]
+    folder: SourceFolder,
+    layout: Layout,
+    cpu_flags: list[str],
+    sources: list[str],
+    preprocessor: Preprocessor,
 ) -> dict[str, Compilation]:
     stated = folder.makefile.words(*_FLAG_VARIABLES)
     flags = [flag for flag in _CPU_FLAGS if flag in stated]
     left_to_the_host = "-march=native" in stated or layout is Layout.SUPERCOP
     named_for_it = not flags and "avx" in folder.path.rpartition("/")[2].lower()
-    if (left_to_the_host or named_for_it) and any(map(_INTRINSIC.search, folder.code.values())):
-        flags += _HASWELL
     own_sources = sources
     if folder.makefile.has_rule("libpqhost.a"):
         own_sources = folder.makefile.sources_of("libpqhost.a") or sources
+    if (left_to_the_host or named_for_it) and preprocessor.finds(_INTRINSIC, own_sources):
+        flags += _HASWELL
     host = Compilation(
         sources=None if own_sources == sources else tuple(own_sources),
         flags=tuple(dict.fromkeys(flags)),

@@ -1,22 +1,21 @@
-"""Reads a header's constants, with just enough of a preprocessor. When in doubt, it says None."""
+"""The preprocessor's macros, and the constants that they come to. When in doubt, it says None."""
 
 import ast
 import operator
-import posixpath
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
-from pqfarm.intake.c_text import directives, included_name
-
 _MAX_STEPS = 200_000
-_MAX_INCLUDE_DEPTH = 20
 _MAX_TOKENS = 2_000
 _TOKEN = re.compile(r'"[^"]*"|\w+|&&|\|\||[<>=!]=|<<|>>|\S')
 _DEFINITION = re.compile(r"(\w+)(?:\(([^)]*)\))?(.*)")
 _DEFINED = re.compile(r"\bdefined\b ?(?:\( ?(\w+) ?\)|(\w+))")
 _INTEGER = re.compile(r"(0[xX][0-9a-fA-F]{1,16}|0|[1-9]\d{0,18})[uUlL]*")
-_IN_PYTHON = {"&&": "and", "||": "or", "!": "not", "/": "//"}
+_IN_DOUBT = "?"
+_IN_PYTHON = {"&&": "and", "||": "or", "!": "not", "/": "//", _IN_DOUBT: "None"}
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -38,111 +37,107 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 
 
-class _Unknown(Exception):
+class Unknown(Exception):
     pass
+
+
+@dataclass
+class Budget:
+    """Bounds the work that an upload can cause."""
+
+    steps: int = _MAX_STEPS
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise Unknown
 
 
 class Macros:
     def __init__(
-        self, code: Mapping[str, str], headers: Sequence[str], defines: Mapping[str, str]
+        self, defines: Mapping[str, str], is_undecided: Callable[[str], bool] = lambda _: False
     ) -> None:
-        """`code` holds each file's text, without comments."""
-        self._code = code
+        """`is_undecided` tells the macros that may or may not be there from the start."""
+        self.budget = Budget()
         self._bodies = dict(defines)
         self._parameters: dict[str, list[str]] = {}
-        self._steps = 0
-        self._seen: set[str] = set()
-        try:
-            for header in headers:
-                self._read(header, depth=0)
-        except _Unknown:
-            self._bodies.clear()
+        self._is_undecided = is_undecided
+        self._is_sure: dict[str, bool] = {}
 
-    def integer(self, name: str) -> int | None:
-        try:
-            return self._evaluate(name, undefined=None)
-        except _Unknown:
-            return None
+    def obey(self, directive: str, rest: str, is_certain: bool) -> None:
+        """A #define or an #undef."""
+        if parts := _DEFINITION.match(rest):
+            name = parts[1]
+            self._is_sure[name] = is_certain
+            self._bodies.pop(name, None)
+            self._parameters.pop(name, None)
+            if directive == "define" and is_certain:
+                self._bodies[name] = parts[3]
+                if parts[2] is not None:
+                    self._parameters[name] = [one.strip() for one in parts[2].split(",")]
 
-    def string(self, name: str) -> str | None:
-        try:
-            tokens = self._expand(name)
-        except _Unknown:
-            return None
-        if all(token.startswith('"') for token in tokens):
-            return "".join(token.strip('"') for token in tokens)
+    def doubt_unless_defined(self, names: Iterable[str]) -> None:
+        """After an #include that could not be followed."""
+        for name in names:
+            self.budget.spend()
+            if name not in self._bodies:
+                self._is_sure[name] = False
+
+    def holds(self, directive: str, condition: str) -> bool | None:
+        """An #if, an #ifdef or an #ifndef."""
+        if directive != "if":
+            condition = f"{'!' * (directive == 'ifndef')}defined {condition}"
+        settled = _DEFINED.sub(
+            lambda match: self._whether_defined(match[1] or match[2]), " ".join(condition.split())
+        )
+        with suppress(Unknown):
+            return bool(self._evaluate(settled, undefined=0))
         return None
 
-    def _read(self, path: str, depth: int) -> None:
-        self._seen.add(path)
-        # For each open #if: whether this branch counts, and whether any has.
-        branches: list[tuple[bool, bool]] = []
-        for name, rest in directives(self._code[path]):
-            self._step()
-            if name in ("if", "ifdef", "ifndef"):
-                live = not branches or branches[-1][0]
-                taken = live and self._holds(name, rest)
-                branches.append((taken, taken or not live))
-            elif name in ("elif", "else") and branches:
-                settled = branches.pop()[1]
-                taken = not settled and (name == "else" or self._holds("if", rest))
-                branches.append((taken, taken or settled))
-            elif name == "endif" and branches:
-                branches.pop()
-            elif not branches or branches[-1][0]:
-                self._obey(name, rest, path, depth)
+    def integer(self, name: str) -> int | None:
+        with suppress(Unknown):
+            return self._evaluate(name, undefined=None)
+        return None
 
-    def _obey(self, name: str, rest: str, path: str, depth: int) -> None:
-        if name == "define" and (parts := _DEFINITION.match(rest)):
-            self._bodies[parts[1]] = parts[3]
-            self._parameters.pop(parts[1], None)
-            if parts[2] is not None:
-                self._parameters[parts[1]] = [name.strip() for name in parts[2].split(",")]
-        elif name == "undef":
-            self._bodies.pop(rest, None)
-        elif name == "error":
-            raise _Unknown
-        elif name == "include" and (wanted := included_name(rest)) and depth < _MAX_INCLUDE_DEPTH:
-            beside = posixpath.normpath(posixpath.join(posixpath.dirname(path), wanted))
-            found = next((one for one in (beside, wanted) if one in self._code), None)
-            if found and found not in self._seen:
-                self._read(found, depth + 1)
+    def string(self, name: str) -> str | None:
+        with suppress(Unknown):
+            tokens = self._expand(name)
+            if all(token.startswith('"') for token in tokens):
+                return "".join(token.strip('"') for token in tokens)
+        return None
 
-    def _holds(self, directive: str, condition: str) -> bool:
-        if directive != "if":
-            return (condition in self._bodies) == (directive == "ifdef")
-        settled = _DEFINED.sub(
-            lambda match: str(int((match[1] or match[2]) in self._bodies)),
-            " ".join(condition.split()),
-        )
-        return bool(self._evaluate(settled, undefined=0))
+    def _in_doubt(self, name: str) -> bool:
+        return not self._is_sure[name] if name in self._is_sure else self._is_undecided(name)
+
+    def _whether_defined(self, name: str) -> str:
+        return _IN_DOUBT if self._in_doubt(name) else str(int(name in self._bodies))
 
     def _expand(self, text: str) -> list[str]:
         done: list[str] = []
         ahead = _TOKEN.findall(text)[::-1]
         while ahead:
-            self._step()
+            self.budget.spend()
             if len(done) + len(ahead) > _MAX_TOKENS:
-                raise _Unknown
-            if (token := ahead.pop()) not in self._bodies:
+                raise Unknown
+            if (token := ahead.pop()) not in self._bodies or self._in_doubt(token):
                 done.append(token)
             elif len(body := self._bodies[token]) > _MAX_TOKENS or "#" in body:
-                raise _Unknown
+                raise Unknown
             else:
                 bound = self._take_arguments(token, ahead) if token in self._parameters else {}
                 words = [word for one in _TOKEN.findall(body) for word in bound.get(one, [one])]
-                self._steps += len(words)
+                self.budget.spend(len(words))
                 ahead += words[::-1]
         return done
 
     def _take_arguments(self, macro: str, ahead: list[str]) -> dict[str, list[str]]:
         """By parameter. `ahead` is in reverse, and loses the call's brackets and all within."""
         if not ahead or ahead.pop() != "(":
-            raise _Unknown
+            raise Unknown
         arguments: list[list[str]] = [[]]
         depth = 0
         while ahead:
-            self._step()
+            self.budget.spend()
             token = ahead.pop()
             depth += (token == "(") - (token == ")")
             if depth < 0:
@@ -152,7 +147,7 @@ class Macros:
             else:
                 arguments[-1].append(token)
         if depth >= 0 or len(arguments) != len(self._parameters[macro]):
-            raise _Unknown
+            raise Unknown
         return dict(zip(self._parameters[macro], arguments, strict=True))
 
     def _evaluate(self, text: str, undefined: int | None) -> int:
@@ -161,18 +156,13 @@ class Macros:
             if number := _INTEGER.fullmatch(token):
                 words.append(number[1])
             elif token[0].isalnum() or token[0] in '_"':
-                words.append(str(undefined))
+                words.append(str(None if self._in_doubt(token) else undefined))
             else:
                 words.append(_IN_PYTHON.get(token, token))
         try:
             return _value(ast.parse(" ".join(words), mode="eval").body)
         except (SyntaxError, ArithmeticError, ValueError, KeyError, RecursionError, MemoryError):
-            raise _Unknown from None
-
-    def _step(self) -> None:
-        self._steps += 1
-        if self._steps > _MAX_STEPS:
-            raise _Unknown
+            raise Unknown from None
 
 
 def _value(node: ast.expr) -> int:
@@ -187,5 +177,14 @@ def _value(node: ast.expr) -> int:
         ):
             return int(_OPERATORS[type(op)](_value(left), _value(right)))
         case ast.BoolOp(op=op, values=values):
-            return (all if isinstance(op, ast.And) else any)(map(_value, values))
-    raise _Unknown
+            # One operand can settle it, whatever the others are.
+            truths, settling = set(map(_truth, values)), isinstance(op, ast.Or)
+            if settling in truths or None not in truths:
+                return settling == (settling in truths)
+    raise Unknown
+
+
+def _truth(node: ast.expr) -> bool | None:
+    with suppress(Unknown):
+        return bool(_value(node))
+    return None

@@ -7,6 +7,9 @@ from pathlib import PurePosixPath
 
 from pqfarm.intake.c_text import SOURCE_SUFFIXES
 
+FOR_TESTS = re.compile(r"(?<![a-z])(test|bench|example|fuzz|debug|nistkat|speed)", re.I)
+"""In the name of a folder or of a target."""
+
 _MAX_TEXT = 100_000
 _MAX_EXPANSIONS = 2_000
 _ASSIGNMENT = re.compile(r"(?:^|\s)(\w{1,80}) ?([:+?]?)= ?(.*)")
@@ -22,12 +25,16 @@ class Makefile:
         self._variables: dict[str, str] = {}
         self._rules: dict[str, str] = {}
         self._expansions = 0
+        self._set_for_tests: list[re.Match[str]] = []
         depth = 0
         for typed in text[:_MAX_TEXT].replace("\\\n", " ").splitlines():
             line = " ".join(typed.partition("#")[0].split())
             depth += line.startswith(("ifeq", "ifneq", "ifdef", "ifndef")) - (line == "endif")
             if depth <= 0 and not typed.startswith("\t"):
                 self._read(line)
+        if self._set_for_tests and not self._builds_more_than_tests():
+            for assignment in self._set_for_tests:
+                self._assign(*assignment.groups())
 
     def words(self, *variables: str) -> list[str]:
         return self._expand(" ".join(self._variables.get(name, "") for name in variables))
@@ -42,14 +49,24 @@ class Makefile:
         everything = " ".join([*self._variables.values(), *self._rules.values()])
         return self._as_sources(self._expand(everything))
 
+    def _builds_more_than_tests(self) -> bool:
+        others = (target for target in self._rules if not FOR_TESTS.search(target))
+        return any(self.sources_of(target) for target in others if not target.endswith(".o"))
+
+    def _assign(self, name: str, how: str, value: str) -> None:
+        before = self._variables.get(name, "")
+        if how == ":":
+            value = " ".join(self._expand(value))
+        if how != "?" or not before:
+            self._variables[name] = f"{before} {value}" if how == "+" else value
+
     def _read(self, line: str) -> None:
         if assignment := _ASSIGNMENT.search(line):
-            name, how, value = assignment.groups()
-            before = self._variables.get(name, "")
-            if how == ":":
-                value = " ".join(self._expand(value))
-            if how != "?" or not before:
-                self._variables[name] = f"{before} {value}" if how == "+" else value
+            targets = line[: assignment.start()].rpartition(":")[0].split()
+            if targets and all(map(FOR_TESTS.search, targets)):
+                self._set_for_tests.append(assignment)
+            else:
+                self._assign(*assignment.groups())
         elif rule := _RULE.match(line):
             for target in self._expand(rule[1]):
                 self._rules[target] = f"{self._rules.get(target, '')} {rule[2]}"[:_MAX_TEXT]

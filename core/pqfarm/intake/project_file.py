@@ -35,6 +35,9 @@ class Statement(Recipe):
     files: tuple[InnerPath, ...] | None = Field(default=None, max_length=200)
     """Those to take in. The default is all."""
 
+    def sources_in(self, folder: SourceFolder) -> list[str]:
+        return list(_listed(self, folder).sources or ())
+
     def over(self, detected: Recipe, folder: SourceFolder) -> Recipe:
         stated = {
             key: getattr(self, key) for key in self.model_fields_set & set(Recipe.model_fields)

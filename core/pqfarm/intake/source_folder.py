@@ -36,10 +36,6 @@ class SourceFolder:
         return {name: c_text.without_comments(decode(self.files[name])) for name in names}
 
     @cached_property
-    def included(self) -> set[str]:
-        return {name for code in self.code.values() for name in c_text.includes(code)}
-
-    @cached_property
     def makefile(self) -> Makefile:
         names = ("GNUmakefile", "makefile", "Makefile", "config.mk")
         text = "\n".join(decode(self.files[name]) for name in names if name in self.files)
@@ -61,7 +57,6 @@ class SourceFolder:
         for name in list(names):
             del self.files[name]
             self.code.pop(name, None)
-        vars(self).pop("included", None)
 
 
 def read_source_folder(

@@ -4,6 +4,8 @@ import re
 
 from pqfarm.schemes import Kind
 
+LENGTH_TYPE = "PQFARM_LENGTH_TYPE"
+
 _BYTES, _INPUT, _LENGTH = "unsigned char *", "const unsigned char *", "unsigned long long"
 _FUNCTIONS = {
     Kind.KEM: {
@@ -24,8 +26,12 @@ def operation_of(kind: Kind) -> str:
     return "crypto_kem" if kind is Kind.KEM else "crypto_sign"
 
 
-def generated_headers(kind: Kind, primitive: str | None) -> dict[str, bytes]:
-    """`crypto_kem.h` or `crypto_sign.h`, and the same under the primitive's own name."""
+def generated_headers(kind: Kind, primitive: str | None, is_supercop: bool) -> dict[str, bytes]:
+    """`crypto_kem.h` or `crypto_sign.h`, and the same under the primitive's own name.
+
+    Other code that declares no functions gets them too. Its lengths are as wide as the build finds
+    them to be.
+    """
     operation = operation_of(kind)
     sizes = (*_SIZES, "CIPHERTEXTBYTES") if kind is Kind.KEM else _SIZES
     lines = ["#pragma once", '#include "api.h"']
@@ -33,6 +39,9 @@ def generated_headers(kind: Kind, primitive: str | None) -> dict[str, bytes]:
     lines += [
         f"int {operation}{end}({', '.join(types)});" for end, types in _FUNCTIONS[kind].items()
     ]
+    if kind is Kind.SIGNATURE and not is_supercop:
+        lines = [line.replace(_LENGTH, LENGTH_TYPE) for line in lines]
+        lines[2:2] = [f"#ifndef {LENGTH_TYPE}", f"#define {LENGTH_TYPE} {_LENGTH}", "#endif"]
     headers = {}
     if primitive and re.fullmatch(r"\w+", primitive, re.ASCII):
         ends = (*_FUNCTIONS[kind], *(f"_{size}" for size in sizes))
