@@ -1,6 +1,10 @@
+import socket
+from threading import Thread
+
 import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import text
+from uvicorn import Config, Server
 
 from pqfarm_orchestrator.app import create_app
 from pqfarm_orchestrator.settings import Settings
@@ -34,3 +38,25 @@ def api(app):
 @pytest.fixture
 def pushes(api, tmp_path, monkeypatch):
     return Pushes(api, tmp_path / "lattice", monkeypatch)
+
+
+@pytest.fixture(scope="module")
+def site(app):
+    server = Server(Config(app, lifespan="off", log_config=None, timeout_graceful_shutdown=1))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = Thread(target=server.run, args=([listener],))
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def tab_of(api, site, open_page):
+    def open_(user, **options):
+        page = open_page(site, **options)
+        cookies = api.browser(user).cookies.items()
+        page.context.add_cookies([{"name": n, "value": v, "url": site} for n, v in cookies])
+        return page
+
+    return open_

@@ -1,12 +1,9 @@
 """Back, reload, double clicks and stale tabs, in Chromium with its back/forward cache on."""
 
 import re
-import socket
-from threading import Thread
 
 import pytest
 from playwright.sync_api import expect
-from uvicorn import Config, Server
 
 from tests.orchestrator.private_work import PrivateWork
 from tests.support.browser import PATIENCE_MS, launch_chromium, scrolls_sideways
@@ -18,28 +15,6 @@ def chromium(chromium):
     off = ["--disable-back-forward-cache"]
     with launch_chromium(chromium.browser_type, ignore_default_args=off) as browser:
         yield browser
-
-
-@pytest.fixture(scope="module")
-def site(app):
-    server = Server(Config(app, lifespan="off", log_config=None, timeout_graceful_shutdown=1))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = Thread(target=server.run, args=([listener],))
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        server.should_exit = True
-        thread.join()
-
-
-@pytest.fixture
-def tab_of(api, site, open_page):
-    def open_(user, **options):
-        page = open_page(site, **options)
-        cookies = api.browser(user).cookies.items()
-        page.context.add_cookies([{"name": n, "value": v, "url": site} for n, v in cookies])
-        return page
-
-    return open_
 
 
 def press(page, row, button):

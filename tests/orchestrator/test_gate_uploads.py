@@ -1,8 +1,10 @@
 """`pqfarm gate --project` sends the commit and nothing else."""
 
 import pytest
+from alembic import command
 
 from pqfarm.errors import BadInput
+from pqfarm_orchestrator.storage.migrate import alembic_config
 from tests.gate.checkouts import git
 
 
@@ -55,8 +57,8 @@ def test_a_submodule_is_sent_as_it_is_pinned(api, pushes):
     inner = pushes.folder / "fast/inner"
     inner.mkdir(parents=True)
     (inner / "pinned.txt").write_text("as pinned")
-    for command in (["init"], ["add", "."], ["commit", "--message", "Start"]):
-        git(inner, *command)
+    for arguments in (["init"], ["add", "."], ["commit", "--message", "Start"]):
+        git(inner, *arguments)
     pushes.commit("Start")
     (inner / "untracked.txt").write_text("my password")
 
@@ -81,3 +83,26 @@ def test_a_folder_that_is_not_committed_is_refused(pushes):
     pushes.git("reset", "HEAD^")
     with pytest.raises(BadInput, match="fast is not in the commit"):
         pushes.gate(what="fast")
+
+
+def test_what_was_stored_from_a_work_tree_is_withheld_until_a_commit_vouches_for_it(
+    api, pushes, postgres
+):
+    pushes.push("Good")
+    pushes.push("Masked", cycles=1_100_000)
+    pushes.accept(pushes.steps()[0])
+    pushes.send("PUT", public=True, licence="MIT")
+    steps = pushes.steps()
+    with alembic_config(postgres.url("orchestrator")) as config:
+        command.downgrade(config, "0010")
+        command.upgrade(config, "head")
+    api.database.engine.dispose()  # Its prepared statements are of the old tables.
+
+    def status(job_id, caller):
+        return api.get(f"/api/v1/jobs/{job_id}/sources", caller).status_code
+
+    assert pushes.steps() == steps
+    assert [status(2, caller) for caller in (None, "other submitter", "submit")] == [403, 403, 200]
+    assert status(1, None) == 200, "it was sent as the next commit's base too"
+    assert pushes.gate() == 0
+    assert status(2, None) == 200

@@ -18,6 +18,7 @@ from pqfarm_cli.client import Client
 from pqfarm_cli.gating.bases import read_base
 from pqfarm_cli.gating.head import Head
 from pqfarm_cli.gating.local import compare_locally
+from pqfarm_cli.gating.project import ProjectGate
 from pqfarm_cli.gating.remote import FarmGate, targets_of
 from pqfarm_cli.gating.reports import print_gate_report, write_report
 from pqfarm_cli.local_jobs import checked_sandbox
@@ -101,7 +102,7 @@ def gate(
     report: GateReport
     if head and project is not None:
         with Client.from_environment() as client:
-            report = on_farm(client, targets).in_project(project, head, base, branch, scheme)
+            report = ProjectGate(on_farm(client, targets), project, head, branch).run(base, scheme)
     elif isinstance(bases := read_base(base or "", what, heads, scheme), int):
         with Client.from_environment() as client:
             earlier = client.submission(bases)

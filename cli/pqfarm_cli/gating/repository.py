@@ -1,7 +1,6 @@
 """What the gate asks of the git repository that holds the head."""
 
 import os
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,6 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from pqfarm.errors import BadInput
+from pqfarm.gate.commits import MAX_ANCESTORS
 from pqfarm.gate.projects import MAX_SUBJECT, Commit
 from pqfarm.model import describe_invalid
 from pqfarm_cli.git_sources import git
@@ -48,15 +48,16 @@ class Repository:
             return sha
         raise BadInput(f"HEAD and {ref} have no commit in common.{self.advice()}")
 
-    def previous(self, measured: Iterable[str]) -> str | None:
-        """The nearest ancestor that is measured, so that a push of many commits skips none."""
-        known = set(measured)
-        ancestors = git(self.folder, "rev-list", "--topo-order", "-n", "5000", "HEAD", "--")
-        nearest = next((sha for sha in ancestors.split()[1:] if sha in known), None)
-        parent = nearest or self._commit_named("HEAD^")
+    def parent(self) -> str | None:
+        parent = self._commit_named("HEAD^")
         if not parent and self.advice():
             raise BadInput(f"The commit before HEAD is missing.{self.advice()}")
         return parent
+
+    def lineage(self, sha: str) -> list[str]:
+        """The commit and its ancestors, each before its parents."""
+        listing = git(self.folder, "rev-list", "--topo-order", "-n", str(MAX_ANCESTORS), sha, "--")
+        return listing.split()
 
     def contains(self, branch: str, sha: str) -> bool:
         tips = map(self._commit_named, (branch, f"origin/{branch}"))

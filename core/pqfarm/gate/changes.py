@@ -118,8 +118,8 @@ def changes_between(
             yield change(name, Metric.STACK, old.stack_bytes, new.stack_bytes, thresholds.stack)
     # Code in a process of its own has neither figure.
     if base.size and head.size:
-        yield change(None, Metric.RAM, _total_ram(base), _total_ram(head), thresholds.ram)
-        yield change(None, Metric.SIZE, _code_size(base), _code_size(head), thresholds.size)
+        yield change(None, Metric.RAM, total_ram(base), total_ram(head), thresholds.ram)
+        yield change(None, Metric.SIZE, code_size(base), code_size(head), thresholds.size)
 
 
 def _moved_functions(old: OperationFigures, new: OperationFigures) -> tuple[MovedFunction, ...]:
@@ -133,10 +133,10 @@ def _passes(threshold: Threshold, before: float, after: float) -> bool:
     return threshold.is_passed(min(before, after), max(before, after))
 
 
-def _total_ram(result: JobResult) -> int:
+def total_ram(result: JobResult) -> int:
     return max(one.ram_bytes(result.size) or 0 for one in result.operations.values())
 
 
-def _code_size(result: JobResult) -> int:
+def code_size(result: JobResult) -> int:
     """Initial values of data take flash too."""
     return result.size.text + result.size.data if result.size else 0

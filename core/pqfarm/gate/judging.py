@@ -1,7 +1,8 @@
 """The gate's verdict on each job, and on all of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
+from typing import Self
 
 from pqfarm.gate.changes import Change, changes_between
 from pqfarm.gate.steps import Step, is_accepted
@@ -11,6 +12,7 @@ from pqfarm.model import Model, Slug
 from pqfarm.results import Comparison, Finding, JobResult, Report, Source, Verdict, overall_verdict
 
 LEAK_KINDS = ("secret-branch", "secret-address", "secret-division")
+_DOES_NOT_FIT = "does not fit"
 
 
 class Outcome(StrEnum):
@@ -52,22 +54,25 @@ class GateReport(Report):
     judgements: tuple[Judgement, ...]
     changes: tuple[Change, ...]
 
+    @classmethod
+    def judged(cls, results: Sequence[JobResult], judgements: Sequence[Judgement]) -> Self:
+        return cls(
+            verdict=overall_verdict(one.outcome.verdict for one in judgements),
+            results=tuple(results),
+            judgements=tuple(judgements),
+            changes=tuple(change for one in judgements for change in one.changes),
+        )
+
 
 def judge_all(
     results: Iterable[JobResult],
     thresholds: Thresholds,
-    steps: Sequence[Step] = (),
     base_targets: Sequence[str] = (),
 ) -> GateReport:
     """`base_targets` are given where the base is a measurement, and not just sources."""
     listed = tuple(results)
-    judgements = tuple(judge(result, thresholds, steps, base_targets) for result in listed)
-    return GateReport(
-        verdict=overall_verdict(one.outcome.verdict for one in judgements),
-        results=listed,
-        judgements=judgements,
-        changes=tuple(change for one in judgements for change in one.changes),
-    )
+    judgements = [judge(result, thresholds, base_targets=base_targets) for result in listed]
+    return GateReport.judged(listed, judgements)
 
 
 def judge(
@@ -75,15 +80,16 @@ def judge(
     thresholds: Thresholds,
     steps: Sequence[Step] = (),
     base_targets: Sequence[str] = (),
+    accepted: Collection[str] = (),
 ) -> Judgement:
-    """`steps` are those of the head's branch since its base."""
+    """`steps` are those of the head's branch since its base. `accepted` names findings."""
 
     def found(outcome: Outcome, *reasons: str, changes: Sequence[Change] = ()) -> Judgement:
         named = head.model_dump(include={"scheme", "implementation", "target", "source"})
         return Judgement(**named, outcome=outcome, reasons=reasons, changes=tuple(changes))
 
     comparison = head.comparison
-    if head.verdict is Verdict.SKIP and comparison and comparison.base.verdict is Verdict.PASS:
+    if _no_longer_fits(head) and _DOES_NOT_FIT not in accepted:
         return found(Outcome.REGRESSED, "The base runs here; the head does not.", *_problems(head))
     if head.verdict is not Verdict.PASS:
         outcomes = {Verdict.FAIL: Outcome.FAILED, Verdict.SKIP: Outcome.SKIPPED}
@@ -97,25 +103,51 @@ def judge(
 
     changes = [
         change.model_copy(update={"regression": False, "accepted": True})
-        if change.regression and is_accepted(change, steps)
+        if change.regression and is_accepted(change, head.source_hash, steps)
         else change
         for change in changes_between(comparison.base, head, comparison.timings, thresholds)
     ]
-    leaks = [f"New {leak.kind}: {leak.message}" for leak in new_leaks(comparison.base, head)]
-    if leaks or any(change.regression for change in changes):
-        return found(Outcome.REGRESSED, *leaks, changes=changes)
-    return found(Outcome.UNCHANGED if comparison.unchanged else Outcome.PASSED, changes=changes)
+    leaks = _new_leaks(comparison.base, head)
+    reasons = [
+        f"{'Accepted' if site in accepted else 'New'} {leak.kind}: {leak.message}"
+        for site, leak in leaks.items()
+    ]
+    if leaks.keys() - accepted or any(change.regression for change in changes):
+        return found(Outcome.REGRESSED, *reasons, changes=changes)
+    outcome = Outcome.UNCHANGED if comparison.unchanged else Outcome.PASSED
+    return found(outcome, *reasons, changes=changes)
 
 
-def new_leaks(base: JobResult, head: JobResult) -> list[Finding]:
-    """A site leaves out the line, which any edit above it would move."""
+def findings_to_accept(head: JobResult) -> set[str]:
+    """Names each of its regressions that has no figure."""
+    if _no_longer_fits(head):
+        return {_DOES_NOT_FIT}
+    base = head.comparison.base if head.comparison else None
+    both_passed = base and base.verdict is head.verdict is Verdict.PASS
+    return set(_new_leaks(base, head)) if base and both_passed else set()
 
-    def sites(result: JobResult) -> dict[tuple[str | None, ...], Finding]:
+
+def worst(outcomes: Collection[Outcome]) -> Outcome | None:
+    """In the order of the exit status."""
+    failing = Outcome.FAILED, Outcome.REGRESSED, Outcome.ERROR, Outcome.INCOMPARABLE
+    passing = Outcome.PASSED, Outcome.NEW, Outcome.UNCHANGED, Outcome.SKIPPED
+    return next((one for one in (*failing, *passing) if one in outcomes), None)
+
+
+def _no_longer_fits(head: JobResult) -> bool:
+    base_passed = head.comparison is not None and head.comparison.base.verdict is Verdict.PASS
+    return base_passed and head.verdict is Verdict.SKIP
+
+
+def _new_leaks(base: JobResult, head: JobResult) -> dict[str, Finding]:
+    """By site, which leaves out the line, since any edit above it would move that."""
+
+    def sites(result: JobResult) -> dict[str, Finding]:
         leaks = (finding for finding in result.findings if finding.kind in LEAK_KINDS)
-        return {(leak.kind, leak.function, leak.file): leak for leak in leaks}
+        return {f"{leak.kind} in {leak.function}, {leak.file}": leak for leak in leaks}
 
     known = sites(base)
-    return [leak for site, leak in sites(head).items() if site not in known]
+    return {site: leak for site, leak in sites(head).items() if site not in known}
 
 
 def _obstacles(head: JobResult, comparison: Comparison) -> list[str]:

@@ -19,6 +19,8 @@ class Movement(Figure):
     percent: float
     percent_over_base: float
     """Differs from `percent` where an earlier commit since the same base took a step too."""
+    interval: tuple[float, float] | None = None
+    """On a host, the 95% confidence interval of `percent_over_base`."""
 
 
 class Acceptance(Model):
@@ -35,7 +37,9 @@ class Step(Movement):
     commit: str
     subject: str
     base_commit: str
-    job_id: int
+    job_id: int | None
+    """None once its submission is deleted."""
+    source_hash: str
     accepted: Acceptance | None
 
 
@@ -49,36 +53,70 @@ def movements(changes: Iterable[Change], earlier: Iterable[Movement]) -> Iterato
     Every push to a branch is compared with one fork point, and so shows the same change again.
     Only what it adds to the last step is a new one.
     """
-    levels = {step.key: step.percent_over_base for step in earlier}
+    last_steps = {step.key: step for step in earlier}
     for change in changes:
-        if change.key in levels:
-            before = _at_level(change, levels[change.key])
-            moved = _has_left(change, levels[change.key])
+        if last := last_steps.get(change.key):
+            if _has_left(change, last):
+                before, after = _further(change, last)
+                yield _movement(change, before, after, percent_of(before, after))
+        elif change.regression or change.improvement:
+            yield _movement(change, change.base, change.head, change.percent)
+
+
+def over_one_base(steps: Iterable[Step], base_commit: str) -> Iterator[Step]:
+    """Restates, over `base_commit`, those that were taken from a later base. Oldest first."""
+    levels: dict[tuple[str | None, ...], float] = {}
+    for step in steps:
+        if step.base_commit == base_commit:
+            levels[step.key] = step.percent_over_base
+            yield step
         else:
-            before, moved = change.base, change.regression or change.improvement
-        if moved:
-            yield Movement(
-                **change.model_dump(include=set(Figure.model_fields)),
-                direction=Direction.REGRESSION if change.head > before else Direction.IMPROVEMENT,
-                before=before,
-                after=change.head,
-                percent=percent_of(before, change.head),
-                percent_over_base=change.percent,
-            )
+            ratio = (1 + levels.get(step.key, 0) / 100) * (1 + step.percent / 100)
+            level = levels[step.key] = percent_of(1, ratio)
+            yield step.model_copy(update={"percent_over_base": level, "interval": None})
 
 
-def is_accepted(change: Change, steps: Iterable[Step]) -> bool:
-    """An acceptance covers its own step, and the threshold applies again from there."""
-    levels = (step.percent_over_base for step in steps if step.accepted and step.key == change.key)
-    return any(change.percent <= level or not _has_left(change, level) for level in levels)
+def is_accepted(change: Change, source_hash: str, steps: Iterable[Step]) -> bool:
+    """An acceptance covers its own step, and the threshold applies again from there.
+
+    It always covers the sources that it was given for, whatever a busy host makes of them later.
+    """
+    return any(
+        step.source_hash == source_hash
+        or change.percent <= step.percent_over_base
+        or not _has_left(change, step)
+        for step in steps
+        if step.accepted and step.key == change.key
+    )
 
 
-def _at_level(change: Change, percent_over_base: float) -> int:
-    return round(change.base * (1 + percent_over_base / 100))
+def _movement(change: Change, before: int, after: int, percent: float) -> Movement:
+    return Movement(
+        **change.model_dump(include=set(Figure.model_fields)),
+        direction=Direction.REGRESSION if after > before else Direction.IMPROVEMENT,
+        before=before,
+        after=after,
+        percent=percent,
+        percent_over_base=change.percent,
+        interval=change.interval,
+    )
 
 
-def _has_left(change: Change, level: float) -> bool:
-    within_noise = change.interval and change.interval[0] <= level <= change.interval[1]
-    if change.threshold is None or within_noise or change.percent == level:
+def _further(change: Change, last: Movement) -> tuple[int, int]:
+    """A host's ticks drift with its load, so its steps keep to the scale of the first."""
+    if change.interval or last.interval:
+        ratio = (100 + change.percent) / (100 + last.percent_over_base)
+        return last.after, round(last.after * ratio)
+    return _at_level(change, last), change.head
+
+
+def _at_level(change: Change, step: Movement) -> int:
+    return round(change.base * (1 + step.percent_over_base / 100))
+
+
+def _has_left(change: Change, step: Movement) -> bool:
+    low, high = change.interval or (change.percent, change.percent)
+    its_low, its_high = step.interval or (step.percent_over_base, step.percent_over_base)
+    if change.threshold is None or (low <= its_high and its_low <= high):
         return False
-    return change.threshold.is_passed(*sorted((_at_level(change, level), change.head)))
+    return change.threshold.is_passed(*sorted((_at_level(change, step), change.head)))

@@ -7,6 +7,7 @@ from pqfarm.model import Slug
 from pqfarm.wire import Artifact
 from pqfarm_orchestrator.artifacts import service
 from pqfarm_orchestrator.jobs.service import visible_job
+from pqfarm_orchestrator.projects.submissions import require_committed_sources
 from pqfarm_orchestrator.sources.service import load_source
 from pqfarm_orchestrator.tokens.callers import Viewer
 from pqfarm_orchestrator.web.context import PathId, Transaction
@@ -36,7 +37,9 @@ def read_artifact(viewer: Viewer, job_id: PathId, name: Slug, session: Transacti
 @router.get("/sources", response_class=Download)
 def read_job_sources(viewer: Viewer, job_id: PathId, session: Transaction) -> Download:
     """The files that the job was built from, as a zip archive."""
-    tree = load_source(session, visible_job(session, viewer, job_id).source_hash)
+    job = visible_job(session, viewer, job_id)
+    require_committed_sources(session, viewer, job)
+    tree = load_source(session, job.source_hash)
     packed = BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for path, content in sorted(tree.files.items()):

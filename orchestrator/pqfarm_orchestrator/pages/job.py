@@ -23,6 +23,7 @@ from pqfarm_orchestrator.pages.excerpts import with_excerpts
 from pqfarm_orchestrator.pages.forms import page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.submissions import watch
+from pqfarm_orchestrator.projects.history import entry_of_submission
 from pqfarm_orchestrator.references import service as references
 from pqfarm_orchestrator.references.agreement import answers_elsewhere
 from pqfarm_orchestrator.references.tables import ReferenceRow
@@ -48,6 +49,7 @@ def job_page(page: Page, job_id: PathId, session: Transaction) -> Response:
         job=job,
         submission=submission,
         may_change=may_change(page.viewer, submission),
+        gated=entry_of_submission(session, page.viewer, submission.id),
         all_stages=_stages_on(job.target),
         findings=with_excerpts(session, row.source_hash, result.findings if result else ()),
         unranked=why_unranked(session, row, result),

@@ -7,6 +7,8 @@ from pqfarm.errors import BadInput
 from pqfarm.wire import Publication, Submission
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
+from pqfarm_orchestrator.projects.history import entry_of_submission
+from pqfarm_orchestrator.projects.submissions import commit_of
 from pqfarm_orchestrator.submissions import actions, listing
 from pqfarm_orchestrator.submissions.service import describe_submission
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
@@ -50,6 +52,7 @@ def submission_page(page: Page, submission_id: PathId, session: Transaction) -> 
         "submissions/one.html",
         submission=describe_submission(session, row),
         may_change=may_change(page.viewer, row),
+        gated=entry_of_submission(session, page.viewer, row.id),
     )
 
 
@@ -101,7 +104,9 @@ def rerun(caller: Submitter, submission_id: PathId, session: QueueTransaction) -
 def delete_page(
     page: Page, caller: Submitter, submission_id: PathId, session: Transaction
 ) -> Response:
-    return _ask(page, session, own_submission(session, caller, submission_id), "delete")
+    row = own_submission(session, caller, submission_id)
+    commit = commit_of(session, row.id)
+    return _ask(page, session, row, "delete", project=commit.project.name if commit else "")
 
 
 @router.post("/{submission_id}/delete")

@@ -6,14 +6,20 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import Select, func, select, tuple_
-from sqlalchemy.orm import Session, joinedload, selectinload
+from sqlalchemy.orm import Session
 
+from pqfarm.gate import wording
+from pqfarm.gate.commits import GatedCommit
+from pqfarm.gate.judging import Outcome, worst
+from pqfarm.gate.projects import Commit
 from pqfarm.gate.steps import Direction, Step
-from pqfarm.results import Verdict, overall_verdict
-from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
-from pqfarm_orchestrator.projects.steps import visible_steps
-from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow, ProjectRow
-from pqfarm_orchestrator.results.tables import ResultRow
+from pqfarm.results import Verdict
+from pqfarm_orchestrator.projects.maintainers import maintains
+from pqfarm_orchestrator.projects.outcomes import Judged, judge_runs
+from pqfarm_orchestrator.projects.runs import deciding_runs
+from pqfarm_orchestrator.projects.steps import seen_by, visible_steps
+from pqfarm_orchestrator.projects.submissions import commit_of
+from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow, ProjectRow, StepRow
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
 from pqfarm_orchestrator.submissions.visibility import visible_to
 from pqfarm_orchestrator.tokens.service import Caller
@@ -23,36 +29,62 @@ _BRANCHES_LISTED = 100
 
 
 @dataclass(frozen=True)
-class Run:
-    """A commit's newest job for one implementation on one target."""
-
-    commit_id: int
-    job_id: int
-    submission_id: int
-    scheme: str
-    implementation: str
-    target: str
-    verdict: Verdict | None
-
-    @property
-    def title(self) -> str:
-        return f"{self.scheme}/{self.implementation} on {self.target}"
-
-
-@dataclass(frozen=True)
 class Entry:
     commit: CommitRow
-    runs: list[Run]
+    jobs: list[Judged]
     steps: list[Step]
 
     @property
+    def outcome(self) -> Outcome | None:
+        outcomes = {job.outcome for job in self.jobs if job.outcome}
+        # Of a deleted submission, only the steps remain.
+        titles = {job.run.title for job in self.jobs}
+        left = (step for step in self.steps if wording.title(step) not in titles)
+        if any(step.direction is Direction.REGRESSION and not step.accepted for step in left):
+            outcomes.add(Outcome.REGRESSED)
+        outcome = worst(outcomes)
+        stands = not self._is_running or (outcome and outcome.verdict is Verdict.FAIL)
+        return outcome if stands else None
+
+    @property
     def status(self) -> tuple[str, str]:
-        """A word, and the verdict whose colour it takes."""
-        if any(one.direction is Direction.REGRESSION and not one.accepted for one in self.steps):
-            return "regressed", Verdict.FAIL
-        verdicts = [run.verdict for run in self.runs if run.verdict]
-        word = overall_verdict(verdicts) if len(verdicts) == len(self.runs) else "running"
-        return word, word
+        """A word, and the verdict or state whose colour it takes."""
+        if outcome := self.outcome:
+            return outcome, outcome.verdict
+        if self._is_running:
+            return "running", "running"
+        return "not gated" if self.jobs else "results deleted", Verdict.SKIP
+
+    @property
+    def _is_running(self) -> bool:
+        return any(job.result is None for job in self.jobs)
+
+    @property
+    def causes(self) -> list[str]:
+        """Why it regressed, where its own steps do not say."""
+        own = {step.key for step in self.steps if step.direction is Direction.REGRESSION}
+        causes = []
+        for job in self.jobs:
+            if job.judgement and job.judgement.outcome is Outcome.REGRESSED:
+                if any(one.regression and one.key not in own for one in job.judgement.changes):
+                    causes.append("a regression stands")
+                if job.has_open_findings:
+                    causes.append("new leak" if job.run.verdict is Verdict.PASS else "does not fit")
+        return list(dict.fromkeys(causes))
+
+    def steps_by_title(self, most: int) -> dict[str, list[Step]]:
+        grouped = defaultdict(list)
+        for step in self.steps[:most]:
+            grouped[wording.title(step)].append(step)
+        return grouped
+
+    def describe(self) -> GatedCommit:
+        return GatedCommit(
+            **{name: getattr(self.commit, name) for name in Commit.model_fields},
+            id=self.commit.id,
+            outcome=self.outcome,
+            jobs=tuple(job.describe() for job in self.jobs),
+        )
 
 
 def branches(
@@ -88,21 +120,22 @@ def entry_of(
     return next(iter(_entries(session, viewer, project, commits.all())), None)
 
 
+def entry_of_submission(
+    session: Session, viewer: Caller | None, submission_id: int
+) -> Entry | None:
+    """None unless it is a commit of a project that the viewer may see."""
+    commit = commit_of(session, submission_id)
+    if not (commit and (commit.project.public or maintains(viewer, commit.project))):
+        return None
+    return entry_of(session, viewer, commit.project, commit.id)
+
+
 def fork_point(
     session: Session, viewer: Caller | None, project: ProjectRow, entry: Entry
 ) -> Entry | None:
     """If it was measured."""
-    link = session.get(CommitSubmissionRow, entry.runs[0].submission_id) if entry.runs else None
-    return entry_of(session, viewer, project, link.base_commit_id) if link else None
-
-
-def passing_results(session: Session, runs: Sequence[Run]) -> dict[int, ResultRow]:
-    found = (
-        select(ResultRow)
-        .where(ResultRow.job_id.in_([run.job_id for run in runs if run.verdict is Verdict.PASS]))
-        .options(selectinload(ResultRow.measurements), joinedload(ResultRow.platform))
-    )
-    return {row.job_id: row for row in session.scalars(found)}
+    base = entry.jobs[0].run.base_commit_id if entry.jobs else None
+    return entry_of(session, viewer, project, base)
 
 
 def _visible_commits(viewer: Caller | None, project: ProjectRow) -> Select[CommitRow]:
@@ -111,27 +144,18 @@ def _visible_commits(viewer: Caller | None, project: ProjectRow) -> Select[Commi
         .join(SubmissionRow, SubmissionRow.id == CommitSubmissionRow.submission_id)
         .where(CommitSubmissionRow.commit_id == CommitRow.id, visible_to(viewer))
     )
-    return select(CommitRow).where(CommitRow.project_id == project.id, submitted.exists())
+    stepped = select(StepRow.id).where(StepRow.commit_id == CommitRow.id, seen_by(viewer, project))
+    shown = submitted.exists() | stepped.exists()
+    return select(CommitRow).where(CommitRow.project_id == project.id, shown)
 
 
 def _entries(
     session: Session, viewer: Caller | None, project: ProjectRow, commits: Sequence[CommitRow]
 ) -> list[Entry]:
-    ids = [commit.id for commit in commits]
-    jobs = session.execute(
-        select(CommitSubmissionRow.commit_id, JobRow.id, JobRow.submission_id)
-        .add_columns(JobRow.scheme, JobRow.implementation, JobRow.target, ResultRow.verdict)
-        .join(SubmissionRow, SubmissionRow.id == CommitSubmissionRow.submission_id)
-        .join(JobRow, JobRow.submission_id == SubmissionRow.id)
-        .outerjoin(ResultRow, ResultRow.job_id == JobRow.id)
-        .where(CommitSubmissionRow.commit_id.in_(ids), visible_to(viewer), NOT_NIGHTLY)
-        # A run with a base says more than a later one that only served as another's base.
-        .order_by(CommitSubmissionRow.base_commit_id.is_not(None), JobRow.id)
-    )
-    runs: dict[int, dict[str, Run]] = defaultdict(dict)
-    for run in (Run(*job) for job in jobs):
-        runs[run.commit_id][run.title] = run
-    steps = defaultdict(list)
-    for step in visible_steps(session, viewer, project, CommitRow.id.in_(ids)):
+    among = CommitRow.id.in_([commit.id for commit in commits])
+    jobs, steps = defaultdict(list), defaultdict(list)
+    for job in judge_runs(session, deciding_runs(session, among, visible_to(viewer))):
+        jobs[job.run.commit_id].append(job)
+    for step in visible_steps(session, viewer, project, among):
         steps[step.commit].append(step)
-    return [Entry(one, list(runs[one.id].values()), steps[one.sha]) for one in commits]
+    return [Entry(one, jobs[one.id], steps[one.sha]) for one in commits]

@@ -5,17 +5,15 @@ from sqlalchemy.orm import Session
 
 from pqfarm.errors import BadInput
 from pqfarm.gate import wording
-from pqfarm.gate.judging import judge
 from pqfarm.gate.projects import Branch, ProjectSettings, Reason
-from pqfarm.gate_settings import Thresholds
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
-from pqfarm_orchestrator.projects import history, service, steps
-from pqfarm_orchestrator.projects.charts import charts_of
+from pqfarm_orchestrator.projects import findings, history, service, steps
+from pqfarm_orchestrator.projects.charts import charts_of, passes_of
+from pqfarm_orchestrator.projects.maintainers import maintains
 from pqfarm_orchestrator.projects.routes import Name
-from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow, ProjectRow, StepRow
+from pqfarm_orchestrator.projects.tables import ProjectRow
 from pqfarm_orchestrator.refusals import NotFound
-from pqfarm_orchestrator.results.service import load_results
 from pqfarm_orchestrator.tokens.callers import Submitter
 from pqfarm_orchestrator.web.context import Before, PathId, Transaction
 from pqfarm_orchestrator.web.errors import explain
@@ -47,22 +45,20 @@ def history_page(
     if 0 < len(entries) < history.PAGE_SIZE and branch != row.default_branch:
         fork = history.fork_point(session, page.viewer, row, entries[-1])
         charted = [fork, *charted] if fork else charted
-    titles = sorted({run.title for entry in entries for run in entry.runs})
+    titles = sorted({job.run.title for entry in entries for job in entry.jobs})
     series = series if series in titles else next(iter(titles), "")
-    line = [(entry, run) for entry in charted for run in entry.runs if run.title == series]
-    results = history.passing_results(session, [run for _, run in line])
-    platforms = [results[run.job_id].platform for _, run in line if run.job_id in results]
+    line = passes_of(charted, series)
     return page.render(
         "projects/history.html",
         project=row,
-        maintains=service.maintains(page.viewer, row),
+        maintains=maintains(page.viewer, row),
         branches=list(dict.fromkeys([*branches, branch])),
         branch=branch,
         titles=titles,
         series=series,
         entries=entries,
-        charts=list(charts_of(line, results)),
-        platform=platforms[-1] if platforms else None,
+        charts=list(charts_of(line)),
+        platform=line[-1].result.platform if line else None,
         before=before,
         older=entries[-1].commit.id if len(entries) == history.PAGE_SIZE else None,
         wording=wording,
@@ -74,23 +70,11 @@ def commit_page(page: Page, project: Name, commit_id: PathId, session: Transacti
     row = service.visible_project(session, page.viewer, project)
     if not (entry := history.entry_of(session, page.viewer, row, commit_id)):
         raise NotFound(f"The project {project} has no such commit.")
-    results = load_results(session, [run.job_id for run in entry.runs])
-    judged = []
-    for run in entry.runs:
-        link = session.get_one(CommitSubmissionRow, run.submission_id)
-        base = session.get_one(CommitRow, link.base_commit_id) if link.base_commit_id else None
-        judgement = None
-        if base and (result := results.get(run.job_id)):
-            since = CommitRow.branch == entry.commit.branch, StepRow.base_commit_id == base.id
-            known = steps.visible_steps(session, page.viewer, row, *since)
-            judgement = judge(result, Thresholds.model_validate(link.thresholds), known)
-        judged.append((run, base, judgement))
     return page.render(
         "projects/commit.html",
         project=row,
-        maintains=service.maintains(page.viewer, row),
+        maintains=maintains(page.viewer, row),
         entry=entry,
-        judged=judged,
         wording=wording,
     )
 
@@ -100,17 +84,30 @@ def accept(
     caller: Submitter, project: Name, step_id: PathId, session: Transaction, reason: Typed = ""
 ) -> Response:
     row = service.own_project(session, caller, project)
-    try:
-        why = Reason(reason=" ".join(reason.split()))
-    except CORRECTABLE as error:
-        raise BadInput(explain(error)[1]) from None
-    return _back_to(steps.accept(session, caller, row, step_id, why.reason))
+    return _back_to(row, steps.accept(session, caller, row, step_id, _checked(reason)).commit_id)
 
 
 @router.post("/{project}/steps/{step_id}/withdraw")
 def withdraw(caller: Submitter, project: Name, step_id: PathId, session: Transaction) -> Response:
     row = service.own_project(session, caller, project)
-    return _back_to(steps.withdraw_acceptance(session, row, step_id))
+    return _back_to(row, steps.withdraw_acceptance(session, row, step_id).commit_id)
+
+
+@router.post("/{project}/jobs/{job_id}/accept")
+def accept_findings(
+    caller: Submitter, project: Name, job_id: PathId, session: Transaction, reason: Typed = ""
+) -> Response:
+    row = service.own_project(session, caller, project)
+    run = findings.accept_findings(session, caller, row, job_id, _checked(reason))
+    return _back_to(row, run.commit_id)
+
+
+@router.post("/{project}/jobs/{job_id}/withdraw")
+def withdraw_findings(
+    caller: Submitter, project: Name, job_id: PathId, session: Transaction
+) -> Response:
+    row = service.own_project(session, caller, project)
+    return _back_to(row, findings.withdraw_findings(session, row, job_id).commit_id)
 
 
 @router.get("/{project}/settings")
@@ -158,8 +155,15 @@ def delete(
     return see_other("/projects")
 
 
-def _back_to(step: StepRow) -> Response:
-    return see_other(f"/projects/{step.commit.project.name}/commits/{step.commit_id}")
+def _checked(reason: str) -> str:
+    try:
+        return Reason(reason=" ".join(reason.split())).reason
+    except CORRECTABLE as error:
+        raise BadInput(explain(error)[1]) from None
+
+
+def _back_to(project: ProjectRow, commit_id: int) -> Response:
+    return see_other(f"/projects/{project.name}/commits/{commit_id}")
 
 
 def _settings_form(

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pqfarm.gate import wording
@@ -10,40 +9,36 @@ from pqfarm.gate.changes import Change
 from pqfarm.gate.judging import judge
 from pqfarm.gate.steps import Direction, Step, Steps, is_accepted, movements
 from pqfarm.gate_settings import Thresholds
-from pqfarm.results import JobResult
+from pqfarm.results import JobResult, Source, Verdict
 from pqfarm_orchestrator.jobs.tables import JobRow
-from pqfarm_orchestrator.projects.steps import describe_step, steps_where
+from pqfarm_orchestrator.projects.runs import Run, runs_where
+from pqfarm_orchestrator.projects.steps import describe_step, steps_since_base, steps_where
 from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow, StepRow
+from pqfarm_orchestrator.results.tables import ResultRow
 from pqfarm_orchestrator.webhooks.outbox import announce
 
 
 def record_steps(session: Session, job_id: int, result: JobResult) -> None:
-    if result.comparison is None:
-        return
-    job = session.get_one(JobRow, job_id)
-    link = session.get(CommitSubmissionRow, job.submission_id)
-    if not (link and link.base_commit_id and link.thresholds):
+    runs = runs_where(session, JobRow.id == job_id) if result.comparison else []
+    if not (runs and (run := runs[0]).base_commit_id and run.baseline_hash):
         return
     # Two runs of one commit may end at once, and only one of them takes its steps.
-    session.get_one(CommitRow, link.base_commit_id, with_for_update={"key_share": True})
-    commit = session.get_one(CommitRow, link.commit_id)
-    earlier = steps_where(
-        StepRow.base_commit_id == link.base_commit_id,
-        CommitRow.branch == commit.branch,
-        CommitRow.id <= commit.id,
-    )
-    changes = judge(result, Thresholds.model_validate(link.thresholds)).changes
-    by_key = {change.key: change for change in changes}
+    session.get_one(CommitRow, run.base_commit_id, with_for_update={"key_share": True})
+    commit = session.get_one(CommitRow, run.commit_id)
+    earlier = steps_since_base(session, run, with_later_commits=False)
+    changes = {change.key: change for change in _undecided(session, run, result, earlier)}
     rows = []
-    for movement in movements(changes, [describe_step(one) for one in session.scalars(earlier)]):
+    for movement in movements(changes.values(), earlier):
         row = StepRow(
             commit_id=commit.id,
-            base_commit_id=link.base_commit_id,
+            base_commit_id=run.base_commit_id,
             job_id=job_id,
+            source_hash=run.source_hash,
+            baseline_hash=run.baseline_hash,
             **movement.model_dump(),
         )
         if movement.direction is Direction.REGRESSION:
-            _inherit_acceptance(session, row, by_key[movement.key], job, commit)
+            _inherit_acceptance(session, row, changes[movement.key], commit)
         rows.append(row)
     session.add_all(rows)
     session.flush()
@@ -51,21 +46,54 @@ def record_steps(session: Session, job_id: int, result: JobResult) -> None:
         _announce(session, commit, [describe_step(row) for row in rows])
 
 
-def _inherit_acceptance(
-    session: Session, row: StepRow, change: Change, job: JobRow, commit: CommitRow
-) -> None:
+def _undecided(
+    session: Session, run: Run, result: JobResult, earlier: Sequence[Step]
+) -> list[Change]:
+    """The changes that may be steps. A commit takes at most one step in each figure."""
+    taken = {step.key for step in earlier if step.commit == run.sha}
+    changes = judge(result, Thresholds.model_validate(run.thresholds)).changes
+    changes = tuple(change for change in changes if change.key not in taken)
+    last = _last_comparison(session, run, result) if result.source is Source.HOST else None
+    if not (last and last.source_hash == run.source_hash):
+        return list(changes)
+    # A host timed this very pair before, so any difference is its noise.
+    if last.commit_id == run.commit_id:
+        return []
+    # A later commit that fails the gate still needs a step that can be accepted.
+    moved = {step.key for step in earlier}
+    return [change for change in changes if change.regression and change.key not in moved]
+
+
+def _last_comparison(session: Session, run: Run, result: JobResult) -> Run | None:
+    """On its branch, up to its commit, with the same base and on the same terms."""
+    runs = runs_where(
+        session,
+        CommitSubmissionRow.base_commit_id == run.base_commit_id,
+        CommitSubmissionRow.thresholds == run.thresholds,
+        CommitRow.branch == session.get_one(CommitRow, run.commit_id).branch,
+        CommitRow.id <= run.commit_id,
+        JobRow.id != run.job_id,
+        ResultRow.effort == result.effort,
+        ResultRow.verdict == Verdict.PASS,
+        ResultRow.document["comparison"]["base"]["verdict"].astext == Verdict.PASS,
+    )
+    alike = (one for one in runs if one.title == run.title)
+    return max(alike, key=lambda one: (one.commit_id, one.job_id), default=None)
+
+
+def _inherit_acceptance(session: Session, row: StepRow, change: Change, commit: CommitRow) -> None:
     """A rebase or a merge shows an accepted change again, from the same base's sources."""
-    same_change = JobRow.source_hash == job.source_hash
+    same_change = StepRow.source_hash == row.source_hash
     if commit.branch != commit.project.default_branch:
         same_change |= CommitRow.branch == commit.branch
-    alike = select(JobRow.id).where(
-        JobRow.id == StepRow.job_id, JobRow.baseline_hash == job.baseline_hash, same_change
-    )
     accepted = steps_where(
-        CommitRow.project_id == commit.project_id, StepRow.accepted_at.is_not(None), alike.exists()
+        CommitRow.project_id == commit.project_id,
+        StepRow.accepted_at.is_not(None),
+        StepRow.baseline_hash == row.baseline_hash,
+        same_change,
     )
     for other in session.scalars(accepted):
-        if is_accepted(change, [describe_step(other)]):
+        if is_accepted(change, row.source_hash, [describe_step(other)]):
             row.accepted_by, row.accepted_at = other.accepted_by, other.accepted_at
             row.reason = other.reason
             return

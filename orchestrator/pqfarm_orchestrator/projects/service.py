@@ -1,12 +1,13 @@
 """Projects: who may see and change one, and what its settings do to its submissions."""
 
-from sqlalchemy import ColumnElement, Select, func, select, true, update
+from sqlalchemy import ColumnElement, Select, delete, func, select, true, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from pqfarm.errors import BadInput
 from pqfarm.gate.projects import Project, ProjectSettings
-from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow, ProjectRow
+from pqfarm_orchestrator.projects.maintainers import maintains
+from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow, ProjectRow, StepRow
 from pqfarm_orchestrator.refusals import Conflict, Forbidden, NotFound
 from pqfarm_orchestrator.submissions import actions
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
@@ -26,10 +27,6 @@ def visible_project(session: Session, viewer: Caller | None, name: str) -> Proje
     if project := session.scalar(select(ProjectRow).filter_by(name=name).where(_seen_by(viewer))):
         return project
     raise NotFound(f"There is no project {name}, or it is private.")
-
-
-def maintains(viewer: Caller | None, project: ProjectRow) -> bool:
-    return viewer is not None and (viewer.is_admin or viewer.user_id == project.owner_id)
 
 
 def own_project(session: Session, caller: Caller, name: str) -> ProjectRow:
@@ -92,6 +89,7 @@ def delete_project(session: Session, caller: Caller, name: str) -> None:
     for submission_id in session.scalars(_submissions_of(project)).all():
         actions.delete(session, caller, submission_id)
     outbox.forget(session, project.sender)
+    session.execute(delete(StepRow).where(StepRow.commit.has(project_id=project.id)))
     session.delete(project)
 
 

@@ -1,10 +1,12 @@
 """Reads a project's steps, and accepts them."""
 
-from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy import ColumnElement, Select, func, select, true
 from sqlalchemy.orm import Session, contains_eager, joinedload
 
-from pqfarm.gate.steps import Acceptance, Direction, Movement, Step
+from pqfarm.gate.steps import Acceptance, Direction, Movement, Step, over_one_base
 from pqfarm_orchestrator.jobs.tables import JobRow
+from pqfarm_orchestrator.projects.maintainers import maintains
+from pqfarm_orchestrator.projects.runs import Run
 from pqfarm_orchestrator.projects.tables import CommitRow, ProjectRow, StepRow
 from pqfarm_orchestrator.refusals import Conflict, NotFound
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
@@ -29,16 +31,45 @@ def steps_where(*conditions: ColumnElement[bool]) -> Select[StepRow]:
     )
 
 
-def visible_steps(
-    session: Session, viewer: Caller | None, project: ProjectRow, *conditions: ColumnElement[bool]
-) -> list[Step]:
-    """The newest, oldest first. One of a public project's submissions may have been withdrawn."""
-    visible = (
+def steps_since_base(session: Session, run: Run, with_later_commits: bool = True) -> list[Step]:
+    """Those of its series on its branch, oldest first, each as a level over its base."""
+    if not (run.base_commit_id and run.base_sha):
+        return []
+    commit = session.get_one(CommitRow, run.commit_id)
+    since = StepRow.base_commit_id == run.base_commit_id
+    if not with_later_commits:
+        since &= StepRow.commit_id <= commit.id
+    if commit.branch == commit.project.default_branch:
+        # A withdrawn acceptance sends the base back, past commits that had bases of their own.
+        since |= (StepRow.base_commit_id > run.base_commit_id) & (StepRow.commit_id <= commit.id)
+    found = steps_where(
+        since,
+        CommitRow.project_id == commit.project_id,
+        CommitRow.branch == commit.branch,
+        StepRow.scheme == run.scheme,
+        StepRow.implementation == run.implementation,
+        StepRow.target == run.target,
+    )
+    return list(over_one_base(map(describe_step, session.scalars(found)), run.base_sha))
+
+
+def seen_by(viewer: Caller | None, project: ProjectRow) -> ColumnElement[bool]:
+    """Of a step. One of a public project's submissions may have been withdrawn."""
+    if maintains(viewer, project):
+        return true()
+    its_job = (
         select(JobRow.id)
         .join(SubmissionRow, SubmissionRow.id == JobRow.submission_id)
         .where(JobRow.id == StepRow.job_id, visible_to(viewer))
     )
-    found = steps_where(CommitRow.project_id == project.id, visible.exists(), *conditions)
+    return its_job.exists() | (StepRow.job_id.is_(None) & ~StepRow.withheld)
+
+
+def visible_steps(
+    session: Session, viewer: Caller | None, project: ProjectRow, *conditions: ColumnElement[bool]
+) -> list[Step]:
+    """The newest, oldest first."""
+    found = steps_where(CommitRow.project_id == project.id, seen_by(viewer, project), *conditions)
     newest = found.order_by(None).order_by(StepRow.commit_id.desc(), StepRow.id.desc())
     return [describe_step(row) for row in session.scalars(newest.limit(MAX_LISTED))][::-1]
 
@@ -50,6 +81,7 @@ def accept(
     if step.direction is not Direction.REGRESSION:
         raise Conflict(f"Step {step_id} is an improvement, which needs no accepting.")
     step.accepted_by, step.accepted_at, step.reason = caller.user_id, func.now(), reason
+    step.withdrawn = False
     session.flush()
     session.refresh(step)
     return step
@@ -57,6 +89,7 @@ def accept(
 
 def withdraw_acceptance(session: Session, project: ProjectRow, step_id: int) -> StepRow:
     step = _step(session, project, step_id)
+    step.withdrawn |= step.accepted_at is not None
     step.acceptor, step.accepted_at, step.reason = None, None, None
     session.flush()
     return step
@@ -72,6 +105,7 @@ def describe_step(row: StepRow) -> Step:
         subject=row.commit.subject,
         base_commit=row.base_commit.sha,
         job_id=row.job_id,
+        source_hash=row.source_hash,
         accepted=Acceptance(by=row.acceptor.name, reason=row.reason or "")
         if row.acceptor
         else None,

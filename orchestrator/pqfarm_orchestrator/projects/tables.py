@@ -1,7 +1,8 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import CheckConstraint, ForeignKey, UniqueConstraint
+from sqlalchemy import CheckConstraint, Double, ForeignKey, Text, UniqueConstraint
+from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pqfarm.gate.changes import Metric
@@ -78,6 +79,8 @@ class CommitSubmissionRow(Base):
     commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id", ondelete="CASCADE"), index=True)
     base_commit_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"))
     thresholds: Mapped[dict[str, Any] | None]
+    from_work_tree: Mapped[bool] = mapped_column(server_default="f")
+    """Of a head that was stored up to revision 0010. It may hold untracked files."""
 
 
 class StepRow(Base):
@@ -89,7 +92,13 @@ class StepRow(Base):
     id: Mapped[Id]
     commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id", ondelete="CASCADE"), index=True)
     base_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
-    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), index=True)
+    job_id: Mapped[int | None] = mapped_column(
+        ForeignKey("jobs.id", ondelete="SET NULL"), index=True
+    )
+    withheld: Mapped[bool] = mapped_column(server_default="f")
+    """Its submission was private in a public project when it was deleted."""
+    source_hash: Mapped[str]
+    baseline_hash: Mapped[str]
     scheme: Mapped[str]
     implementation: Mapped[str]
     target: Mapped[str]
@@ -100,11 +109,37 @@ class StepRow(Base):
     after: Mapped[int]
     percent: Mapped[float]
     percent_over_base: Mapped[float]
+    interval: Mapped[list[float] | None] = mapped_column(ARRAY(Double))
     accepted_by: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     accepted_at: Mapped[datetime | None]
     reason: Mapped[str | None]
+    withdrawn: Mapped[bool] = mapped_column(server_default="f")
+    """It was accepted once, so later commits may have been compared with it."""
     created_at: Mapped[Now]
 
     commit: Mapped[CommitRow] = relationship(foreign_keys=commit_id)
     base_commit: Mapped[CommitRow] = relationship(foreign_keys=base_commit_id)
+    acceptor: Mapped[UserRow | None] = relationship()
+
+
+class AcceptedFindingsRow(Base):
+    """Regressions that have no figure. The row stays when its acceptance is withdrawn."""
+
+    __tablename__ = "accepted_findings"
+    __table_args__ = (
+        CheckConstraint("(accepted_by IS NULL) = (accepted_at IS NULL)", "accepted_by_someone"),
+    )
+
+    id: Mapped[Id]
+    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id", ondelete="CASCADE"), index=True)
+    scheme: Mapped[str]
+    implementation: Mapped[str]
+    target: Mapped[str]
+    source_hash: Mapped[str]
+    baseline_hash: Mapped[str]
+    findings: Mapped[list[str]] = mapped_column(ARRAY(Text))
+    accepted_by: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    accepted_at: Mapped[datetime | None]
+    reason: Mapped[str | None]
+
     acceptor: Mapped[UserRow | None] = relationship()

@@ -10,6 +10,7 @@ from pqfarm_orchestrator.jobs.lifecycle import end_cancelled
 from pqfarm_orchestrator.jobs.service import visible_job
 from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
 from pqfarm_orchestrator.leaderboard.recording import forget_empty_entries
+from pqfarm_orchestrator.projects.submissions import keep_steps_as_hidden_as
 from pqfarm_orchestrator.references.service import with_current_reference, withdraw_references_of
 from pqfarm_orchestrator.refusals import Forbidden
 from pqfarm_orchestrator.scheduling.turns import queue_jobs
@@ -53,6 +54,7 @@ def delete(session: Session, caller: Caller, submission_id: int) -> None:
     submission = own_submission(session, caller, submission_id)
     jobs = _lock_jobs(session, submission)
     hashes = {one for job in jobs for one in (job.source_hash, job.baseline_hash) if one}
+    keep_steps_as_hidden_as(session, submission)
     session.delete(submission)
     session.flush()
     forget_empty_entries(session, submission.owner_id)

@@ -56,7 +56,7 @@ def describe_submission(session: Session, row: SubmissionRow) -> Submission:
 def fan_out(session: Session, caller: Caller, request: SubmissionRequest) -> list[JobSpec]:
     targets = [find_target(name).id for name in dict.fromkeys(request.targets)]
     wanted = list(dict.fromkeys(request.implementations))
-    _require_few(count := len(wanted) * len(targets))
+    require_few_jobs(count := len(wanted) * len(targets))
     require_trust(session, caller.user_id, targets)
     require_room(session, caller, jobs=count)
 
@@ -80,12 +80,12 @@ def fan_out(session: Session, caller: Caller, request: SubmissionRequest) -> lis
     ]
     if request.sweep:
         specs = [one for spec in specs for one in _each_build(session, spec)]
-        _require_few(len(specs))
+        require_few_jobs(len(specs))
         require_room(session, caller, jobs=len(specs))
     return specs
 
 
-def _require_few(jobs: int) -> None:
+def require_few_jobs(jobs: int) -> None:
     if jobs > MAX_JOBS_PER_SUBMISSION:
         raise BadInput(f"That makes {jobs} jobs; the limit is {MAX_JOBS_PER_SUBMISSION}.")
 
