@@ -5,9 +5,9 @@ from enum import StrEnum
 from typing import Annotated
 from uuid import UUID
 
-from pydantic import Field, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints
 
-from pqfarm.attribution import MAX_CREDIT, MAX_LICENCE
+from pqfarm.attribution import MAX_CREDIT, MAX_LICENCE, require_spdx
 from pqfarm.builds import with_best_builds
 from pqfarm.implementations import ImplementationName
 from pqfarm.jobs import JobOptions, JobSpec
@@ -37,8 +37,8 @@ MAX_ARTIFACT_BYTES = 32 * 2**20
 
 RowId = Annotated[int, Field(ge=1, lt=2**63)]
 _ONE_LINE = StringConstraints(strip_whitespace=True, pattern=r"^[^\x00-\x1f\x7f]+$")
-Licence = Annotated[str, _ONE_LINE, Field(max_length=MAX_LICENCE)]
-"""Best given as an SPDX expression."""
+Licence = Annotated[str, _ONE_LINE, Field(max_length=MAX_LICENCE), AfterValidator(require_spdx)]
+"""As it is entered. What is stored may be free text, so a reply has a plain `str`."""
 Credit = Annotated[str, _ONE_LINE, Field(max_length=MAX_CREDIT)]
 _Empty = Annotated[str, StringConstraints(strip_whitespace=True, max_length=0)]
 

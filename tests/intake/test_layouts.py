@@ -32,7 +32,7 @@ def edit(path, old, new):
     ("layout", "found"),
     [
         ("pqm4", [("toy-kem", "m4", "CC0-1.0"), ("toy-kem", "ref", "CC0-1.0")]),
-        ("pqclean", [("toy-kem", "clean", "Public domain")]),
+        ("pqclean", [("toy-kem", "clean", "LicenseRef-Public-Domain")]),
         ("nist", [("toy-kem", "ref", None)]),
         ("supercop", [("toykem", "ref", None)]),
         ("pqm4-2018", [("toy-2018", "ref", None)]),

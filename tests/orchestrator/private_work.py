@@ -18,7 +18,7 @@ class PrivateWork:
     """Submission 1, of the user `submit`. It was published once, and has to be gone from view."""
 
     def __init__(self, api, suffix=""):
-        self._api = api
+        self._api, self._suffix = api, suffix
         self.name = f"marked-name{suffix}"
         self.hash = api.upload(
             {"poly.c": f"marked-code{suffix}\n".encode() * 50, "marked-file": b""}
@@ -34,7 +34,7 @@ class PrivateWork:
         self._finish(leases[0], self._fast(leases[0].spec))
         self._finish(leases[1], failing_result(leases[1].spec, f"marked-finding{suffix}"))
         self.results = {each.job_id: passing_result(each.spec) for each in leases}
-        self.terms = {"licence": f"marked-licence{suffix}", "credit": f"marked-credit{suffix}"}
+        self.terms = {"licence": "LicenseRef-marked-licence", "credit": f"marked-credit{suffix}"}
         self.publish()
         api.post("/submissions/1/unpublish", "submit").raise_for_status()
         parts = ("name", "code", "file", "log", "program", "finding", "licence", "credit")
@@ -43,6 +43,10 @@ class PrivateWork:
 
     def publish(self):
         self._api.post("/submissions/1/publish", "submit", self.terms).raise_for_status()
+        # Older releases stored any text as a licence.
+        self._api.sql(
+            f"UPDATE submissions SET licence = $$marked-licence{self._suffix}$$ WHERE id = 1"
+        )
 
     def values(self, job, route):
         """For the parameters of paths and queries, by name."""

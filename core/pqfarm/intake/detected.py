@@ -21,7 +21,7 @@ class Detected(Model):
     """None if somebody must choose among `candidates`."""
     candidates: tuple[Slug, ...] = ()
     licence: str | None = None
-    """An SPDX id where the text is a well-known one, and otherwise the name of its file."""
+    """An SPDX expression. Text that is not a well-known licence gets a `LicenseRef-`."""
     credit: str | None = None
     warnings: tuple[str, ...] = ()
     tree: SourceTree

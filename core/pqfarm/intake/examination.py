@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from pqfarm.attribution import as_spdx
 from pqfarm.catalogue import find_scheme
 from pqfarm.errors import BadInput
 from pqfarm.intake import layouts
@@ -79,7 +80,7 @@ class Examiner:
             kind=kind,
             scheme=choice.scheme,
             candidates=choice.candidates,
-            licence=stated.licence or name_licence(licence, texts),
+            licence=_licence(folder, stated, name_licence(licence, texts)),
             credit=stated.credit or name_credit(_authors(folder, meta), [*own_notice, *texts]),
             warnings=(*folder.warnings, *filter(None, [choice.warning])),
             tree=recipe.beside(folder.files),
@@ -103,7 +104,7 @@ class Examiner:
             name_is_stated=bool(stated.name),
             kind=kind,
             scheme=chosen_scheme(stated.scheme, kind) if stated.scheme else None,
-            licence=stated.licence or name_licence(self._licences.nearest(folder.path), []),
+            licence=_licence(folder, stated, name_licence(self._licences.nearest(folder.path), [])),
             credit=stated.credit,
             warnings=tuple(folder.warnings),
             tree=stated.over(Recipe(), folder).beside(folder.files),
@@ -131,6 +132,18 @@ class Examiner:
             case [] if layout is Layout.NIST and self._responses.paths:
                 folder.warnings.append("No .rsp file has a record of its sizes, so none is used.")
         return None, evidence
+
+
+def _licence(folder: SourceFolder, stated: Statement, found: str | None) -> str | None:
+    """A licence matters only to publishing, so a wrong one does not stop a run."""
+    if not stated.licence:
+        return found
+    if not (expression := as_spdx(stated.licence)):
+        folder.warnings.append(
+            f"In {RECIPE_FILE}, the licence {stated.licence!r} is not an SPDX id or expression, "
+            "and is left out."
+        )
+    return expression
 
 
 def _interface(

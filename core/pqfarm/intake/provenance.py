@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from pqfarm.attribution import as_spdx
 from pqfarm.intake.upload import Upload, folders_above
 
 _MAX_CREDIT = 1_000
@@ -45,16 +46,16 @@ def name_licence(text: str | None, sources: Iterable[str]) -> str | None:
     """A licence file comes first, and then the tag that most of the sources carry."""
     if text is None:
         tags = Counter(tag[1].strip() for one in sources if (tag := _SPDX.search(one[:_HEAD])))
-        return tags.most_common(1)[0][0] if tags else None
-    if tag := _SPDX.search(text):
-        return tag[1].strip()
+        return as_spdx(tags.most_common(1)[0][0]) if tags else None
+    if (tag := _SPDX.search(text)) and (tagged := as_spdx(tag[1])):
+        return tagged
     flowing = " ".join(text.lower().split())
     named = [name for name, phrase in _TELLING_PHRASES.items() if phrase in flowing]
     if not named and "redistribution and use in source and binary forms" in flowing:
         named = ["BSD-3-Clause" if "endorse or promote" in flowing else "BSD-2-Clause"]
     if not named and flowing.startswith("public domain"):
-        named = ["Public domain"]
-    return named[0] if len(named) == 1 else "See LICENSE"
+        named = ["LicenseRef-Public-Domain"]
+    return named[0] if len(named) == 1 else "LicenseRef-See-LICENSE"
 
 
 def name_credit(authors: Iterable[str], texts: Iterable[str]) -> str | None:

@@ -130,7 +130,7 @@ def save_settings(
     try:
         wanted = ProjectSettings(
             public=bool(public),
-            licence=licence.strip() or None,
+            licence=None if licence == row.licence else licence.strip() or None,
             default_branch=default_branch.strip() or None,
             webhook=webhook,
         )

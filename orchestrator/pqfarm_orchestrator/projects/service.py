@@ -4,6 +4,7 @@ from sqlalchemy import ColumnElement, Select, delete, func, select, true, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from pqfarm.attribution import as_spdx
 from pqfarm.errors import BadInput
 from pqfarm.gate.projects import Project, ProjectSettings
 from pqfarm_orchestrator.projects.maintainers import maintains
@@ -98,7 +99,11 @@ def _pass_on_terms(
 ) -> None:
     theirs = update(SubmissionRow).where(SubmissionRow.id.in_(_submissions_of(project)))
     if licence:
-        session.execute(theirs.where(SubmissionRow.licence.is_(None)).values(licence=licence))
+        # One that has a valid licence of its own keeps it.
+        given = select(SubmissionRow.licence).where(SubmissionRow.id.in_(_submissions_of(project)))
+        own = [one for one in set(session.scalars(given)) - {project.licence} if as_spdx(one)]
+        inherits = SubmissionRow.licence.is_(None) | SubmissionRow.licence.not_in(own)
+        session.execute(theirs.where(inherits).values(licence=licence))
     if public > project.public:
         session.execute(
             theirs.where(SubmissionRow.published_at.is_(None)).values(published_at=func.now())
