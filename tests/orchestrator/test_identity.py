@@ -65,3 +65,31 @@ def test_the_top_folder_takes_over_the_name_that_it_had_before_paths_were_kept(a
     ci = public(api)
     name_given(ci, 1, name="my-clone")
     assert name_given(ci, 2, name="checkout", path=".") == "my-clone"
+
+
+def test_a_clone_of_another_name_keeps_the_acceptance_the_chart_and_the_row(api, pushes):
+    pushes.push("Start", name=".")
+    pushes.send("PUT", public=True, licence="MIT")
+    pushes.push("Faster", name=".", cycles=900_000)
+    pushes.git("switch", "--create", "topic")
+    assert pushes.push("Mask", name=".", cycles=2_000_000) == 1
+    pushes.accept(pushes.steps()[-1])
+    charts = api.get("/projects/lattice").text.count("<svg")
+
+    pushes.folder = pushes.folder.rename(pushes.folder.with_name("checkout"))
+    assert pushes.push("Explain", name=".", cycles=2_000_001) == 0
+    pushes.git("switch", "main")
+    assert pushes.push("Tidy", name=".", cycles=900_001) == 0
+    assert len(pushes.steps()) == 2
+    assert api.get("/projects/lattice").text.count("<svg") == charts > 0
+    (row,) = tables(api)[0]["rows"]
+    assert (row["implementation"], row["operations"]["encaps"]["median"]) == ("lattice", 900_001)
+
+
+def test_namesakes_in_one_project_are_apart_however_they_are_gated(api, pushes):
+    for folder, cycles in (("a", 1000), ("b", 2000)):
+        (pushes.folder / folder).mkdir()
+        pushes.commit("Add one", name=f"{folder}/ref", cycles=cycles)
+    for what in ("a/ref", "b", "."):
+        assert pushes.gate(what=what) == 0
+    assert set(api.sql("SELECT implementation FROM jobs")) == {"ref", "b-ref"}

@@ -1,6 +1,7 @@
 """Which rows the leaderboard has, and whose they are."""
 
 import pytest
+from playwright.sync_api import expect
 
 from pqfarm.catalogue import find_scheme
 from pqfarm.epoch import EPOCH
@@ -8,6 +9,7 @@ from pqfarm_orchestrator.leaderboard.epochs import queue_for_epoch
 from tests.orchestrator.ci_runs import Ci
 from tests.orchestrator.entries import BOARD, enter, tables
 from tests.orchestrator.samples import passing_result
+from tests.support.browser import scrolls_sideways
 
 HOST, OTHER = "x86-64", "other submitter"
 SAME = {"api.h": b"// the same bytes"}
@@ -99,6 +101,7 @@ def test_a_copy_gains_no_row_by_another_target_or_build_or_by_waiting(api):
     enter(api, "original", files=SAME, options={"effort": "quick"})
     elsewhere = enter(api, "copy", files=SAME, caller=OTHER, target=HOST)
     assert rows(api, HOST) == [("original", "submit", elsewhere)]
+    assert "ranks under another name" in page(api, elsewhere)
     assert "not ranked" in api.get(f"/badges/{HOST}/ml-kem-768/copy.svg?author={OTHER}").text
     small = enter(api, "copy", files=SAME, caller=OTHER, options={"optimisation": "-Os"})
     assert rows(api) == [("original", "submit", small)]
@@ -183,3 +186,14 @@ def test_a_new_epoch_ranks_each_project_again_and_leaves_its_history_alone(api):
     (table,) = tables(api, f"epoch={EPOCH + 1}")
     assert [row["project"] for row in table["rows"]] == ["alpha", "beta"]
     assert f'/jobs/{job}"' not in api.get("/projects/beta/commits/2").text
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_a_jobs_page_says_why_it_is_not_ranked(api, site, open_page, width):
+    noisy = enter(api, "mine", target=HOST, result=NOISY)
+    tab = open_page(site, viewport={"width": width, "height": 800})
+    tab.goto(f"/jobs/{noisy}")
+    expect(tab.locator("#unranked")).to_contain_text("not ranked. The host was too busy")
+    assert not scrolls_sideways(tab)
+    tab.locator("#unranked").get_by_role("link").click()
+    expect(tab.locator("#verdict")).to_contain_text("in the queue")

@@ -1,6 +1,6 @@
 """Says why a job that passed has no row on the leaderboard."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -23,6 +23,7 @@ from pqfarm_orchestrator.leaderboard.tables import (
 class Unranked:
     reason: str
     see_job: int | None = None
+    headline: str = "This run is not ranked."
 
 
 def why_unranked(session: Session, job: JobRow, result: JobResult | None) -> Unranked | None:
@@ -67,11 +68,11 @@ def _by_standing(session: Session, job: JobRow, entry: EntryRow) -> Unranked | N
         return Unranked("It is not published.")
     if standing.job_id != job.id:
         return Unranked("An entry is ranked by its newest published run.", standing.job_id)
-    if standing.is_copy and standing.author:
-        first = f"{standing.implementation} {byline(standing.author, standing.project)}"
-        return Unranked(f"The same sources were published first as {first}, which has the row.")
     if standing.is_copy:
-        return Unranked(f"These are the bundled {standing.implementation}, which has the row.")
+        name = f"{standing.implementation} {byline(standing.author, standing.project)}".strip()
+        whose = "were published first" if standing.author else "are bundled with pqfarm"
+        copy = Unranked(f"The same sources {whose} as {name}, which has the row.")
+        return copy if standing.obstacle else replace(copy, headline="It ranks under another name.")
     if standing.obstacle == Obstacle.DUPLICATE:
         return Unranked("The same sources have a row already, under another of its author's names.")
     if standing.epoch != EPOCH:
