@@ -103,6 +103,11 @@ def _run_call(trial: Trial, harness: Harness, call: SingleCall) -> Finding | str
     route = routes.route(call, harness.hello)
     if isinstance(route, str):
         return route
+    if call.key_seed:  # The secret key stays in its buffer.
+        harness.seed(Generator.SUPPLIED, call.key_seed)
+        if returned := harness.call(Operation.KEYPAIR, given=call.label).reply.returned:
+            message = f"In {call.label}, keypair returned {returned} on a valid seed, not 0."
+            return Finding(kind="wrong-return", message=message)
     for buffer, value in route.inputs.items():
         harness.write(buffer, value)
     if call.operation is Operation.DECAPS and Buffer.CIPHERTEXT not in route.inputs:

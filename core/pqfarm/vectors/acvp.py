@@ -10,6 +10,14 @@ from pqfarm.errors import BadInput
 _Object = dict[str, Any]
 _Value = TypeVar("_Value")
 
+_ANSWERS = {
+    "keyGen": ("ek", "dk", "pk", "sk"),
+    "encapDecap": ("c", "k", "testPassed"),
+    "sigGen": ("signature",),
+    "sigVer": ("testPassed",),
+}
+_PAIR_HINT = ". A prompt.json and its expectedResults.json must lie side by side, under those names"
+
 
 @dataclass(frozen=True)
 class AcvpTest:
@@ -17,6 +25,8 @@ class AcvpTest:
 
     file: str
     keys: _Object
+    is_paired: bool
+    """It was joined from a prompt and its results."""
 
     @property
     def label(self) -> str:
@@ -43,13 +53,14 @@ class AcvpTest:
     def _typed(self, key: str, wanted: type[_Value], default: object, described: str) -> _Value:
         value = self.keys[key] if self.has(key) else default
         if value is None:
-            raise self.broken(
-                f"`{key}` is missing. A prompt.json and its expectedResults.json "
-                "must lie side by side, under those names"
-            )
+            raise self.broken(f"`{key}` is missing{_PAIR_HINT * self._is_in_other_half(key)}")
         if not isinstance(value, wanted):
             raise self.broken(f"`{key}` must be {described}")
         return value
+
+    def _is_in_other_half(self, key: str) -> bool:
+        answers = _ANSWERS.get(str(self.keys.get("mode")), ())
+        return not self.is_paired and (key in answers or not self.has("parameterSet"))
 
 
 def read_tests(texts: dict[str, str]) -> list[AcvpTest]:
@@ -67,7 +78,7 @@ def read_tests(texts: dict[str, str]) -> list[AcvpTest]:
                 if key in earlier and keys.get(key, earlier[key]) != earlier[key]:
                     raise BadInput(f"{' and '.join(texts)} differ in `{key}`: they are no pair.")
             earlier |= keys
-    return [AcvpTest(next(iter(texts)), keys) for keys in joined.values()]
+    return [AcvpTest(next(iter(texts)), keys, len(texts) > 1) for keys in joined.values()]
 
 
 def _vector_set(text: str, name: str) -> _Object:

@@ -27,6 +27,7 @@ _PRE_HASHES: dict[str, tuple[int, Callable[[bytes], bytes]]] = {
     "SHAKE-256": (12, lambda data: hashlib.shake_256(data).digest(64)),
 }
 _KEY_SEEDS = {"ML-KEM": ("d", "z"), "ML-DSA": ("seed",), "SLH-DSA": ("skSeed", "skPrf", "pkSeed")}
+_KEY_SEED_BYTES = {"ML-KEM": 64, "ML-DSA": 32}
 
 
 def parameter_set(test: AcvpTest) -> str:
@@ -57,10 +58,12 @@ def _keys(test: AcvpTest) -> SingleCall:
 def _kem(test: AcvpTest) -> SingleCall:
     function = test.word("function")
     encapsulates = function.startswith("encapsulation")
+    key, key_seed = ({"pk": test.octets("ek")}, None) if encapsulates else _secret_key(test, "dk")
     call = SingleCall(
         label=test.label,
         operation=Operation.ENCAPS if encapsulates else Operation.DECAPS,
-        inputs={"pk": test.octets("ek")} if encapsulates else {"sk": test.octets("dk")},
+        inputs=key,
+        key_seed=key_seed,
     )
     rest: dict[str, object]
     match function:
@@ -79,7 +82,7 @@ def _kem(test: AcvpTest) -> SingleCall:
 
 def _signing(test: AcvpTest) -> SingleCall:
     interface, signed = _what_is_signed(test)
-    secret_key = test.octets("sk")
+    key, key_seed = _secret_key(test, "sk")
     is_lattice = test.word("algorithm") == "ML-DSA"
     if not test.flag("deterministic"):
         randomness = _randomness(test, "rnd" if is_lattice else "additionalRandomness")
@@ -87,13 +90,15 @@ def _signing(test: AcvpTest) -> SingleCall:
         randomness = bytes(32)
     else:
         # PK.seed, the third quarter of the key (FIPS 205, algorithm 19, line 2).
+        secret_key = test.octets("sk")
         quarter = min(len(secret_key) // 4, _MAX_RANDOM_BYTES)
         randomness = secret_key[2 * quarter : 3 * quarter]
     return SingleCall(
         label=test.label,
         operation=Operation.SIGN,
         interface=interface,
-        inputs={"sk": secret_key, **signed},
+        inputs=key | signed,
+        key_seed=key_seed,
         randomness=randomness,
         outputs={"signature": test.octets("signature")},
     )
@@ -108,6 +113,22 @@ def _verifying(test: AcvpTest) -> SingleCall:
         inputs={"pk": test.octets("pk"), "signature": test.octets("signature"), **signed},
         valid=test.flag("testPassed"),
     )
+
+
+def _secret_key(test: AcvpTest, name: str) -> tuple[dict[str, bytes], bytes | None]:
+    """The key as an input, or else its seed."""
+    match test.word("keyFormat", default="expanded"):
+        case "expanded":
+            return {"sk": test.octets(name)}, None
+        case "seed":
+            # ML-KEM's specification has d and z joined as `seed`. NIST's server sends them apart.
+            parts = ("seed",) if test.has("seed") else _KEY_SEEDS[test.word("algorithm")]
+            seed, length = _randomness(test, *parts), _KEY_SEED_BYTES.get(test.word("algorithm"))
+            if length and len(seed) != length:
+                raise test.broken(f"the key's seed has {len(seed)} bytes, and should have {length}")
+            return {}, seed
+        case other:
+            raise test.broken(f"the keyFormat {other[:40]!r} is neither expanded nor seed")
 
 
 def _what_is_signed(test: AcvpTest) -> tuple[Interface, dict[str, bytes]]:

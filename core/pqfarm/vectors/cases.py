@@ -52,6 +52,8 @@ class SingleCall(Model):
     inputs: dict[str, bytes] = {}
     """By field: pk, sk, ct, msg, signature, context, prefix."""
     randomness: bytes = Field(default=b"", max_length=256)
+    key_seed: bytes | None = Field(default=None, max_length=256, exclude_if=lambda seed: not seed)
+    """In place of `sk`: the randomness from which the implementation generates that key first."""
     outputs: dict[str, bytes] = {}
     valid: bool = True
     """False if the operation must refuse its input."""
