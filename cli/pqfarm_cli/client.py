@@ -115,12 +115,12 @@ class Client:
         if response.is_server_error:
             state = f"The farm at {self.url} is out of order ({response.status_code})."
             with suppress(ValidationError):
-                state += f" {Problem.model_validate_json(response.content).detail}"
+                state += f" {Problem.from_reply(response.content).detail}"
             raise Unavailable(state)
         try:
             if response.is_success:
-                return reply.model_validate_json(response.content)
-            refusal = Problem.model_validate_json(response.content).detail
+                return reply.from_reply(response.content)
+            refusal = Problem.from_reply(response.content).detail
         except ValidationError:
             raise FarmError(
                 f"{self.url} does not answer as this version of pqfarm does "

@@ -1,6 +1,6 @@
 """The base of all data that crosses a boundary."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
@@ -16,6 +16,11 @@ class Model(BaseModel):
         ser_json_bytes="base64",
         val_json_bytes="base64",
     )
+
+    @classmethod
+    def from_reply(cls, content: bytes) -> Self:
+        """A newer farm may add fields at any depth. In a file or a request, one is a mistake."""
+        return cls.model_validate_json(content, extra="ignore")
 
 
 def describe_invalid(error: ValidationError) -> str:

@@ -52,7 +52,7 @@ class BrokeDown(Unreachable):
 class Refused(FarmError):
     def __init__(self, response: httpx.Response) -> None:
         try:
-            super().__init__(Problem.model_validate_json(response.content).detail)
+            super().__init__(Problem.from_reply(response.content).detail)
         except ValueError:
             super().__init__(f"{response.url} answered {response.status_code}.")
         self.status = response.status_code
@@ -68,33 +68,33 @@ class Orchestrator:
         self._settings = settings
 
     def report(self, report: BoardReport) -> BoardOrders:
-        return BoardOrders.model_validate_json(self._request("POST", "/boards", report))
+        return BoardOrders.from_reply(self._request("POST", "/boards", report))
 
     def broker(self, board: BoardIdentity) -> str:
         reply = self._request("POST", "/boards/broker", board)
-        return BrokerAccess.model_validate_json(reply).redis_url
+        return BrokerAccess.from_reply(reply).redis_url
 
     def claim(self, request: ClaimRequest) -> Lease | None:
         reply = self._request("POST", "/claims", request)
-        return None if reply == b"null" else Lease.model_validate_json(reply)
+        return None if reply == b"null" else Lease.from_reply(reply)
 
     def source(self, lease: Lease, source_hash: str) -> SourceTree:
         reply = self._request("GET", _below(lease, f"sources/{source_hash}"))
-        tree = SourceTree.model_validate_json(reply)
+        tree = SourceTree.from_reply(reply)
         if tree.hash != source_hash:
             raise FarmError(f"The sources sent as {source_hash} have the hash {tree.hash}.")
         return tree
 
     def heartbeat(self, lease: Lease, beat: Heartbeat) -> HeartbeatReply:
         reply = self._request("POST", _below(lease, "heartbeat"), beat)
-        return HeartbeatReply.model_validate_json(reply)
+        return HeartbeatReply.from_reply(reply)
 
     def keep(self, lease: Lease, artifacts: Artifacts) -> None:
         self._request("POST", _below(lease, "artifacts"), artifacts)
 
     def finish(self, lease: Lease, result: JobResult) -> ResultReceipt:
         reply = self._request("POST", _below(lease, "result"), result)
-        return ResultReceipt.model_validate_json(reply)
+        return ResultReceipt.from_reply(reply)
 
     def release(self, lease: Lease) -> None:
         self._request("POST", _below(lease, "release"))
