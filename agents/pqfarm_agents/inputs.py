@@ -35,7 +35,8 @@ def inputs_hash(spec: JobSpec, board: Board) -> str:
 @cache
 def _farm_itself() -> str:
     code = Path(pqfarm.__file__).parent, Path(__file__).parent
-    files = [path for folder in code for path in sorted(folder.rglob("*.py"))]
+    files = [path for folder in code for path in sorted(folder.rglob("*"))]
+    files = [path for path in files if path.suffix in (".py", ".c")]
     files += [
         path for folder in (paths.HARNESS, paths.BOARDS) for path in sorted(folder.rglob("*"))
     ]

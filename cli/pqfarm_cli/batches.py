@@ -2,20 +2,23 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from importlib.metadata import version
 
 from pydantic import ValidationError
 
 from pqfarm.agreement import held_to, rests_on_agreement
 from pqfarm.boards import Board
 from pqfarm.builds import swept
+from pqfarm.errors import FarmError
 from pqfarm.jobs import JobOptions, JobSpec
 from pqfarm.recipes import Recipe
 from pqfarm.results import Finding, JobResult, Report, Stage, Verdict
+from pqfarm.sources import SourceTree
 from pqfarm.targets import find_target
 from pqfarm.wire import error_result
-from pqfarm_agents.build.harness import harness_files
 from pqfarm_agents.cache import key_of
+from pqfarm_agents.inputs import inputs_hash
+from pqfarm_agents.languages.choice import library_for
+from pqfarm_agents.outcomes import Failed, Skipped
 from pqfarm_cli.journal import Journal
 from pqfarm_cli.local_jobs import job_for
 from pqfarm_cli.output import console, plain
@@ -39,14 +42,14 @@ def run_batch(
         own: list[JobResult] = []
         for board, chosen in _builds(selected, boards, options, sweep):
             spec = job_for(selected, board.target, chosen)[0]
-            step = _step(spec, board)
-            if (result := _recalled(journal, step)) is None:
+            step = _step(spec, selected.tree, board)
+            if step is None or (result := _recalled(journal, step)) is None:
                 try:
                     result = run_one(selected, board, chosen)
                 except Exception as error:
                     console.print_exception()
                     result = error_result(spec, "farm-error", f"A fault in pqfarm: {error!r}")
-                if result.verdict is not Verdict.ERROR:
+                if step and result.verdict is not Verdict.ERROR:
                     journal.note(step, result.model_dump_json())
             own.append(held_to(result, {one.target: one.kat for one in own if one.kat}))
         results += own
@@ -65,9 +68,18 @@ def _builds(
             yield board, options
 
 
-def _step(spec: JobSpec, board: Board) -> str:
-    farm = version("pqfarm"), harness_files(find_target(board.target).toolchain)
-    return key_of(spec.model_dump_json(), board.model_dump_json(), *farm)
+def _step(spec: JobSpec, tree: SourceTree, board: Board) -> str | None:
+    """All that the result depends on. None if a tool is missing, which the job will report."""
+    try:
+        try:
+            # It names the language's own compiler, and the system's libraries.
+            library = library_for(spec.scheme, tree, find_target(board.target), spec.options).key
+        except (Failed, Skipped) as obstacle:
+            library = str(obstacle)
+        inputs = inputs_hash(spec, board)
+    except (FarmError, OSError):
+        return None
+    return key_of(spec.model_dump_json(), board.model_dump_json(), inputs, library)
 
 
 def _recalled(journal: Journal, step: str) -> JobResult | None:

@@ -12,6 +12,7 @@ from rich.table import Table
 from pqfarm.errors import BadInput
 from pqfarm.intake.detected import Intake
 from pqfarm.jobs import JobOptions
+from pqfarm.lab import own_version
 from pqfarm.results import Report
 from pqfarm.wire import Submission
 from pqfarm_agents.cache import key_of
@@ -81,7 +82,8 @@ def _send_each(
 ) -> list[Submission]:
     sent: list[Submission] = []
     for selected in selection:
-        step = key_of(selected.title, selected.tree.hash, targets, job_options.model_dump_json())
+        what = selected.title, selected.tree.hash, selected.licence, selected.credit
+        step = key_of(what, targets, job_options.model_dump_json(), own_version())
         try:
             if not (submission := _sent_before(client, journal, step)):
                 submission = send(client, [selected], targets, job_options, _BULK_PRIORITY)
