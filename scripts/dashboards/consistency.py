@@ -1,6 +1,6 @@
 from grafana_foundation_sdk.builders.dashboard import Dashboard
 
-from .parts import among, board, count, over_time, rows, variable
+from .parts import PLAIN, among, board, count, over_time, rows, variable
 
 LAST_NIGHT = "night = (SELECT max(night) FROM night_runs WHERE ended_at IS NOT NULL)"
 _SHOWN = f"FROM night_results WHERE {LAST_NIGHT} AND {among('scheme')}"
@@ -10,8 +10,13 @@ def consistency() -> Dashboard:
     schemes = "SELECT DISTINCT scheme FROM night_results ORDER BY 1"
     built = board("consistency", "KAT consistency", "30d")
     built.with_variable(variable("scheme", schemes, many=True))
-    for title, status in (("Agree", "agrees"), ("Differ", "differs"), ("Not run", "not-run")):
-        built.with_panel(count(title, f"SELECT count(*) {_SHOWN} AND status = '{status}'"))
+    for title, status, colours in (
+        ("Agree", "agrees", (PLAIN, "green")),
+        ("Differ", "differs", ("green", "red")),
+        ("Not run", "not-run", (PLAIN, "orange")),
+    ):
+        query = f"SELECT count(*) {_SHOWN} AND status = '{status}'"
+        built.with_panel(count(title, query, *colours))
     by_night = f"""
         SELECT started_at AS time, shown AS metric, count(*) FILTER (WHERE status = shown) AS value
           FROM night_results, unnest(ARRAY['agrees', 'differs', 'not-run']) AS shown

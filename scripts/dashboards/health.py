@@ -48,7 +48,7 @@ def health() -> Dashboard:
         .refresh("1m")
         .with_panel(count("Queued", "SELECT count(*) FROM job_waits WHERE left_queue_at IS NULL"))
         .with_panel(count("Running", "SELECT count(*) FROM board_work WHERE ended_at IS NULL"))
-        .with_panel(count("Healthy boards", fit))
+        .with_panel(count("Healthy boards", fit, if_none="red", if_any="green"))
         .with_panel(over_time("Queue depth", "short", _QUEUE_DEPTH))
         .with_panel(over_time("Waiting time", "s", _WAITING_TIME, "The median, of people's jobs."))
         .with_panel(over_time("Board use, by hour", "percentunit", _BOARD_USE))

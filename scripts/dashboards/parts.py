@@ -4,19 +4,28 @@ from dataclasses import dataclass
 from textwrap import dedent
 from typing import Literal, Self
 
-from grafana_foundation_sdk.builders import dashboard, stat, table, timeseries
+from grafana_foundation_sdk.builders import common, dashboard, stat, table, timeseries
 from grafana_foundation_sdk.cog.builder import Builder
 from grafana_foundation_sdk.cog.variants import Dataquery
 from grafana_foundation_sdk.models.common import (
     DataSourceRef,
+    LegendDisplayMode,
+    LegendPlacement,
     LineInterpolation,
     VisibilityMode,
 )
-from grafana_foundation_sdk.models.dashboard import VariableOption, VariableRefresh
+from grafana_foundation_sdk.models.dashboard import (
+    Threshold,
+    ThresholdsMode,
+    VariableOption,
+    VariableRefresh,
+)
 
 PLUGIN = "grafana-postgresql-datasource"
 DATASOURCE_UID = "pqfarm"
 DATASOURCE = DataSourceRef(type_val=PLUGIN, uid=DATASOURCE_UID)
+PLAIN = "text"
+"""The colour of a number that is neither good nor bad."""
 
 
 @dataclass
@@ -67,6 +76,8 @@ def board(uid: str, title: str, since: str) -> dashboard.Dashboard:
 
 def over_time(title: str, unit: str, query: str, note: str = "") -> timeseries.Panel:
     """The query gives time, metric and one value, in the order of time."""
+    legend = common.VizLegendOptions().show_legend(True)  # The SDK's default is none.
+    legend.display_mode(LegendDisplayMode.LIST).placement(LegendPlacement.BOTTOM)
     return (
         timeseries.Panel()
         .title(title)
@@ -74,6 +85,8 @@ def over_time(title: str, unit: str, query: str, note: str = "") -> timeseries.P
         .datasource(DATASOURCE)
         .with_target(Sql(query, "time_series"))
         .unit(unit)
+        .legend(legend)
+        .thresholds(_colours())
         .line_interpolation(LineInterpolation.STEP_AFTER)
         .show_points(VisibilityMode.ALWAYS)
         .span_nulls(True)
@@ -89,11 +102,26 @@ def rows(title: str, query: str, note: str = "") -> table.Panel:
         .description(note)
         .datasource(DATASOURCE)
         .with_target(Sql(query, "table"))
+        .thresholds(_colours())
         .span(24)
         .height(10)
     )
 
 
-def count(title: str, query: str) -> stat.Panel:
-    target = Sql(query, "table")
-    return stat.Panel().title(title).datasource(DATASOURCE).with_target(target).span(8).height(4)
+def count(title: str, query: str, if_none: str = PLAIN, if_any: str = PLAIN) -> stat.Panel:
+    return (
+        stat.Panel()
+        .title(title)
+        .datasource(DATASOURCE)
+        .with_target(Sql(query, "table"))
+        .thresholds(_colours(if_none, if_any))
+        .span(8)
+        .height(4)
+    )
+
+
+def _colours(if_none: str = PLAIN, if_any: str = PLAIN) -> dashboard.ThresholdsConfig:
+    """Without thresholds, Grafana shows a number in green, and from 80 in red."""
+    steps = [Threshold(value=None, color=if_none)]
+    steps += [Threshold(value=1, color=if_any)] if if_any != if_none else []
+    return dashboard.ThresholdsConfig().mode(ThresholdsMode.ABSOLUTE).steps(steps)

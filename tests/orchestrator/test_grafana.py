@@ -4,6 +4,8 @@ import psycopg
 import pytest
 
 from pqfarm import paths
+from pqfarm.epoch import EPOCH
+from pqfarm.results import Platform
 from pqfarm_orchestrator.nightly.closing import close_if_over
 from pqfarm_orchestrator.nightly.settings import NightlySettings
 from pqfarm_orchestrator.storage.grafana_roles import Audience, admit_grafana
@@ -139,3 +141,64 @@ def test_neither_role_reads_a_table_or_writes_anything(api, audience):
         ):
             with pytest.raises(psycopg.errors.InsufficientPrivilege):
                 connection.execute(statement)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"counter": "systick"}, {"clock_hz": 24_000_001}, {"timing_model": "9"}, {"memory_map": "b"}],
+    ids=lambda change: next(iter(change)),
+)
+def test_platforms_that_differ_in_any_way_are_ranked_apart(api, public, change):
+    usual = Platform(
+        target=BOARD,
+        source="model",
+        cpu='A "Cortex-M4"',
+        clock_hz=24_000_000,
+        memory_map="a",
+        timing_model="1",
+        counter="simulator",
+        epoch=EPOCH,
+    )
+    other = Platform(**usual.model_dump() | change)
+    enter(api, "one", 1_000, result={"platform": usual})
+    enter(api, "other", 2_000, result={"platform": other})
+    assert len(public.execute("SELECT DISTINCT platform FROM leaderboard").fetchall()) == 2
+    assert len(panels(public)["Key encapsulation on $platform"]) == 1
+
+
+def test_a_projects_line_does_not_join_two_platforms(api, public):
+    ci = Ci(api, "lattice")
+    assert ci.configure(public=True, licence="MIT").status_code == 200
+    ci.push(1, 1_000_000)
+    api.sql("UPDATE platforms SET timing_model = 'earlier', fingerprint = 'earlier'")
+    ci.push(2, 1_000_000)
+    assert len(public.execute("SELECT DISTINCT platform FROM commit_figures").fetchall()) == 2
+
+
+def every_panel():
+    return {panel["title"]: panel for one in grafana.dashboards() for panel in one["panels"]}
+
+
+@pytest.mark.parametrize(
+    ("title", "value", "colour"),
+    [
+        ("Differ", 0, "green"),
+        ("Differ", 3, "red"),
+        ("Agree", 120, "green"),
+        ("Not run", 1, "orange"),
+        ("Healthy boards", 0, "red"),
+        ("Healthy boards", 100, "green"),
+        ("Queued", 100, "text"),
+        ("Running", 100, "text"),
+    ],
+)
+def test_a_counts_colour_says_whether_it_is_good(title, value, colour):
+    grafanas_default = {"steps": [{"color": "green"}, {"value": 80, "color": "red"}]}
+    settings = every_panel()[title].get("fieldConfig", {}).get("defaults", {})
+    base, *steps = settings.get("thresholds", grafanas_default)["steps"]
+    assert [base, *(step for step in steps if value >= step["value"])][-1]["color"] == colour
+
+
+def test_every_chart_has_a_legend():
+    charts = [panel for panel in every_panel().values() if panel["type"] == "timeseries"]
+    assert {chart["options"]["legend"]["showLegend"] for chart in charts} == {True}
