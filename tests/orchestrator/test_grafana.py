@@ -93,7 +93,7 @@ def test_every_query_runs_on_a_filled_farm(api, public):
     assert "Mask lattice's keys" in shown["Regressions"][0]["text"]
     ranking = shown["Key encapsulation on $platform"]
     assert [(row["place"], row["implementation"]) for row in ranking] == [
-        (1, "fast by submit"),
+        (1, "fast by submit/lattice"),
         (2, "slow by submit"),
     ]
     assert shown["Last night"][0]["status"] == "differs"
