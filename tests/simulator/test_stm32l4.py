@@ -11,6 +11,7 @@ GPIOD_MODER, PORT_D, PORT_G = 0x48000C00, 1 << 3, 1 << 6
 RNG_CR, RNG_SR, RNG_DR = 0x50060800, 0x50060804, 0x50060808
 FLASH_KEYR, FLASH_SR, FLASH_CR = 0x40022008, 0x40022010, 0x40022014
 PROGERR, PGAERR, PGSERR = 1 << 3, 1 << 5, 1 << 7
+PEMPTY = 1 << 17
 PAGE_2, PAGE_3 = 0x08002000, 0x08003000
 ERASED = ALL_ANALOG = 0xFFFFFFFF
 
@@ -117,7 +118,7 @@ def test_locked_flash_keeps_its_contents(board):
 
 def test_flash_takes_aligned_double_words_once_between_erasures(board):
     def status_after(address, low, high):
-        board.ask("w", FLASH_SR, ERASED)
+        board.ask("w", FLASH_SR, PROGERR | PGAERR | PGSERR)
         board.ask("w", address, low)
         board.ask("w", address + 4, high)
         return board.ask("r", FLASH_SR)
@@ -141,5 +142,37 @@ def test_openocd_unlocks_a_protected_chip_and_flashes_it(monitor, tmp_path):
         assert status == 1
         assert "Programming Failed" in log
         succeed(board, "init", "reset halt", "stm32l4x unlock 0", "exit", target=L4_TARGET)
-        assert "Verified OK" in succeed(board, program(monitor.elf), target=L4_TARGET)
+        toggle = "init", f"mww {FLASH_SR} {PEMPTY}"
+        assert "Verified OK" in succeed(board, *toggle, program(monitor.elf), target=L4_TARGET)
         assert board.read(4) == GREETING
+
+
+def test_a_chip_that_was_blank_at_power_on_boots_its_rom_until_pempty_is_toggled(monitor):
+    def toggle_and_reset():
+        succeed(board, "init", f"mww {FLASH_SR} {PEMPTY}", "reset run", "exit", target=L4_TARGET)
+
+    def assert_in_rom():
+        log = succeed(board, "init", "halt", "exit", target=L4_TARGET)
+        assert "pc: 0x1fff00" in log
+        assert board.is_silent(0)
+
+    with VirtualBoard(chip=L4_CHIP) as board:
+        assert "Verified OK" in succeed(board, program(monitor.elf), target=L4_TARGET)
+        assert_in_rom()
+        toggle_and_reset()
+        assert board.read(4) == GREETING
+        assert board.ask("r", FLASH_SR) == 0
+        board.ask("w", FLASH_SR, PEMPTY)
+        assert board.ask("r", FLASH_SR) == PEMPTY
+        succeed(board, "init", "reset run", "exit", target=L4_TARGET)
+        assert_in_rom()
+
+
+def test_a_noisy_console_flips_one_bit_in_every_nth_byte(monitor):
+    with start(monitor, "--corrupt-output", 3, "--corrupt-input", 11) as board:
+        assert board.read(4) == b"heno"
+        board.send("r", PAGE_2)
+        assert board.read(4) == b"\xff\xfb\xff\xff"
+        # The 11th byte is the lowest of this address, which then names the next half-word.
+        board.send("r", 0xE0042000)
+        assert board.read(2) == bytes([0x03 ^ 8, 0x10])

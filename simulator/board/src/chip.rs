@@ -7,6 +7,9 @@ use armv7em::Peripherals;
 pub trait Chip: Peripherals {
     fn wires(&mut self) -> &mut Wires;
 
+    /// Called once, at power-on, if the first word of flash is erased.
+    fn note_empty_flash(&mut self) {}
+
     /// The core's clock, which paces a sleep.
     fn clock_hz(&self) -> u32;
 

@@ -26,6 +26,7 @@ use crate::deadline::Deadline;
 use crate::error::Error;
 use crate::options::Options;
 use crate::profile::{Family, Profile};
+use crate::stm32::boot_rom;
 use crate::stm32::f4::Stm32F4;
 use crate::stm32::l4::{Line, Stm32L4};
 use crate::watch::Watch;
@@ -63,11 +64,25 @@ fn power_on(
     profile: &Profile,
     options: &Options,
 ) -> Result<(), Error> {
-    let config = profile.core_config(options.extra_stack, options.call_site());
+    let mut config = profile.core_config(options.extra_stack, options.call_site());
+    let has_boot_rom = matches!(profile.family, Family::Stm32l4Plus);
+    if has_boot_rom {
+        // First, so that extra stack can cover it.
+        config.regions.insert(0, boot_rom::region());
+    }
     let mut machine =
         Machine::new(config, chip).map_err(|cause| Error::file(&options.chip, cause))?;
+    if has_boot_rom {
+        let placed = machine.poke(boot_rom::ORIGIN, &boot_rom::image());
+        placed.map_err(|cause| Error::file(&options.chip, cause))?;
+    }
     if let Some(path) = &options.load {
         image::load(path, profile.flash(), &mut machine)?;
+    }
+    let mut first_word = [0; 4];
+    let read = machine.peek(profile.flash().origin, &mut first_word);
+    if read.is_ok() && first_word == [0xFF; 4] {
+        machine.peripherals_mut().note_empty_flash();
     }
     if let Some(end) = options.harness_end {
         machine.guard_calls(profile.flash().origin..end);

@@ -81,6 +81,11 @@ pub trait Peripherals {
 
     /// Called on every system reset, whoever asked for it.
     fn reset(&mut self);
+
+    /// Where the core finds its stack pointer and its first instruction after a reset.
+    fn boot_address(&self) -> u32 {
+        0
+    }
 }
 
 /// What a peripheral can see and do during an access.

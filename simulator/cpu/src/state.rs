@@ -154,7 +154,8 @@ impl<P: Peripherals> Core<P> {
         // A flash loader's pages become quick to write again.
         self.memory.code_is_stale = true;
         self.r[LR] = u32::MAX;
-        match [0, 4].map(|vector| self.bus_read(vector, Width::Word, Initiator::Core)) {
+        let boot = self.peripherals.boot_address();
+        match [boot, boot + 4].map(|vector| self.bus_read(vector, Width::Word, Initiator::Core)) {
             [Ok(sp), Ok(entry)] => {
                 self.r[SP] = sp & !3;
                 (self.pc, self.thumb) = (entry & !1, entry & 1 != 0);

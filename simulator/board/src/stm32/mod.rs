@@ -1,5 +1,6 @@
 //! STM32 peripherals. What the families share is here, and each family has a module of its own.
 
+pub mod boot_rom;
 mod clock_limits;
 pub mod f4;
 mod flash_lock;

@@ -30,6 +30,7 @@ const SR_WRPERR: u32 = 1 << 4;
 const SR_PGAERR: u32 = 1 << 5;
 const SR_SIZERR: u32 = 1 << 6;
 const SR_PGSERR: u32 = 1 << 7;
+const SR_PEMPTY: u32 = 1 << 17;
 
 const CR_PG: u32 = 1 << 0;
 const CR_PER: u32 = 1 << 1;
@@ -60,14 +61,17 @@ pub struct Flash {
     pub region: Region,
     /// As programmed, in the layout of OPTR.
     option_bytes: u32,
+    /// PEMPTY, on a chip that has it. Neither a system reset nor programming changes it.
+    empty_flag: Option<bool>,
     registers: Registers,
 }
 
 impl Flash {
-    pub fn new(region: Region, option_bytes: u32) -> Self {
+    pub fn new(region: Region, option_bytes: u32, has_empty_check: bool) -> Self {
         Self {
             region,
             option_bytes,
+            empty_flag: has_empty_check.then_some(false),
             registers: Registers::default(),
         }
     }
@@ -80,6 +84,14 @@ impl Flash {
         };
     }
 
+    pub fn is_flagged_empty(&self) -> bool {
+        self.empty_flag == Some(true)
+    }
+
+    pub fn toggle_empty_flag(&mut self) {
+        self.empty_flag = self.empty_flag.map(|set| !set);
+    }
+
     pub fn wait_states(&self) -> u32 {
         self.registers.access & ACR_LATENCY
     }
@@ -88,6 +100,7 @@ impl Flash {
         let registers = &self.registers;
         match offset {
             ACR => registers.access,
+            SR if self.is_flagged_empty() => registers.status | SR_PEMPTY,
             SR => registers.status,
             CR => {
                 registers.control
@@ -106,7 +119,12 @@ impl Flash {
             ACR => write.apply(&mut registers.access, ACR_WRITABLE),
             KEYR => registers.lock.turn(write.value, KEYS)?,
             OPTKEYR => registers.option_lock.turn(write.value, OPTION_KEYS)?,
-            SR => registers.status &= !write.value,
+            SR => {
+                registers.status &= !write.value;
+                if write.value & SR_PEMPTY != 0 {
+                    self.toggle_empty_flag();
+                }
+            }
             CR if registers.lock == Lock::Open => self.control(write, bus)?,
             OPTR if registers.option_lock == Lock::Open => write.apply(&mut registers.options, !0),
             _ => {}

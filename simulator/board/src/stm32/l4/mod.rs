@@ -11,6 +11,7 @@ use self::flash::Flash;
 use self::power::Power;
 use self::rcc::{Gate, Rcc};
 use self::uart::Uart;
+use super::boot_rom;
 use super::clock_limits;
 use super::gpio::{self, Gpio, PortName};
 use super::lanes::{self, Write};
@@ -63,7 +64,11 @@ impl Stm32L4 {
             ids: profile.ids,
             link: SerialLink::new(profile.console, host_baud),
             rcc: Rcc::new(line, profile.crystal_hz),
-            flash: Flash::new(profile.flash().clone(), profile.option_bytes),
+            flash: Flash::new(
+                profile.flash().clone(),
+                profile.option_bytes,
+                line == Line::L4Plus,
+            ),
             ports: Default::default(),
             uart: Uart::new(profile.console.uart),
             rng: Rng::default(),
@@ -231,9 +236,21 @@ impl Peripherals for Stm32L4 {
         self.reset_peripherals(|_, _| true);
         self.reconnect_console();
     }
+
+    fn boot_address(&self) -> u32 {
+        if self.flash.is_flagged_empty() {
+            boot_rom::ORIGIN
+        } else {
+            0
+        }
+    }
 }
 
 impl Chip for Stm32L4 {
+    fn note_empty_flash(&mut self) {
+        self.flash.toggle_empty_flag();
+    }
+
     fn wires(&mut self) -> &mut Wires {
         &mut self.link.wires
     }
