@@ -17,7 +17,7 @@ class Board(Model):
     """On a host, the core to pin programs to. The default is the last one."""
     probe_serial: ProbeSerial | None = None
     serial_port: str | None = None
-    """The default is the only USB serial port, if there is just one."""
+    """The default is the only USB serial port that can be the console, if there is just one."""
     adapter_config: str | None = None
     """An OpenOCD file to use in place of the target's own choice of probe."""
     power_cycle: str | None = None

@@ -8,12 +8,14 @@ from contextlib import ExitStack
 
 import pytest
 
+from pqfarm.boards import Board
 from pqfarm.errors import FarmError
 from pqfarm.schemes import Operation
 from pqfarm_agents.build.builder import Image
-from pqfarm_agents.drivers import physical
+from pqfarm_agents.drivers import physical, virtual
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.drivers.clearance import only_programs
+from pqfarm_agents.health.known_image import run_known_image
 from pqfarm_agents.outcomes import Failed
 from pqfarm_agents.protocol.client import connect
 from pqfarm_agents.protocol.messages import Buffer, Generator, Output, Program
@@ -117,6 +119,15 @@ def test_a_call_that_began_at_an_unknown_time_is_not_blamed(rig, start, monkeypa
     rig.from_chip.to_come[STARTED] = math.inf
     with pytest.raises(FarmError, match="loses frames"):
         harness.call(Operation.SIGN)
+
+
+def test_a_virtual_board_counts_the_same_on_a_noisy_line(monkeypatch):
+    """It counts from outside, so a call that was done twice would show."""
+    board = Board(name="twin", target=f"virtual-{TARGET}")
+    quiet = run_known_image(board, Sandbox(), print)
+    noise, run = ["--corrupt-input", "17", "--corrupt-output", "131"], virtual.run_simulator
+    monkeypatch.setattr(virtual, "run_simulator", lambda *given: run(*given[:2], given[2] + noise))
+    assert run_known_image(board, Sandbox(), print) == quiet
 
 
 @pytest.mark.slow

@@ -21,11 +21,21 @@ _PATIENCE_SECONDS = 60
 _SLOWEST_BYTES_A_SECOND = 2_000
 _GRACE_SECONDS = 10
 _MOST_GRACES = 60
+_BEFORE_FIRST_RUN = {
+    # A chip that was blank at power-on boots its ROM while FLASH_SR.PEMPTY is set, and writing 1
+    # toggles that bit. An STM32L4 without the empty check reads 0 there.
+    "target/stm32l4x.cfg": ("mww 0x40022010 [expr {[read_memory 0x40022010 32 1] & 1 << 17}]",),
+}
+_NO_PROBE = "no probe was found"
+_NO_PERMISSION = (
+    "this user has no permission to open the probe. Install deploy/60-pqfarm.rules, join the "
+    "group plugdev, and plug the probe in again"
+)
 _CAUSES = {
-    "open failed": "no probe was found",
-    "no device found": "no probe was found",
-    "Failed to connect": "no probe was found",
-    "Error on socket 'connect'": "no probe was found",
+    "open failed": _NO_PROBE,
+    "no device found": _NO_PROBE,
+    "Failed to connect": _NO_PROBE,
+    "Error on socket 'connect'": _NO_PROBE,
     "device protected": "the chip is protected",
     "Verify Failed": "what was read back differs from the image",
     "error writing to flash": "the connection was lost while writing",
@@ -55,9 +65,13 @@ class Probe:
         if len(image) > self.firmware.flash.bytes:
             raise FarmError(f"The image has {len(image):,} bytes, and would run past the flash.")
         (self.folder / _IMAGE).write_bytes(image)
-        command = f"program {_IMAGE} {self.firmware.flash.origin:#x} verify reset exit"
+        commands = [
+            f"program {_IMAGE} {self.firmware.flash.origin:#x} verify",
+            *_BEFORE_FIRST_RUN.get(str(self.firmware.openocd_target), ()),
+            *("poll off", "reset run", "shutdown"),
+        ]
         seconds = _PATIENCE_SECONDS + len(image) // _SLOWEST_BYTES_A_SECOND
-        output = self._run("flash the board", [command], seconds)
+        output = self._run("flash the board", commands, seconds)
         if "Verified OK" not in output:
             raise FarmError(f"OpenOCD did not verify the image:\n{output}")
 
@@ -138,6 +152,9 @@ def _cause(finished: Finished) -> str:
         return "the connection was lost while writing."
     output = finished.output
     cause = next((cause for sign, cause in _CAUSES.items() if sign in output), "it gave up")
+    # Only then: OpenOCD also complains of other people's probes, on its way to the right one.
+    if cause == _NO_PROBE and "LIBUSB_ERROR_ACCESS" in output:
+        cause = _NO_PERMISSION
     errors = re.findall(r"^(?:Error: .*|\*\* .* [Ff]ailed \*\*)", output, re.M)
     errors = list(dict.fromkeys(errors))
     return "\n".join([f"{cause}.", *(errors[:5] or output.splitlines()[-5:])])

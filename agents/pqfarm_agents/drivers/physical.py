@@ -13,7 +13,7 @@ from pqfarm_agents.drivers import cortex_m
 from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram, Stopped
 from pqfarm_agents.drivers.clearance import require_cleared
 from pqfarm_agents.drivers.openocd import Probe, as_arguments
-from pqfarm_agents.drivers.serial_line import SerialLine, only_usb_port, open_line
+from pqfarm_agents.drivers.serial_line import SerialLine, default_port, open_line
 from pqfarm_agents.processes import readable
 from pqfarm_agents.protocol.messages import FaultReport
 from pqfarm_agents.sandbox import Sandbox
@@ -69,7 +69,7 @@ def flash_and_open(image: Image, probe: Probe, serial_port: str | None) -> Itera
     """The way onto a board, physical or virtual."""
     assert image.flat is not None
     probe.flash(image.flat)
-    with open_line(serial_port or only_usb_port(), probe.firmware.baud) as line:
+    with open_line(serial_port or default_port(probe.firmware), probe.firmware.baud) as line:
         yield line
 
 
@@ -121,9 +121,13 @@ class _ProgramOnSilicon(RunningProgram):
                     "run. Check the serial wiring."
                 )
             raise cortex_m.past_deadline(self._deadline_cycles, halted.pc, halted.lr)
+        flash = self._probe.firmware.flash
+        advice = "Check the serial wiring."
+        if not 0 <= halted.pc - flash.origin < flash.bytes:
+            advice = "That is outside flash. Check that BOOT0 is low, and cycle the power."
         raise FarmError(
             f"The board does not answer, and no operation is running (PC is {halted.pc:#010x}). "
-            "Check the serial wiring."
+            + advice
         )
 
     def explain(self, fault: FaultReport) -> Stopped:

@@ -1,5 +1,6 @@
 """A board's UART, real or virtual, through pyserial."""
 
+import errno
 import termios
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ import serial
 from serial.tools import list_ports
 
 from pqfarm.errors import FarmError
+from pqfarm.targets import Firmware
+from pqfarm_agents.drivers.st_link import is_st_link
 
 _WRITE_SECONDS = 30
 
@@ -33,13 +36,24 @@ def open_line(path: str, baud: int) -> Iterator[SerialLine]:
     try:
         port = serial.Serial(path, baud, timeout=0, write_timeout=_WRITE_SECONDS, exclusive=True)
     except (OSError, termios.error) as error:
-        raise FarmError(f"Cannot open the serial port: {error}.") from None
+        forbidden = isinstance(error, OSError) and error.errno == errno.EACCES
+        advice = " Install deploy/60-pqfarm.rules, and join the group plugdev." if forbidden else ""
+        raise FarmError(f"Cannot open the serial port: {error}.{advice}") from None
     with port:
         yield SerialLine(port)
 
 
-def only_usb_port() -> str:
-    ports = [port.device for port in list_ports.comports() if port.vid is not None]
+def default_port(firmware: Firmware) -> str:
+    """The only USB serial port that can be the chip's console."""
+    on_usb = [port for port in list_ports.comports() if port.vid is not None]
+    probes = [port.device for port in on_usb if is_st_link(port.vid, port.pid)]
+    adapters = [port.device for port in on_usb if port.device not in probes]
+    ports = probes if probes and firmware.console_on_probe else adapters
+    if probes and not ports:
+        raise FarmError(
+            f"The ST-Link's own port, {probes[0]}, is not wired to the chip on this board. Connect "
+            "a USB serial adapter, or name the board's serial port."
+        )
     if len(ports) != 1:
         found = ", ".join(ports) or "none"
         raise FarmError(f"Name the board's serial port. USB serial ports found: {found}.")

@@ -4,9 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-_ST = "0483"
-# As in OpenOCD's interface/stlink.cfg, less the first generation, which has no serial number.
-_ST_LINKS = {"3748", "374b", "374d", "374e", "374f", "3752", "3753", "3754"}
+from pqfarm_agents.drivers.st_link import is_st_link
+
 _RAW_SERIAL_LENGTH = 12
 
 
@@ -21,7 +20,7 @@ def probes_and_ports(root: Path = Path("/")) -> list[UsbDevice]:
     devices = []
     for folder in sorted((root / "sys/bus/usb/devices").glob("*")):
         vendor, product = (_attribute(folder, name) for name in ("idVendor", "idProduct"))
-        is_probe = vendor == _ST and product in _ST_LINKS
+        is_probe = is_st_link(int(vendor or "0", 16), int(product or "0", 16))
         port = _port(folder, root) if vendor else None
         if is_probe or port:
             devices.append(UsbDevice(is_probe, _serial(folder), port))

@@ -31,6 +31,8 @@ def discover(
     found = discovery.discover(usb.probes_and_ports(), discovery.identify)
     for remark in found.remarks:
         console.print(plain(remark), soft_wrap=True)
+    if found.remarks and not found.boards:
+        raise BadInput("No ST-Link that is plugged in could be used, for the reasons above.")
     if not found.boards:
         raise BadInput(
             "Found no board on an ST-Link. Plug one in, or serve a virtual one with "
