@@ -25,10 +25,10 @@ CMD ["python", "-m", "pqfarm_orchestrator", "serve", "--host", "0.0.0.0"]
 
 FROM python AS agent
 COPY cli/pqfarm_cli/system-packages.txt /tmp/
-# All that running needs, but for the two servers.
+# All that running needs, but for the two servers, and uhubctl for a board's power_cycle.
 RUN apt-get update \
  && awk '$1 == "run" && $2 !~ /^(postgresql|redis-server)$/ {print $2}' /tmp/system-packages.txt \
-  | xargs apt-get install -y --no-install-recommends \
+  | xargs apt-get install -y --no-install-recommends uhubctl \
  && rm -rf /var/lib/apt/lists/* \
  && install -d -o pqfarm -g pqfarm /var/cache/pqfarm
 COPY --from=build /opt/pqfarm /opt/pqfarm

@@ -19,3 +19,17 @@ services:
       [python, -m, pqfarm_orchestrator, serve, --host, 0.0.0.0, --port, "8000", --tls-port, "8443",
        --certificate, /etc/pqfarm/tls/certificate.pem, --key, /etc/pqfarm/tls/key.pem]
     ports: ["443:8443"]
+
+  # It speaks one protocol, so its loopback port has TLS too.
+  grafana:
+    <<: *certificate
+    environment:
+      GF_SERVER_PROTOCOL: https
+      GF_SERVER_CERT_FILE: /etc/pqfarm/tls/certificate.pem
+      GF_SERVER_CERT_KEY: /etc/pqfarm/tls/key.pem
+      GF_SERVER_ROOT_URL: ${GRAFANA_URL:-https://localhost:3443}
+      GF_SECURITY_COOKIE_SECURE: "true"
+    ports: ["3443:3000"]
+    healthcheck:
+      # The certificate is for the farm's name, not for this address.
+      test: [CMD, wget, -q, -O, /dev/null, --no-check-certificate, "https://127.0.0.1:3000/api/health"]

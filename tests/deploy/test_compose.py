@@ -1,5 +1,7 @@
 import json
+import os
 import ssl
+import subprocess
 from contextlib import closing
 
 import httpx
@@ -13,6 +15,7 @@ from pqfarm_orchestrator.scheduling.broker import Broker
 from tests.deploy.stack import BASE_ENVIRONMENT, Stack, compose_config, make_secrets
 from tests.support.farm import eventually
 from tests.support.runs import BOARD, HOST
+from tests.support.shared_data import CHECKOUT
 
 ORCHESTRATOR = ("python", "-m", "pqfarm_orchestrator")
 
@@ -34,6 +37,46 @@ def test_there_is_no_default_password_and_no_privilege(tmp_path):
         if name.startswith("agent"):
             assert set(service["environment"]) == {"PQFARM_URL", "PQFARM_TOKEN"}
             assert list(service["networks"]) == ["agents"]
+
+
+@pytest.mark.parametrize(
+    ("version", "refused"),
+    [("1.29.2", True), ("v2.9.0", True), ("2.14.2", True), ("2.15.0", False), ("5.0.1", False)],
+)
+def test_a_compose_that_cannot_start_the_agents_is_refused_at_once(tmp_path, version, refused):
+    (tmp_path / "docker").write_text(f"#!/bin/sh\necho {version}\n")
+    (tmp_path / "docker").chmod(0o755)
+    ran = subprocess.run(
+        [CHECKOUT / "scripts/compose-secrets", tmp_path / "env"],
+        env={"PATH": f"{tmp_path}:{os.environ['PATH']}"},
+        capture_output=True,
+        text=True,
+    )
+    assert (ran.returncode != 0, "2.15 or later" in ran.stderr) == (refused, refused)
+
+
+def test_tls_opens_grafana_and_only_encrypted(tmp_path):
+    make_secrets(
+        tmp_path / "env",
+        PQFARM_TLS_FOLDER="/tls",
+        PQFARM_TLS_GID=110,
+        GRAFANA_URL="https://farm.example:3443",
+    )
+    config = compose_config(tmp_path / "env", "deploy/compose.tls.yml").stdout
+    grafana = yaml.safe_load(config)["services"]["grafana"]
+    settings = grafana["environment"]
+    assert {"published": 3443, "target": 3000} in grafana["ports"]
+    assert settings["GF_SERVER_PROTOCOL"] == "https"
+    assert settings["GF_SERVER_ROOT_URL"] == "https://farm.example:3443"
+    assert settings["GF_SECURITY_COOKIE_SECURE"] == "true"
+    assert not any("ANONYMOUS" in name for name in settings)
+    mounts = dict(volume.split(":")[1::-1] for volume in grafana["volumes"])
+    assert "/etc/grafana/provisioning" in mounts
+    for setting, name in (("CERT_FILE", "certificate.pem"), ("CERT_KEY", "key.pem")):
+        folder, file = os.path.split(settings[f"GF_SERVER_{setting}"])
+        assert (mounts[folder], file) == ("/tls", name)
+    assert grafana["group_add"] == ["110"]
+    assert grafana["healthcheck"]["test"][-1] == "https://127.0.0.1:3000/api/health"
 
 
 @pytest.fixture
