@@ -26,7 +26,7 @@ from tests.lab.jobs import run_toy
 from tests.lab.rig import TARGET, Rig
 
 AMPLE_CYCLES = 10**9
-LONG_SPIN = 100_000_000
+LONG_SPIN = 200_000_000
 """The virtual chip takes long enough over these turns for the call to be sent again meanwhile."""
 
 
