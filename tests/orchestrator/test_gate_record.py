@@ -56,6 +56,15 @@ def test_a_fix_is_compared_with_the_last_commit_that_passed(pushes, gated):
     assert pushes.steps()[0].base_commit == good
 
 
+def test_a_commit_that_could_not_be_compared_is_neither_a_base_nor_charted(pushes):
+    pushes.push("Good", HOST)
+    pushes.push("Wrong", HOST, verdict="fail")
+    pushes.commit("Fix", cycles=2_500_000)
+    assert pushes.gate(HOST, base="HEAD^") == 3
+    assert pushes.push("Next", HOST, cycles=2_500_000) == 1
+    assert charted(pushes) == [1_000, 2_500]
+
+
 def test_a_branch_from_a_wrong_commit_is_compared_with_the_last_that_passed(pushes):
     assert [pushes.push("Good"), pushes.push("Wrong", verdict="fail")] == [0, 1]
     pushes.git("switch", "--create", "fix")

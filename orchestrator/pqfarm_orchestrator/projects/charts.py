@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import prod
 
 from pqfarm.gate.changes import Metric, code_size, total_ram
+from pqfarm.gate.judging import Outcome
 from pqfarm.gate.steps import Step
 from pqfarm.gate.wording import mark, name_of, title
 from pqfarm.results import JobResult, Source, Verdict
@@ -115,7 +116,8 @@ def _relative_times(line: Sequence[Pass], figure: _Figure) -> dict[int, _Reading
     linked: set[int | None] = set()
     for place, one in enumerate(line):
         run = one.job.run
-        if readings and not (run.is_gated or one.steps):
+        was_compared = run.is_gated and one.job.outcome is not Outcome.INCOMPARABLE
+        if readings and not (was_compared or one.steps):
             continue
         if run.base_commit_id is None or run.base_commit_id not in linked:
             time, start, linked = 1_000.0, place, set()
