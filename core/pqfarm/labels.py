@@ -34,6 +34,8 @@ def label_meaning(name: str, value: str) -> tuple[Verdict, str]:
 
 def warning_labels(labels: Mapping[str, str]) -> dict[str, str]:
     """Those that go wherever the figures do, with constant time first."""
+    if labels.get("checked") == "by-exchange":
+        labels = {CONSTANT_TIME: "not-checked", **labels}  # Results of epoch 1 do not say so.
     return {
         name: value
         for (name, value), (tone, _) in _MEANINGS.items()

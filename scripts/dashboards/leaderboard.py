@@ -22,16 +22,21 @@ def _ranking(title: str, kind: Kind) -> Panel:
     operations = ", ".join(
         f"max(cycles) FILTER (WHERE operation = '{name}') AS {name}" for name in kind.operations
     )
+    # Constructors count once, and on a host are scaled as the operations are.
+    total = "sum(score) * (1 + constructor_cycles / nullif(sum(cycles), 0))"
     query = f"""
         WITH scaled AS (
             SELECT *, coalesce(ratio_to_reference * avg(cycles / ratio_to_reference)
                                OVER (PARTITION BY scheme, operation), cycles) AS score
-              FROM leaderboard
+              FROM leaderboard JOIN entry_notes USING (entry_id)
              WHERE {among("platform")} AND {among("scheme")} AND kind = '{kind}')
-        SELECT scheme, rank() OVER (PARTITION BY scheme ORDER BY sum(score)) AS place,
-               implementation, source, {operations},
+        SELECT scheme, rank() OVER (PARTITION BY scheme ORDER BY {total}) AS place,
+               implementation, constant_time AS "constant time", source, {operations},
+               nullif(constructor_cycles, 0) AS constructors,
                max(stack_bytes) AS stack, max(ram_bytes) AS "total RAM", code_bytes AS code
-          FROM scaled GROUP BY scheme, implementation, source, code_bytes ORDER BY scheme, place
+          FROM scaled
+         GROUP BY scheme, implementation, source, code_bytes, constant_time, constructor_cycles
+         ORDER BY scheme, place
     """
     note = "Median cycles, and bytes. A model is not silicon. A host ranks by paired ratios."
     return rows(f"{title} on $platform", query, note).height(14)

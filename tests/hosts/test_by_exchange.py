@@ -32,6 +32,7 @@ def test_right_code_is_verified_and_says_how(kem, signer):
     for result in (kem.run(), with_longer_keys(kem).run(), signer.run(message_lengths=(5_000,))):
         assert (result.verdict, result.verified, result.kat) == ("pass", True, None), result
         assert (result.labels["checked"], Row.of(result).checked) == ("by-exchange", "by exchange")
+        assert result.labels["constant-time"] == "not-checked"
 
 
 def test_without_saying_so_it_fails_the_known_answers(kem):

@@ -108,6 +108,15 @@ def test_every_query_runs_on_a_filled_farm(api, public):
     assert firing(public) == set(grafana.alert_queries())
 
 
+def test_a_ranking_shows_leaks_and_counts_constructors(api, public):
+    leaky = {"labels": {"constant-time": "leaks"}, "constructor_cycles": 301}
+    enter(api, "tables", 900, result=leaky)
+    enter(api, "plain", 1_000)
+    ranking = panels(public)["Key encapsulation on $platform"]
+    shown = [(row["place"], row["constant time"], row["constructors"]) for row in ranking]
+    assert shown == [(1, "not-checked", None), (2, "leaks", 301)]
+
+
 def everything_in(connection, schema):
     views = connection.execute("SELECT viewname FROM pg_views WHERE schemaname = %s", [schema])
     return str([connection.execute(f"TABLE {view}").fetchall() for (view,) in views.fetchall()])

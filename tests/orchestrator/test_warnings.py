@@ -48,6 +48,11 @@ def test_no_page_says_that_it_passed_every_check(api, value):
     assert "constant-time" not in api.get(badge % "sound").text
 
 
+def test_an_old_result_that_was_checked_by_exchange_counts_as_not_checked(api):
+    enter(api, "mine", result={"labels": {"checked": "by-exchange"}})
+    assert "constant-time: not-checked" in api.get("/leaderboard").text
+
+
 def test_constructors_are_shown_and_count_once(api):
     enter(api, "tables", 900, result={"constructor_cycles": 1_234})
     enter(api, "plain", 1_000)
