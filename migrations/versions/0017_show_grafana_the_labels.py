@@ -2,8 +2,8 @@
 
 from alembic import op
 
-revision = "0016"
-down_revision = "0015"
+revision = "0017"
+down_revision = "0016"
 
 _GRAFANA_SCHEMAS = ("grafana_public", "grafana_private")
 _ENTRY_NOTES = """
