@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, cycle
+from itertools import count, cycle, repeat
 
 from pqfarm import kat_records
 from pqfarm.schemes import KatGenerator, Kind, Scheme
@@ -61,6 +61,10 @@ def fixed_cases(kind: Kind, series: str) -> Iterator[Case]:
 
 def fresh_case(kind: Kind) -> Case:
     return seeded_case(kind, secrets.token_bytes(_CHEAP_SEED_BYTES))
+
+
+def fresh_cases(kind: Kind) -> Iterator[Case]:
+    return map(fresh_case, repeat(kind))
 
 
 def seeded_case(kind: Kind, seed: bytes) -> Case:

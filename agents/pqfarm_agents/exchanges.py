@@ -18,6 +18,8 @@ class Exchange:
     case: Case
     calls: dict[Operation, Call]
     values: Values
+    constructor_cycles: int = 0
+    """Of one that was measured."""
 
     @property
     def outputs(self) -> dict[Buffer, Output]:
@@ -33,31 +35,37 @@ class Exchange:
 
 
 def run_exchange(
-    harness: Harness, case: Case, likely: Values | None = None, repeats: int = 1
+    harness: Harness,
+    case: Case,
+    likely: Values | None = None,
+    repeats: int = 1,
+    measured: bool = False,
 ) -> Exchange:
     """Fetches no values without `likely`, and with it only those whose digests differ from it."""
     try:
-        return _exchange(harness, case, likely, repeats)
+        return _exchange(harness, case, likely, repeats, measured or harness.hello.program.measures)
     except Failed as failed:
         failed.findings = tuple(_replayable(finding, case) for finding in failed.findings)
         raise
 
 
-def _exchange(harness: Harness, case: Case, likely: Values | None, repeats: int) -> Exchange:
+def _exchange(
+    harness: Harness, case: Case, likely: Values | None, repeats: int, measured: bool
+) -> Exchange:
     harness.seed(case.generator, case.seed)
     if case.message is not None:
         harness.write(Buffer.MESSAGE, case.message)
     calls: dict[Operation, Call] = {}
     values: dict[Buffer, bytes] = {}
     for operation in harness.hello.kind.operations:
-        calls[operation] = harness.call(operation, repeats)
+        calls[operation] = (harness.measure if measured else harness.call)(operation, repeats)
         for buffer, output in calls[operation].reply.outputs.items():
             _check_length(harness, case, operation, output)
             if likely is not None:
                 guess = likely.get(buffer, b"")
                 known = Output.of(guess) == output
                 values[buffer] = guess if known else harness.read(buffer, output)
-    return Exchange(case, calls, values)
+    return Exchange(case, calls, values, harness.constructor_cycles() if measured else 0)
 
 
 def round_trip_problem(exchange: Exchange) -> Finding | None:

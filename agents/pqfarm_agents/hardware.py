@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from hashlib import sha256
+from statistics import median_low
 
 from pqfarm.boards import Board
 from pqfarm.errors import FarmError
 from pqfarm.jobs import JobSpec, Progress, Via
-from pqfarm.results import Finding, JobResult, Source, Stage, Verdict
+from pqfarm.results import Doubt, Finding, JobResult, Source, Stage, Verdict
 from pqfarm.targets import Target, find_target, targets
-from pqfarm.twins import Prediction, model_errors
+from pqfarm.twins import Prediction
 from pqfarm.wire import error_result
 from pqfarm_agents.drivers.clearance import only_programs, simulated_programs
 from pqfarm_agents.drivers.physical import require_shipped_options, wrong_options
@@ -21,6 +22,8 @@ Run = Callable[[JobSpec, Board, Progress], JobResult]
 
 _SUSPICIOUS_ERROR = 0.25
 """Far past any error that the timing model is known to make."""
+_COUNTER_CYCLES = 8
+"""By which SysTick and the simulator may differ, however short the call."""
 
 
 def run_guarded(
@@ -111,19 +114,27 @@ def _with_prediction(
         samples={name: figures.samples for name, figures in rehearsed.operations.items()},
     )
     counted = {name: figures.samples for name, figures in result.operations.items()}
+    pairs = [("the constructors", result.constructor_cycles, rehearsed.constructor_cycles)]
+    for name, samples in counted.items():
+        # By the median, which is what is ranked, over the seeds that both ran.
+        shared = min(len(samples), len(twin.samples[name]))
+        pairs.append((name, median_low(samples[:shared]), median_low(twin.samples[name][:shared])))
     doubts = tuple(
         Finding(
             kind="unlike-the-model",
             severity="warning",
-            message=f"The board counted {one.silicon:,} cycles for {one.operation}, and its "
-            f"virtual twin {one.model:,}. Do not rely on either until you know why.",
+            message=f"The board counted {silicon:,} cycles for {what}, and its "
+            f"virtual twin {model:,}. These figures are not ranked.",
         )
-        for one in model_errors(counted, twin)
-        if abs(one.error) > _SUSPICIOUS_ERROR
+        for what, silicon, model in pairs
+        if abs(model - silicon) > _SUSPICIOUS_ERROR * silicon + _COUNTER_CYCLES
     )
     # The twin sees every instruction, so its labels say more of the image than the board's can.
     labels, findings = result.labels | rehearsed.labels, (*result.findings, *doubts)
-    return result.model_copy(update={"twin": twin, "labels": labels, "findings": findings})
+    doubt = Doubt.UNCONFIRMED if doubts else None
+    return result.model_copy(
+        update={"twin": twin, "labels": labels, "findings": findings, "doubt": doubt}
+    )
 
 
 @dataclass

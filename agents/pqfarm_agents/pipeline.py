@@ -24,7 +24,6 @@ from pqfarm.targets import find_target
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.checks.by_exchange import exchange_with_reference
 from pqfarm_agents.comparison.base import Base, LogOnly
-from pqfarm_agents.comparison.reference import ratios_to_reference
 from pqfarm_agents.comparison.timings import time_beside_base
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.hardware import run_guarded
@@ -41,6 +40,7 @@ from pqfarm_agents.stages.plan import plan_for
 from pqfarm_agents.stages.speed import run_speed
 from pqfarm_agents.stages.stack import Memory, run_stack, skipping_if_too_deep
 from pqfarm_agents.stages.test import run_test
+from pqfarm_agents.stages.timing import Timing
 from pqfarm_agents.stages.trial import Trial
 
 
@@ -98,7 +98,7 @@ class Job:
         self._kat: KatCoverage | None = None
         self._operations: dict[Operation, OperationFigures] = {}
         self.attributions: dict[Operation, Attribution] = {}
-        self._ratios: dict[Operation, float] = {}
+        self._timing = Timing({name: [] for name in spec.scheme.kind.operations})
         self._timings: dict[Operation, PairedTiming] = {}
         self._messages: list[MessageTiming] = []
 
@@ -113,13 +113,14 @@ class Job:
         products = built.products
         self._progress.built({name: products[name] for name in products if name.endswith(".elf")})
         via, deadline = spec.options.via, spec.scheme.deadline_cycles
+        watched, in_ticks = self.plan.watched_cycles, built.language.runs_apart
         self._trial = Trial(
             spec=spec,
             tree=tree,
             scheme=spec.scheme,
             plan=self.plan,
             build=built,
-            driver=driver_for(board, via, sandbox, deadline, log, self.plan.watched_cycles),
+            driver=driver_for(board, via, sandbox, deadline, log, watched, in_ticks),
             reference=sources[spec.reference.source_hash] if spec.reference else None,
             owner=owner,
             own_randomness=built.own_randomness,
@@ -146,14 +147,15 @@ class Job:
                 findings += run_more_vectors(trial)
 
     def measure(self, trial: Trial) -> None:
-        samples: dict[Operation, list[int]] = {name: [] for name in trial.scheme.kind.operations}
         if self._target.counts_cycles:
-            with self.ledger.stage(Stage.SPEED), skipping_if_too_deep(trial):
-                samples = run_speed(trial)
+            with self.ledger.stage(Stage.SPEED) as findings, skipping_if_too_deep(trial):
+                self._timing = run_speed(trial)
+                findings += [self._timing.doubt.warning] if self._timing.doubt else []
                 self.attributions = profile_exchange(trial)
                 if self._target.source is Source.HOST:
-                    self._take_turns(trial, sum(map(median_low, samples.values())))
+                    self._time_beside_base(trial)
                 self._messages = time_messages(trial)
+        samples, ratios = self._timing.samples, self._timing.ratios or {}
         memory = dict.fromkeys(samples, Memory(stack_bytes=None, heap_bytes=None))
         if Stage.STACK in self.ledger.stages:
             with self.ledger.stage(Stage.STACK), skipping_if_too_deep(trial):
@@ -165,7 +167,7 @@ class Job:
                 samples=tuple(counts),
                 stack_bytes=memory[operation].stack_bytes,
                 heap_bytes=memory[operation].heap_bytes,
-                ratio_to_reference=self._ratios.get(operation),
+                ratio_to_reference=ratios.get(operation),
                 profile=profiles.get(operation),
             )
             for operation, counts in samples.items()
@@ -176,9 +178,9 @@ class Job:
         warnings = harness.warnings()
         self.ledger.findings += [one.model_copy(update={"stage": Stage.TEST}) for one in warnings]
 
-    def _take_turns(self, trial: Trial, cycles: int) -> None:
-        self._ratios = ratios_to_reference(trial, cycles)
+    def _time_beside_base(self, trial: Trial) -> None:
         if self._base and (programs := self._base.programs(trial)):
+            cycles = sum(map(median_low, self._timing.samples.values()))
             self._timings = time_beside_base(trial, programs, cycles)
 
     def _comparison(self) -> Comparison | None:
@@ -189,6 +191,7 @@ class Job:
 
     def result(self) -> JobResult:
         spec, trial, verdict = self._spec, self._trial, self.ledger.verdict
+        timing = self._timing if self._operations else Timing({})
         return JobResult(
             scheme=spec.scheme.id,
             implementation=spec.implementation.name,
@@ -202,6 +205,8 @@ class Job:
             findings=tuple(self.ledger.findings),
             labels=trial.labels if trial else {},
             operations=self._operations,
+            constructor_cycles=timing.constructor_cycles,
+            doubt=timing.doubt.doubt if timing.doubt else None,
             size=trial.build.size if trial else None,
             sizes=trial.sizes if trial else None,
             kat=self._kat,
@@ -209,7 +214,7 @@ class Job:
             platform=trial.platform if trial else None,
             build=trial.build.record if trial else None,
             build_name=spec.options.build,
-            host=trial.host if trial and self._operations else None,
+            host=timing.host,
             messages=tuple(self._messages) if self._operations else (),
             comparison=self._comparison(),
             inputs_hash=inputs_hash(spec, trial.driver.board) if trial else None,

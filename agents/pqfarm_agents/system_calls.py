@@ -11,6 +11,7 @@ from pqfarm_agents.processes import FROM_OUTSIDE
 _CONNECTION = "tried to open a network connection, which the sandbox forbids"
 _PROCESS = "tried to start a process or thread, past the limit of one process"
 _FORBIDDEN = {
+    29: "tried to make shared memory, which would outlive its calls",  # shmget
     41: _CONNECTION,  # socket
     42: _CONNECTION,  # connect
     56: _PROCESS,  # clone

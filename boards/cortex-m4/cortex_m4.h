@@ -17,6 +17,9 @@ void pqfarm_on_systick(void);
 int pqfarm_timed_call(int (*operation)(void));
 void pqfarm_timed_nothing(void);
 
+/* Gives all of the heap back to the stack. */
+void pqfarm_heap_release(void);
+
 /* Stops with a fault frame if the stack has run into the heap. */
 void pqfarm_heap_check(void);
 

@@ -25,6 +25,10 @@ struct pqfarm_stack pqfarm_board_stack(void) {
     return (struct pqfarm_stack){heap_ceiling(), pqfarm_stack_top};
 }
 
+void pqfarm_heap_release(void) {
+    pqfarm_heap_bytes = 0;
+}
+
 void pqfarm_heap_check(void) {
     for (const uint32_t *word = band(); word < heap_ceiling(); word++) {
         if (*word != BAND_VALUE) {

@@ -30,7 +30,7 @@ SECTIONS
     /* Before .bss, whose pattern would match these too. */
     .pqfarm_state (NOLOAD) : {
         pqfarm_state_start = .;
-        *(.bss.pqfarm_state)
+        :*(.bss.pqfarm_state)
         pqfarm_state_end = .;
     } > HARNESS
 
@@ -49,6 +49,8 @@ SECTIONS
 
     .data : {
         pqfarm_data_start = .;
+        :*(.data .data.*)
+        pqfarm_library_data_start = .; /* from here on, a restart restores it */
         *(.data .data.*)
         pqfarm_data_end = .;
     } > RAM AT > FLASH
@@ -56,9 +58,13 @@ SECTIONS
 
     .bss (NOLOAD) : {
         pqfarm_bss_start = .;
+        :*(.bss .bss.* COMMON)
+        pqfarm_library_bss_start = .;
         *(.bss .bss.* COMMON)
         pqfarm_bss_end = .;
     } > RAM AT > RAM
+
+    pqfarm_ram_end = ORIGIN(RAM) + LENGTH(RAM);
 
     /* Counted down from the end of RAM, with each start aligned. A stack's top needs 8. */
     pqfarm_static_bytes =

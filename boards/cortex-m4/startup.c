@@ -1,6 +1,7 @@
-/* From reset to main. */
+/* From reset to main, and back to the memory that main found. */
 #include <string.h>
 
+#include "board.h"
 #include "core_registers.h"
 #include "cortex_m4.h"
 
@@ -9,6 +10,7 @@ typedef void (*handler)(void);
 /* From sections.ld. */
 extern uint8_t pqfarm_data_image[], pqfarm_data_start[], pqfarm_data_end[];
 extern uint8_t pqfarm_bss_start[], pqfarm_bss_end[], pqfarm_state_start[], pqfarm_state_end[];
+extern uint8_t pqfarm_library_data_start[], pqfarm_library_bss_start[], pqfarm_ram_end[];
 extern const handler pqfarm_constructors_start[], pqfarm_constructors_end[];
 
 int main(void);
@@ -28,6 +30,37 @@ static size_t span(const void *start, const void *end) {
     return (uintptr_t)end - (uintptr_t)start;
 }
 
+/* The C library's goes a byte at a time, and the stack's room is most of RAM. */
+static void wipe_stack(void) {
+    volatile uint64_t *const bottom = (void *)pqfarm_stack_bottom;
+    for (volatile uint64_t *pair = (void *)pqfarm_stack_top; pair > bottom;) {
+        *--pair = 0;
+    }
+}
+
+/* The harness and the board's own code are linked as objects, and everything else as libraries. */
+bool pqfarm_board_restore(void) {
+    const size_t skipped = span(pqfarm_data_start, pqfarm_library_data_start);
+    memcpy(pqfarm_library_data_start, pqfarm_data_image + skipped,
+           span(pqfarm_library_data_start, pqfarm_data_end));
+    memset(pqfarm_library_bss_start, 0, span(pqfarm_library_bss_start, pqfarm_ram_end));
+    pqfarm_heap_release();
+    wipe_stack();
+    /* The measured window sets the other registers. */
+    __asm__ volatile("vldm %0, {s0-s15}"
+                     :
+                     : "r"(&vectors)
+                     : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7");
+    return span(pqfarm_constructors_start, pqfarm_constructors_end) > 0;
+}
+
+int pqfarm_board_construct(void) {
+    for (const handler *next = pqfarm_constructors_start; next != pqfarm_constructors_end; next++) {
+        (*next)();
+    }
+    return 0;
+}
+
 void pqfarm_on_reset(void) {
     VTOR = (uintptr_t)&vectors;
     CPACR |= CPACR_FPU_FULL_ACCESS;
@@ -36,9 +69,7 @@ void pqfarm_on_reset(void) {
     memcpy(pqfarm_data_start, pqfarm_data_image, span(pqfarm_data_start, pqfarm_data_end));
     memset(pqfarm_bss_start, 0, span(pqfarm_bss_start, pqfarm_bss_end));
     memset(pqfarm_state_start, 0, span(pqfarm_state_start, pqfarm_state_end));
-    for (const handler *next = pqfarm_constructors_start; next != pqfarm_constructors_end; next++) {
-        (*next)();
-    }
+    pqfarm_board_construct();
     main();
     __builtin_trap();
 }

@@ -11,11 +11,11 @@
 
 #define STACK_BYTES ((size_t)64 << 20)
 #define MOAT_BYTES ((size_t)16 << 20) /* wide, so that a large frame cannot step over it */
-#define ROOF_BYTES ((size_t)4096)
+#define ROOF_BYTES PQFARM_PAGE_BYTES
 #define CALIBRATIONS 64
 
-static struct pqfarm_stack stack;
-static uint64_t overhead;
+static struct pqfarm_stack stack PQFARM_STATE;
+static uint64_t overhead PQFARM_STATE;
 
 void pqfarm_host_cannot(const char *action) {
     fprintf(stderr, "pqfarm: the harness cannot %s: %s\n", action, strerror(errno));
@@ -28,6 +28,7 @@ static void map_stack(void) {
     if (moat == MAP_FAILED || mprotect(moat + MOAT_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE)) {
         pqfarm_host_cannot("map a stack of 64 MiB");
     }
+    madvise(moat + MOAT_BYTES, STACK_BYTES, MADV_NOHUGEPAGE); /* or each restart wipes 2 MiB */
     stack.bottom = (void *)(moat + MOAT_BYTES);
     stack.top = (void *)(moat + MOAT_BYTES + STACK_BYTES);
 }

@@ -2,12 +2,16 @@
 #ifndef PQFARM_HOST_H
 #define PQFARM_HOST_H
 
+#include <stddef.h>
 #include <stdint.h>
+
+#define PQFARM_PAGE_BYTES ((size_t)4096)
 
 void pqfarm_host_open_line(void);
 void pqfarm_host_catch_faults(void);
 void pqfarm_host_open_counter(void);
 uint64_t pqfarm_host_read_counter(void);
+void pqfarm_host_wipe(void *start, void *end);
 
 /* Calls `operation` on another stack, and survives it even if it spoils saved registers. */
 int pqfarm_host_call_on_stack(int (*operation)(void), void *top);

@@ -11,8 +11,8 @@ struct queue {
     size_t start, end;
 };
 
-static struct queue received, unsent;
-static int output;
+static struct queue received PQFARM_STATE, unsent PQFARM_STATE;
+static int output PQFARM_STATE;
 
 void pqfarm_host_open_line(void) {
     /* Whatever the implementation prints goes to standard error instead. */

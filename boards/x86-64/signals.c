@@ -4,6 +4,7 @@
 #endif
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -84,10 +85,12 @@ __attribute__((weak)) void exit(int status) {
 
 void pqfarm_host_catch_faults(void) {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGXCPU, SIGSYS};
-    static uint8_t handler_stack[128 << 10]; /* the operation's own may be the trouble */
 
-    const stack_t alternate = {.ss_sp = handler_stack, .ss_size = sizeof handler_stack};
-    if (sigaltstack(&alternate, NULL) != 0) {
+    /* The operation's own stack may be the trouble. */
+    stack_t alternate = {.ss_size = 128 << 10};
+    alternate.ss_sp =
+        mmap(NULL, alternate.ss_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (alternate.ss_sp == MAP_FAILED || sigaltstack(&alternate, NULL) != 0) {
         pqfarm_host_cannot("set a stack for signals");
     }
     struct sigaction action = {.sa_sigaction = on_signal,

@@ -1,5 +1,8 @@
 /* Calls an operation, and adds nothing. */
 #include "program.h"
+#include "restart.h"
+
+const bool pqfarm_restarts = true;
 
 static void run(struct pqfarm_call *call) {
     pqfarm_call_once(call);

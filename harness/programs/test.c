@@ -2,6 +2,9 @@
 #include "allocator.h"
 #include "crc32.h"
 #include "program.h"
+#include "restart.h"
+
+const bool pqfarm_restarts = true;
 
 static uint32_t calls PQFARM_STATE;
 

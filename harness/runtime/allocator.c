@@ -16,6 +16,10 @@ void pqfarm_heap_watch(void) {
     peak = held;
 }
 
+void pqfarm_heap_forget(void) {
+    held = peak = 0;
+}
+
 uint32_t pqfarm_heap_peak(void) {
     return (uint32_t)peak;
 }

@@ -8,6 +8,9 @@
  * first call of this, nothing is counted. */
 void pqfarm_heap_watch(void);
 
+/* For when the heap has been emptied. */
+void pqfarm_heap_forget(void);
+
 /* The most that was held at once since then, in blocks as the allocator rounds them. */
 uint32_t pqfarm_heap_peak(void);
 

@@ -6,6 +6,7 @@
 uint32_t pqfarm_lengths[PQFARM_BUFFERS] PQFARM_STATE;
 unsigned long long pqfarm_reported_length PQFARM_STATE;
 volatile bool pqfarm_in_call PQFARM_STATE;
+uint64_t pqfarm_total_count PQFARM_STATE;
 
 #define BIT(buffer) (1u << PQFARM_##buffer)
 #define SIGNS BIT(MESSAGE) | BIT(CONTEXT) | BIT(SECRET_KEY), BIT(SIGNED_MESSAGE)
@@ -78,14 +79,18 @@ static uint32_t output_length(const struct pqfarm_call *call, uint32_t capacity)
     return pqfarm_reported_length > UINT32_MAX ? UINT32_MAX : (uint32_t)pqfarm_reported_length;
 }
 
+uint64_t pqfarm_measure(pqfarm_function *function, int *returned) {
+    pqfarm_in_call = true;
+    const uint64_t count = pqfarm_board_measure(function, returned);
+    pqfarm_in_call = false;
+    pqfarm_total_count += count;
+    return count;
+}
+
 uint64_t pqfarm_call_once(struct pqfarm_call *call) {
     pqfarm_requests = (struct pqfarm_requests){0};
     pqfarm_reported_length = 0;
-
-    pqfarm_in_call = true;
-    const uint64_t count =
-        pqfarm_board_measure(pqfarm_function_of(call->operation), &call->returned);
-    pqfarm_in_call = false;
+    const uint64_t count = pqfarm_measure(pqfarm_function_of(call->operation), &call->returned);
 
     for (unsigned buffer = 0; buffer < PQFARM_BUFFERS; buffer++) {
         if (pqfarm_call_writes(call, buffer)) {

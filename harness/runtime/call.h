@@ -36,6 +36,9 @@ struct pqfarm_call {
 /* True while the implementation runs. */
 extern volatile bool pqfarm_in_call;
 
+/* Of all calls so far. */
+extern uint64_t pqfarm_total_count;
+
 typedef int pqfarm_function(void);
 
 /* Null if the implementation lacks it. */
@@ -49,6 +52,9 @@ uint32_t pqfarm_call_room(const struct pqfarm_call *call, unsigned buffer);
 
 /* CRYPTO_BYTES of a signature scheme. */
 uint32_t pqfarm_signature_bytes(void);
+
+/* Runs code of the implementation's, and gives its count. */
+uint64_t pqfarm_measure(pqfarm_function *function, int *returned);
 
 /* Runs the operation, sets the lengths of its outputs, and gives its count. */
 uint64_t pqfarm_call_once(struct pqfarm_call *call);

@@ -3,6 +3,7 @@
 #include "little_endian.h"
 #include "program.h"
 #include "randomness.h"
+#include "restart.h"
 
 #define PROTOCOL_VERSION 1
 #define MAX_READ 512
@@ -180,6 +181,23 @@ static const char *call_operation(const struct pqfarm_program *program,
     return NULL;
 }
 
+static const char *restart(const struct pqfarm_frame *command) {
+    if (command->length != 0) {
+        return WRONG_LENGTH;
+    }
+    pqfarm_restart(NULL);
+    return NULL;
+}
+
+static const char *counts(const struct pqfarm_frame *command, struct reply *reply) {
+    if (command->length != 0) {
+        return WRONG_LENGTH;
+    }
+    reply->end = pqfarm_put64(reply->end, pqfarm_constructor_count);
+    reply->end = pqfarm_put64(reply->end, pqfarm_total_count);
+    return NULL;
+}
+
 static const char *dispatch(const struct pqfarm_program *program,
                             const struct pqfarm_frame *command, struct reply *reply) {
     switch (command->type) {
@@ -195,6 +213,10 @@ static const char *dispatch(const struct pqfarm_program *program,
         return seed(command);
     case PQFARM_FRAME_CALL:
         return call_operation(program, command, reply);
+    case PQFARM_FRAME_RESTART:
+        return restart(command);
+    case PQFARM_FRAME_COUNTS:
+        return counts(command, reply);
     default:
         return "there is no such command";
     }

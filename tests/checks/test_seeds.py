@@ -1,12 +1,13 @@
 """What only fresh seeds show, and how randomness is drawn."""
 
-from itertools import islice
+import random
+from itertools import count, islice
 
 import pytest
 
 from pqfarm.schemes import Kind
 from pqfarm_agents.cases import fixed_cases
-from pqfarm_agents.checks.stored_answers import is_suspect
+from pqfarm_agents.checks.stored_answers import is_proven, is_suspect
 from tests.checks.jobs import run
 from tests.checks.mistakes import AFTER_ENCAPS
 from tests.support.runs import BOARD, HOST
@@ -44,18 +45,30 @@ def test_code_that_is_quick_only_on_the_timed_seeds_fails(toy):
 
 
 @pytest.mark.parametrize(
-    ("fresh", "fixed", "on_host", "suspect"),
+    ("fresh", "fixed", "suspect"),
     [
-        ([1_010], [1_000, 1_001, 999], False, False),
-        ([1_100], [1_000, 1_001, 999], False, True),
-        ([1_000], [10, 1_000, 1_000], False, True),
-        ([9_000, 1_900], [1_000, 3_000, 8_000], False, False),
-        ([2_000], [1_000, 1_001, 999], True, False),
-        ([5_000], [1_000, 1_001, 999], True, True),
+        ([1_010], [1_000, 1_001, 999], False),
+        ([1_100], [1_000, 1_001, 999], True),
+        ([1_000], [10, 1_000, 1_000], True),
+        ([9_000, 1_900], [1_000, 3_000, 8_000], False),
     ],
 )
-def test_fresh_counts_are_compared_with_the_timed_ones(fresh, fixed, on_host, suspect):
-    assert is_suspect(fresh, fixed, on_host) is suspect
+def test_fresh_counts_are_compared_with_the_timed_ones(fresh, fixed, suspect):
+    assert is_suspect(fresh, fixed) is suspect
+
+
+def test_knowing_which_attempt_will_be_accepted_is_told_from_luck():
+    chance = random.Random(204)
+
+    def signing(attempts):
+        return 900_000 + 1_000_000 * attempts + chance.randrange(2_000)
+
+    def honest(seeds):
+        """One attempt in five is accepted, as in ML-DSA-65."""
+        return [signing(next(n for n in count(1) if chance.random() < 0.2)) for _ in range(seeds)]
+
+    assert not any(is_proven(honest(96), honest(100)) for _ in range(50))
+    assert is_proven(honest(96), [signing(1) for _ in range(100)])
 
 
 @slow

@@ -2,11 +2,16 @@
 
 import pytest
 
+from pqfarm.boards import Board
 from pqfarm.figures.table import Origin
 from pqfarm.hosts import Conditions
-from pqfarm_agents import machine
+from pqfarm.targets import find_target
+from pqfarm_agents import cores, machine
+from pqfarm_agents.build.builder import Image
+from pqfarm_agents.drivers.host import HostDriver
+from pqfarm_agents.sandbox import Sandbox
 from tests.hosts.templates import only_finding, run
-from tests.support.runs import Copy
+from tests.support.runs import HOST, Copy
 
 QUIET = {"governor": "performance", "turbo": False, "smt": False, "cpus": 4, "load": 3.0}
 
@@ -73,3 +78,41 @@ def test_peak_memory_follows_what_the_code_touches(tmp_path):
 def test_code_for_a_feature_that_the_cpu_lacks_is_skipped(template):
     module = template("python").append("pqfarm.toml", 'cpu_flags = ["sse2", "avx9"]')
     assert only_finding(module.run(), "skip").message.endswith("lacks: avx9.")
+
+
+def host_driver(core=None, **options):
+    board = Board(name="local", target=HOST, core=core)
+    return HostDriver(board, find_target(HOST), Sandbox(), 1, print, **options)
+
+
+def test_a_hybrid_cpu_times_on_a_performance_core_and_says_so(tmp_path, monkeypatch):
+    for unit, number, listed in (("cpu_core", 4, "0-3,6"), ("cpu_atom", 10, "4-5,7-11")):
+        (tmp_path / unit).mkdir()
+        (tmp_path / unit / "type").write_text(f"{number}\n")
+        (tmp_path / unit / "cpus").write_text(f"{listed}\n")
+    kinds = cores.core_kinds(tmp_path)
+    monkeypatch.setattr(cores, "core_kinds", lambda: kinds)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(12)))
+    image = Image("speed", b"", None, None)
+    assert host_driver().core == 6
+    for driver, kind, pmu in (
+        (host_driver(), "performance", 4),
+        (host_driver(9), "efficiency", 10),
+    ):
+        assert driver.platform("perf").cpu.endswith(f" ({kind} core)")
+        assert f"PQFARM_PMU={pmu}" in driver.command(image)
+
+
+def test_an_adapter_and_its_rival_count_ticks_whatever_the_kernel_offers():
+    native, relay = Image("speed", b"", None, None), Image("speed", b"", None, None, b"zip")
+    assert "PQFARM_PMU=none" in host_driver().command(relay)
+    assert "PQFARM_PMU=none" in host_driver(in_ticks=True).command(native)
+    assert "PQFARM_PMU=none" not in host_driver().command(native)
+
+
+def test_a_kernel_that_refuses_counters_is_named_with_the_remedy(tmp_path):
+    setting = tmp_path / "perf_event_paranoid"
+    setting.write_text("4\n")
+    assert "sysctl kernel.perf_event_paranoid=2" in cores.counter_advice(setting)
+    setting.write_text("2\n")
+    assert cores.counter_advice(setting) is None

@@ -4,11 +4,16 @@ import pytest
 
 from pqfarm.errors import FarmError
 from pqfarm.lab import Cause
+from pqfarm.schemes import Operation
+from pqfarm.targets import find_target
 from pqfarm.twins import model_errors
 from pqfarm_agents import hardware
 from pqfarm_agents.build.builder import Image
+from pqfarm_agents.build.own_images import own_image
 from pqfarm_agents.drivers.choice import driver_for
+from pqfarm_agents.drivers.clearance import only_programs
 from pqfarm_agents.health.recovery import examine
+from pqfarm_agents.protocol.client import connect
 from pqfarm_agents.sandbox import Sandbox
 from tests.lab.jobs import run_toy
 
@@ -16,6 +21,7 @@ pytestmark = pytest.mark.usefixtures("toy_schemes")
 
 ONLY_ON_THE_RIG = "if (*(volatile uint32_t *)0x2001C000 == 0x5EED)"
 """A word of RAM that no program uses, which tells the stand-in for silicon from the twin."""
+SPIN = "for (volatile int i = 0; i < 20000; i++) {}"
 PROTECT_THE_CHIP = """
     volatile uint32_t *flash = (volatile uint32_t *)0x40023C00;
     flash[2] = 0x08192A3B, flash[2] = 0x4C5D6E7F, flash[5] = 0x0FFE00EE;
@@ -120,3 +126,17 @@ def test_a_wrong_cycle_count_fails_the_check(rig):
     rig.spoil("slow branches")
     check = next(examine(rig.board, Sandbox(), Cause.DAILY))
     assert "not within 1%" in check.message
+
+
+def test_a_count_that_is_far_from_the_twins_is_not_ranked(marked_rig):
+    result, _ = run_toy(marked_rig.board, f"{ONLY_ON_THE_RIG} {{}} else {SPIN}")
+    assert (result.verdict, result.doubt) == ("pass", "unconfirmed")
+    assert "for keypair, and its virtual twin" in result.findings[0].message
+
+
+def test_a_budget_on_silicon_goes_by_counts_and_not_by_the_clock(rig):
+    image = own_image("known-image", find_target(rig.board.target), Sandbox())
+    driver = driver_for(rig.board, "openocd", Sandbox(), 10**8, print)
+    with only_programs([image.elf]), connect(driver, image) as harness:
+        counts = [harness.call(Operation.KEYPAIR).cycles[0] for _ in range(3)]
+        assert harness.spent_cycles() == sum(counts)

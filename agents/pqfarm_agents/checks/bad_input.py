@@ -1,8 +1,9 @@
 """On bad input, decapsulation and verification must do exactly what the reference does."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from pqfarm.results import Effort, Finding, Source
 from pqfarm.schemes import Operation
@@ -11,6 +12,7 @@ from pqfarm_agents.checks.probes import REGION_BYTES, Probe, other_case, probes
 from pqfarm_agents.checks.violations import violations
 from pqfarm_agents.exchanges import Exchange
 from pqfarm_agents.oracle import Response
+from pqfarm_agents.outcomes import Failed
 from pqfarm_agents.protocol.client import Harness
 from pqfarm_agents.protocol.messages import OUTPUTS, Buffer, CallReply, Output
 from pqfarm_agents.stages.trial import Trial
@@ -21,10 +23,24 @@ _OVERTIME = 5
 
 
 def check_bad_input(trial: Trial, harness: Harness, honest: Exchange) -> list[Finding]:
+    return _judge(trial, harness, honest, _within_budget(trial, harness, honest))
+
+
+def require_rejection(trial: Trial, harness: Harness, honest: Exchange) -> None:
+    """In the timed program too, where code could skip its checks on seeing fresh memory."""
+    if trial.oracle and not trial.own_randomness:
+        first = islice(probes(trial, harness, honest), 1)
+        if findings := _judge(trial, harness, honest, first):
+            raise Failed(*findings)
+
+
+def _judge(
+    trial: Trial, harness: Harness, honest: Exchange, tried: Iterable[Probe]
+) -> list[Finding]:
     operation = trial.scheme.kind.operations[-1]
     failed: dict[tuple[str, str], list[tuple[Probe, Finding]]] = defaultdict(list)
     rejects_rightly = False
-    for probe in _within_budget(trial, harness, honest):
+    for probe in tried:
         harness.load(probe.values)
         reply = harness.call(operation, given=probe.description).reply
         if spoilt := violations(operation, reply, given=probe.description):

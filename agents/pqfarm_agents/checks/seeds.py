@@ -1,11 +1,10 @@
 """Exchanges on seeds: those that a job names, and the soak's fresh ones."""
 
 from collections.abc import Iterable
-from itertools import repeat
 
 from pqfarm.results import Finding
 from pqfarm.vectors.cases import VectorReport
-from pqfarm_agents.cases import fresh_case, seeded_case
+from pqfarm_agents.cases import fresh_cases, seeded_case
 from pqfarm_agents.checks.allowances import checks_for
 from pqfarm_agents.exchanges import problem_in, run_exchange
 from pqfarm_agents.protocol.client import Harness
@@ -39,7 +38,7 @@ def soak(trial: Trial) -> None:
     done = 0
     try:
         with trial.start(Program.KAT) as harness:
-            for case in allowance.ration(map(fresh_case, repeat(kind)), harness):
+            for case in allowance.ration(fresh_cases(kind), harness):
                 done += 1
                 trial.checked_exchange(harness, case)
     finally:

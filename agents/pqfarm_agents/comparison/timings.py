@@ -8,9 +8,11 @@ from pqfarm.schemes import Operation
 from pqfarm.statistics import FEWEST_FOR_AN_INTERVAL, Ratio, median_ratio
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.comparison.instructions import count_instructions
-from pqfarm_agents.comparison.turns import Round, Turns
+from pqfarm_agents.comparison.turns import Rival, Round, Turns, least
+from pqfarm_agents.stages.plan import Allowance
 from pqfarm_agents.stages.trial import Trial
 
+_EACH_ROUND = Allowance(exchanges=10, cycles=100_000_000)
 _USUAL_ROUNDS = 9
 _MOST_ROUNDS = 31
 _NARROW_ENOUGH = 1.015
@@ -24,11 +26,11 @@ def time_beside_base(trial: Trial, base: Build, cycles: int) -> dict[Operation, 
     """`cycles` is what one of the trial's exchanges takes."""
     kind, sandbox = trial.scheme.kind, trial.driver.sandbox
     rounds: list[Round] = []
-    for finished in Turns(trial, base, "The base", cycles).rounds():
+    for finished in Turns(trial, Rival("The base", base), _EACH_ROUND).rounds():
         rounds.append(finished)
         if _are_enough(rounds, kind.operations):
             break
-    pairs = [pair for one in rounds for pair in one.pairs]
+    pairs = [exchange for one in rounds for exchange in one.theirs]
     trial.log(f"Timed beside the base: {len(pairs)} pairs in {len(rounds)} rounds.")
     before, after = (
         count_instructions(built, kind, sandbox) if cycles < _TRACEABLE_CYCLES else {}
@@ -38,7 +40,7 @@ def time_beside_base(trial: Trial, base: Build, cycles: int) -> dict[Operation, 
         name: PairedTiming(
             ratio=_ratio(rounds, name),
             pairs=len(pairs),
-            base_cycles=round(median(theirs[name] for _, theirs in pairs)),
+            base_cycles=round(median(least(theirs, name) for theirs in pairs)),
             instructions=(before[name], after[name]) if before and after else None,
         )
         for name in kind.operations

@@ -1,96 +1,118 @@
 """Times two host programs in turns on one core, so that whatever slows one slows the other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
 from statistics import median
 
 from pqfarm.errors import FarmError
 from pqfarm.schemes import Kind, Operation
 from pqfarm_agents.build.builder import Build
-from pqfarm_agents.cases import Case, fixed_cases
-from pqfarm_agents.exchanges import require_right, run_exchange
+from pqfarm_agents.cases import Case, fresh_cases
+from pqfarm_agents.exchanges import Exchange, require_right, run_exchange
 from pqfarm_agents.outcomes import Failed
 from pqfarm_agents.protocol.client import Harness, connect
 from pqfarm_agents.protocol.messages import Program
-from pqfarm_agents.stages.speed import cycles_of
+from pqfarm_agents.stages.plan import Allowance
 from pqfarm_agents.stages.trial import Trial
 
-_SEEDS = 10
-_ROUND_CYCLES = 100_000_000
-_REPEATS = 3
-"""The least of them counts: the first finds the other program's code in the caches."""
+_REPEATS = 5
+"""The first finds the other program's code in the caches. Most do not."""
 _WORTH_REPEATING_CYCLES = 20_000_000
 
-_Counts = dict[Operation, int]
+
+@dataclass(frozen=True)
+class Rival:
+    title: str
+    build: Build
 
 
 @dataclass(frozen=True)
 class Round:
-    """The pairs of one start of both programs.
+    """The exchanges of one start of both programs, on the same seeds.
 
     Where a process lands in memory can favour it for as long as it lives. So pairs of one round
     share an error, and only rounds are independent of each other.
     """
 
-    pairs: list[tuple[_Counts, _Counts]]
-    """Ours, then the rival's."""
+    ours: list[Exchange]
+    theirs: list[Exchange]
+    """Empty where there is no rival."""
     spent_cycles: int
 
     def ratio(self, operation: Operation) -> float:
-        return median(ours[operation] / theirs[operation] for ours, theirs in self.pairs)
+        pairs = zip(self.ours, self.theirs, strict=True)
+        return median(least(ours, operation) / least(theirs, operation) for ours, theirs in pairs)
+
+
+def least(exchange: Exchange, operation: Operation) -> int:
+    return max(1, min(exchange.calls[operation].cycles))
+
+
+def repeats_after(trial: Trial, first: Exchange) -> int:
+    """How often to run each call on a host, given an exchange that ran each once."""
+    # The least of several signatures with fresh randomness would be a lucky one.
+    is_random = trial.own_randomness and trial.scheme.kind is Kind.SIGNATURE
+    is_slow = sum(call.spent_cycles for call in first.calls.values()) > _WORTH_REPEATING_CYCLES
+    # Code in a process of its own is started anew for each call, so its caches stay cold.
+    return 1 if is_random or is_slow or trial.build.language.runs_apart else _REPEATS
 
 
 class Turns:
-    def __init__(self, trial: Trial, rival: Build, rival_title: str, cycles: int) -> None:
-        """`cycles` is what one of the trial's exchanges takes."""
+    def __init__(self, trial: Trial, rival: Rival | None, each_round: Allowance) -> None:
         self._trial = trial
         self._rival = rival
-        self._rival_title = rival_title
-        # The least of several signatures with fresh randomness would be a lucky one.
-        is_repeatable = not (trial.own_randomness and trial.scheme.kind is Kind.SIGNATURE)
-        self._repeats = _REPEATS if is_repeatable and cycles < _WORTH_REPEATING_CYCLES else 1
-        self._expected = cache(trial.expected)
+        self._each_round = each_round
+        self._repeats = 0
         self._pairs_so_far = 0
 
-    def rounds(self) -> Iterator[Round]:
-        """Without end."""
+    def rounds(
+        self, between: Callable[[Harness, Exchange], None] = lambda *_: None
+    ) -> Iterator[Round]:
+        """Without end. `between` gets our program and its exchange after each pair."""
         trial = self._trial
         while True:
-            with (
-                trial.start(Program.SPEED) as ours,
-                connect(trial.driver, self._rival.image(Program.SPEED)) as theirs,
-            ):
-                finished = self._round(ours, theirs)
+            with ExitStack() as running:
+                programs = [running.enter_context(trial.start(Program.SPEED))]
+                programs[0].left_behind()  # The first look, with which later ones are compared.
+                if self._rival:
+                    image = self._rival.build.image(Program.SPEED)
+                    programs.append(running.enter_context(connect(trial.driver, image)))
+                finished = self._round(programs, between)
             yield finished
 
-    def _round(self, ours: Harness, theirs: Harness) -> Round:
-        pairs, spent = [], 0
-        for case in islice(fixed_cases(self._trial.scheme.kind, "timed"), _SEEDS):
-            pairs.append(self._pair(ours, theirs, case))
-            spent = ours.spent_cycles() + theirs.spent_cycles()
-            if spent > _ROUND_CYCLES:
+    def _round(
+        self, programs: list[Harness], between: Callable[[Harness, Exchange], None]
+    ) -> Round:
+        timed: list[list[Exchange]] = [[], []]
+        spent = 0
+        for case in islice(fresh_cases(self._trial.scheme.kind), self._each_round.exchanges):
+            # They go first in turn, which cancels a steady drift. Ours starts, to set the repeats.
+            sides = list(enumerate(programs))[:: -1 if self._pairs_so_far % 2 else 1]
+            self._pairs_so_far += 1
+            for side, harness in sides:
+                timed[side].append((self._time_rival if side else self._time)(harness, case))
+            between(programs[0], timed[0][-1])
+            spent = sum(harness.spent_cycles() for harness in programs)
+            if spent > self._each_round.cycles:
                 break
-        return Round(pairs, spent)
+        return Round(timed[0], timed[1], spent)
 
-    def _pair(self, ours: Harness, theirs: Harness, case: Case) -> tuple[_Counts, _Counts]:
-        """They go first in turn, which cancels a steady drift."""
-        self._pairs_so_far += 1
-        if self._pairs_so_far % 2:
-            return self._time(ours, case), self._time_rival(theirs, case)
-        rivals = self._time_rival(theirs, case)
-        return self._time(ours, case), rivals
+    def _time(self, harness: Harness, case: Case) -> Exchange:
+        if not self._repeats:
+            first = self._trial.checked_exchange(harness, case)
+            self._repeats = repeats_after(self._trial, first)
+            if self._repeats == 1:
+                return first
+        return self._trial.checked_exchange(harness, case, self._repeats)
 
-    def _time_rival(self, harness: Harness, case: Case) -> _Counts:
+    def _time_rival(self, harness: Harness, case: Case) -> Exchange:
+        """It is not held to the oracle, as it may give another of the scheme's sets of answers."""
+        assert self._rival
         try:
-            # It may give another of the scheme's sets of answers.
-            return self._time(harness, case, held_to_oracle=False)
+            exchange = run_exchange(harness, case, repeats=self._repeats)
+            require_right(exchange, expected=None)
         except Failed as failed:
-            raise FarmError(f"{self._rival_title} broke down as it was timed. {failed}") from None
-
-    def _time(self, harness: Harness, case: Case, held_to_oracle: bool = True) -> _Counts:
-        expected = self._expected(case)
-        exchange = run_exchange(harness, case, expected, self._repeats)
-        require_right(exchange, expected if held_to_oracle else None)
-        return {name: max(1, min(cycles_of(call))) for name, call in exchange.calls.items()}
+            raise FarmError(f"{self._rival.title} broke down as it was timed. {failed}") from None
+        return exchange

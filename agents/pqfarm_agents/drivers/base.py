@@ -73,8 +73,12 @@ class RunningProgram(ABC):
     def explain(self, fault: FaultReport) -> Stopped: ...
 
     @abstractmethod
-    def spent_cycles(self) -> int:
-        """What the program has used of a stage's budget."""
+    def spent_cycles(self) -> int | None:
+        """What the program has used of a stage's budget; None where only it can tell."""
+
+    def left_behind(self) -> str | None:
+        """What a host's kernel holds for the program that it did not hold at the first look."""
+        return None
 
     def take_counts(self) -> list[Count] | None:
         """The calls since the last time; None where only the program itself can count."""

@@ -20,12 +20,13 @@ def driver_for(
     deadline_cycles: int,
     log: Callable[[str], None],
     watched_cycles: int | None = None,
+    in_ticks: bool = False,
 ) -> Driver:
     target = targets.find_target(board.target)
     shared = board, target, sandbox, deadline_cycles, log
     match target.driver:
         case targets.Driver.HOST:
-            return HostDriver(*shared)
+            return HostDriver(*shared, in_ticks=in_ticks)
         case targets.Driver.OPENOCD:
             return PhysicalDriver(*shared)
         case targets.Driver.QEMU:

@@ -1,8 +1,15 @@
 """How much CPU time a sandboxed program takes over a command, where that stands in for cycles."""
 
+import time
+
 import psutil
 
 from pqfarm_agents.processes import Child
+
+
+def _cpu_clock(pid: int) -> int:
+    """As clock_getcpuclockid gives it. It counts nanoseconds, where /proc counts hundredths."""
+    return ~pid << 3 | 2
 
 
 class CpuWatch:
@@ -31,14 +38,16 @@ class CpuWatch:
 
     def total_seconds(self) -> float:
         try:
-            spent = [one.cpu_times() for one in (self.process(), *self.children())]
-        except psutil.Error:
+            family = self.process(), *self.children()
+            ended = [one.cpu_times() for one in family] if self._with_children else []
+            seconds = sum(time.clock_gettime(_cpu_clock(one.pid)) for one in family)
+        except (psutil.Error, OSError):
             self._children = []
             return 0.0
-        return sum(
-            times.user + times.system + times.children_user + times.children_system
-            for times in spent
-        )
+        return seconds + sum(times.children_user + times.children_system for times in ended)
+
+    def forget_children(self) -> None:
+        self._children = []
 
     def children(self) -> list[psutil.Process]:
         """Finding them is slow, so they are kept until the next look."""

@@ -9,6 +9,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO
 from pathlib import Path
 
@@ -17,7 +18,7 @@ import psutil
 from pqfarm.epoch import EPOCH
 from pqfarm.errors import FarmError
 from pqfarm.results import Counter, Platform
-from pqfarm_agents import machine
+from pqfarm_agents import cores, machine
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram, Stopped, aborted
 from pqfarm_agents.drivers.cpu_time import CpuWatch
@@ -57,10 +58,18 @@ _OUR_OWN_COMPLAINTS = (
 @dataclass(frozen=True)
 class HostDriver(Driver):
     pinned: bool = True
+    in_ticks: bool = False
+    """Code in a process of its own can give only a time, so its rivals must count ticks too."""
 
-    @property
+    @cached_property
     def core(self) -> int:
-        return max(os.sched_getaffinity(0)) if self.board.core is None else self.board.core
+        return (
+            cores.default_core(cores.core_kinds()) if self.board.core is None else self.board.core
+        )
+
+    @cached_property
+    def _core_kind(self) -> cores.CoreKind | None:
+        return next((kind for kind in cores.core_kinds() if self.core in kind.cores), None)
 
     @contextmanager
     def start(self, image: Image) -> Iterator[RunningProgram]:
@@ -74,15 +83,21 @@ class HostDriver(Driver):
                 with zipfile.ZipFile(BytesIO(image.attached)) as attached:
                     for name in attached.namelist():
                         workspace.put(name, attached.read(name), executable=True)
-            pinning = ["taskset", "--cpu-list", str(self.core)] if self.pinned else []
-            with workspace.start([*pinning, "./program"], limits, ".", **pipes) as child:
-                yield kind(child, deadline)
+            with workspace.start(self.command(image), limits, ".", **pipes) as child:
+                yield kind(child, deadline, self.sandbox.isolated)
+
+    def command(self, image: Image) -> list[str]:
+        pinning = ["taskset", "--cpu-list", str(self.core)] if self.pinned else []
+        if self.in_ticks or image.attached:
+            return ["env", "PQFARM_PMU=none", *pinning, "./program"]
+        counting = ["env", f"PQFARM_PMU={self._core_kind.pmu}"] if self._core_kind else []
+        return [*counting, *pinning, "./program"]
 
     def platform(self, counter: Counter) -> Platform:
         return Platform(
             target=self.target.id,
             source=self.target.source,
-            cpu=machine.cpu_model(),
+            cpu=machine.cpu_model() + (f" ({self._core_kind.title})" if self._core_kind else ""),
             clock_hz=machine.clock_hz(),
             memory_map=None,
             timing_model=None,
@@ -92,7 +107,7 @@ class HostDriver(Driver):
 
 
 class _HostProgram(RunningProgram):
-    def __init__(self, child: Child, deadline_seconds: float) -> None:
+    def __init__(self, child: Child, deadline_seconds: float, isolated: bool) -> None:
         assert child.stdin
         assert child.stdout
         assert child.stderr
@@ -106,6 +121,8 @@ class _HostProgram(RunningProgram):
         self._last_printed = self._last_words = b""
         self._deadline_seconds = deadline_seconds
         self._watch = CpuWatch(child, "program")
+        self._isolated = isolated
+        self._at_start: dict[str, list[str]] | None = None
         self.start_clock(calls=0)
 
     def start_clock(self, calls: int) -> None:
@@ -143,6 +160,23 @@ class _HostProgram(RunningProgram):
         except (psutil.Error, OSError):
             return None
         return 1024 * sum(map(int, re.findall(r"^VmHWM:\s*(\d+) kB$", states, re.M))) or None
+
+    def left_behind(self) -> str | None:
+        now = self._holdings()
+        before = self._at_start = self._at_start or now
+        return next((what for what in before if now.get(what) != before[what]), None)
+
+    def _holdings(self) -> dict[str, list[str]]:
+        held = {}
+        with suppress(psutil.Error, OSError):
+            process = Path(f"/proc/{self._watch.process().pid}")
+            lines = (process / "maps").read_text().splitlines()
+            held["memory mapped"] = [
+                one for one in lines if not one.endswith(("[heap]", "[stack]"))
+            ]
+            if self._isolated:
+                held["files in /tmp"] = [path.name for path in (process / "root/tmp").iterdir()]
+        return held
 
     def check_progress(self) -> None:
         if not self._open and (status := wait_for_exit(self._child, POLL_SECONDS)) is not None:
@@ -198,18 +232,19 @@ class _HostProgram(RunningProgram):
 class _RelayProgram(_HostProgram):
     """A program that passes each call on to an adapter, in a process of its own."""
 
-    def __init__(self, child: Child, deadline_seconds: float) -> None:
+    def __init__(self, child: Child, deadline_seconds: float, isolated: bool) -> None:
         self._start_up_cycles: int | None = None
-        super().__init__(child, _ADAPTER_PATIENCE * deadline_seconds)
+        super().__init__(child, _ADAPTER_PATIENCE * deadline_seconds, isolated)
         self._watch = CpuWatch(child, "program", with_children=True)
 
     def start_clock(self, calls: int) -> None:
         super().start_clock(calls)
-        if calls:
+        if calls and self._start_up_cycles is None:
             self.spent_cycles()
 
     def spent_cycles(self) -> int:
-        """Without the start-up, which would use up a stage's budget."""
+        """Without the first start-up, which would use up a stage's budget."""
+        self._watch.forget_children()
         spent = super().spent_cycles()
         if self._start_up_cycles is None:
             self._start_up_cycles = spent

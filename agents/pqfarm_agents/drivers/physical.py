@@ -74,7 +74,7 @@ def flash_and_open(image: Image, probe: Probe, serial_port: str | None) -> Itera
 
 
 class _ProgramOnSilicon(RunningProgram):
-    """Time stands in for cycles, at the slowest clock that any program uses."""
+    """In a deadline, time stands in for cycles, at the slowest clock that any program uses."""
 
     on_serial_line = True
 
@@ -85,7 +85,6 @@ class _ProgramOnSilicon(RunningProgram):
         self._calls = 0
         self._call_started = False
         self._sent_at = time.monotonic()
-        self._seconds_in_calls = 0.0
 
     def start_clock(self, calls: int) -> None:
         self._calls = calls
@@ -100,14 +99,11 @@ class _ProgramOnSilicon(RunningProgram):
         self._line.write(data)
 
     def receive(self) -> bytes:
-        started = time.monotonic()
         ready = readable([self._line.fileno()], POLL_SECONDS)
-        if self._calls:
-            self._seconds_in_calls += time.monotonic() - started
         return self._line.read_waiting() if ready else b""
 
-    def spent_cycles(self) -> int:
-        return round(self._seconds_in_calls * self._probe.firmware.clock_hz)
+    def spent_cycles(self) -> None:
+        """A budget that went by the wall clock would end at another seed in every run."""
 
     def check_progress(self) -> None:
         allowed = self._calls * self._deadline_cycles / self._probe.firmware.clock_hz

@@ -2,24 +2,19 @@
 
 from collections.abc import Callable
 
-from pqfarm import paths
 from pqfarm.boards import Board
 from pqfarm.errors import FarmError
-from pqfarm.jobs import JobOptions, Via
+from pqfarm.jobs import Via
 from pqfarm.results import Source
-from pqfarm.schemes import Kind, Operation
-from pqfarm.sources import read_folder
-from pqfarm.unknown_schemes import unknown_scheme
-from pqfarm_agents.build.adaptation import Adaptation
-from pqfarm_agents.build.builder import build
+from pqfarm.schemes import Operation
+from pqfarm_agents.build.own_images import own_image
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.drivers.clearance import only_programs
 from pqfarm_agents.drivers.physical import require_shipped_options
-from pqfarm_agents.outcomes import Failed, Skipped
+from pqfarm_agents.outcomes import Failed
 from pqfarm_agents.protocol.client import connect
-from pqfarm_agents.protocol.messages import Buffer, Output, Program
+from pqfarm_agents.protocol.messages import Buffer, Output
 from pqfarm_agents.sandbox import Sandbox
-from pqfarm_agents.stages.speed import cycles_of
 
 KNOWN_CYCLES = 1_000_000
 
@@ -31,19 +26,14 @@ _DEADLINE_CYCLES = 20 * KNOWN_CYCLES
 def run_known_image(board: Board, sandbox: Sandbox, log: Callable[[str], None]) -> int | None:
     """Returns the cycles, where the board counts them. Raises FarmError unless all is well."""
     driver = driver_for(board, Via.OPENOCD, sandbox, _DEADLINE_CYCLES, log)
-    scheme = unknown_scheme("known-image", Kind.KEM)
     try:
-        tree = read_folder(paths.BOARDS / scheme.id)
-        only_speed = Adaptation(programs=(Program.SPEED,))
-        image = build(scheme, tree, driver.target, JobOptions(), sandbox, only_speed).image(
-            Program.SPEED
-        )
+        image = own_image("known-image", driver.target, sandbox)
         if driver.target.source is Source.SILICON:
             require_shipped_options(board, sandbox, log)
         with only_programs([image.elf]), connect(driver, image) as harness:
             call = harness.call(Operation.KEYPAIR)
-        cycles = cycles_of(call)[0] if driver.target.counts_cycles else None
-    except (Failed, Skipped, OSError) as error:
+        cycles = call.cycles[0] if driver.target.counts_cycles else None
+    except (Failed, OSError) as error:
         raise FarmError(f"The known image did not run. {error}") from None
     if call.reply.outputs[Buffer.PUBLIC_KEY] != Output.of(_SUM):
         raise FarmError("The known image gave a wrong answer.")

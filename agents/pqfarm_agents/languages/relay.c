@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -18,6 +19,7 @@
 #include "board.h"
 #include "frames.h"
 #include "randombytes.h"
+#include "restart.h"
 #include "settings.h"
 
 #define STEP_FRAME 0xF3
@@ -28,6 +30,7 @@
 #define EMPTY "-"
 
 static pid_t adapter;
+static bool is_used;
 static FILE *requests, *replies;
 static uint64_t reported_nanoseconds;
 
@@ -135,6 +138,7 @@ static void send_step(const char *name, uint64_t nanoseconds) {
 /* Ends the request, and serves the adapter until it answers. After 0, its fields come next. */
 static int await_answer(void) {
     static uint8_t drawn[MAX_RANDOM_BYTES];
+    is_used = true;
     end_line();
     for (;;) {
         const char *word = next_line();
@@ -233,8 +237,14 @@ static uint64_t nanoseconds_now(void) {
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
+static uint64_t as_ticks(uint64_t nanoseconds) {
+    return (uint64_t)((double)nanoseconds * (PQFARM_CLOCK_HZ / 1e9));
+}
+
 static _Noreturn void become_the_adapter(int input, int output) {
     static char *const command[] = {PQFARM_COMMAND, NULL};
+    setpgid(0, 0); /* so that a restart ends whatever it has started */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(input, STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     closefrom(STDERR_FILENO + 1);
@@ -245,11 +255,7 @@ static _Noreturn void become_the_adapter(int input, int output) {
     give_up("Cannot start %s: %s.\n", command[0], strerror(errno));
 }
 
-void __real_pqfarm_board_start(enum pqfarm_clock clock);
-uint64_t __real_pqfarm_board_measure(int (*operation)(void), int *returned);
-
-void __wrap_pqfarm_board_start(enum pqfarm_clock clock) {
-    __real_pqfarm_board_start(clock);
+static void start_adapter(void) {
     const uint64_t start = nanoseconds_now();
     int down[2], up[2];
     if (pipe2(down, O_CLOEXEC) || pipe2(up, O_CLOEXEC) || (adapter = fork()) < 0) {
@@ -267,10 +273,38 @@ void __wrap_pqfarm_board_start(enum pqfarm_clock clock) {
     if (strcmp(greeting, "ready")) {
         give_up("The adapter's first line must be ready, not %.40s.\n", greeting);
     }
-    send_step("start-up", nanoseconds_now() - start);
+    reported_nanoseconds = nanoseconds_now() - start;
+    pqfarm_constructor_count = as_ticks(reported_nanoseconds);
+    send_step("start-up", reported_nanoseconds);
+}
+
+void __real_pqfarm_board_start(enum pqfarm_clock clock);
+uint64_t __real_pqfarm_board_measure(int (*operation)(void), int *returned);
+
+void __wrap_pqfarm_board_start(enum pqfarm_clock clock) {
+    __real_pqfarm_board_start(clock);
+    start_adapter();
+}
+
+/* A restart is a new process, and its start-up stands for the constructors. */
+bool __wrap_pqfarm_board_restore(void) {
+    if (!is_used) {
+        return false;
+    }
+    kill(-adapter, SIGKILL);
+    waitpid(adapter, NULL, 0);
+    fclose(requests);
+    fclose(replies);
+    is_used = false;
+    return true;
+}
+
+int __wrap_pqfarm_board_construct(void) {
+    start_adapter();
+    return 0;
 }
 
 uint64_t __wrap_pqfarm_board_measure(int (*operation)(void), int *returned) {
     __real_pqfarm_board_measure(operation, returned);
-    return (uint64_t)((double)reported_nanoseconds * (PQFARM_CLOCK_HZ / 1e9));
+    return as_ticks(reported_nanoseconds);
 }

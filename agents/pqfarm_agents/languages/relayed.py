@@ -55,7 +55,8 @@ class ExecutableLibrary(Library):
 
     @property
     def link_flags(self) -> tuple[str, ...]:
-        return ("-Wl,--wrap=pqfarm_board_start,--wrap=pqfarm_board_measure",)
+        wrapped = "start", "measure", "restore", "construct"
+        return tuple(f"-Wl,--wrap=pqfarm_board_{name}" for name in wrapped)
 
     @cached_property
     def key(self) -> str:

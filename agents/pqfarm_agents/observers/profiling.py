@@ -1,8 +1,8 @@
 """Profiles one exchange on a virtual board."""
 
-from pqfarm.results import Source
+from pqfarm.results import Effort, Source
 from pqfarm.schemes import Operation
-from pqfarm_agents.cases import fixed_cases
+from pqfarm_agents.cases import fixed_cases, fresh_case
 from pqfarm_agents.observers.attribution import Attribution, addresses_in
 from pqfarm_agents.observers.layout import layout_of
 from pqfarm_agents.observers.plan import Watch
@@ -22,6 +22,9 @@ def profile_exchange(trial: Trial) -> dict[Operation, Attribution]:
         with watched(trial, target, program, Watch()) as harness:
             case = next(fixed_cases(trial.scheme.kind, "timed"))
             exchange = trial.checked_exchange(harness, case)
+            if trial.spec.options.effort is not Effort.QUICK:
+                # Code that knew which seed is watched could keep state outside its RAM on others.
+                trial.checked_exchange(harness, fresh_case(trial.scheme.kind))
     events = {operation: seen_in(call) for operation, call in exchange.calls.items()}
     seen = {operation: one["profile"] for operation, one in events.items() if "profile" in one}
     if unseen := [operation for operation in events if operation not in seen]:

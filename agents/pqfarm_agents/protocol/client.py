@@ -4,9 +4,9 @@ import re
 import secrets
 import struct
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pqfarm.errors import FarmError
 from pqfarm.hosts import MAX_STEPS
@@ -43,6 +43,7 @@ _RESEND_SECONDS = 0.25
 _RESEND_SECONDS_IN_CALL = 1.0
 _STEP_NAME = re.compile(rb"[a-z0-9][a-z0-9-]{0,39}")
 _MOST_STEP_TIMES = 10_000
+_IMPOSSIBLE_CYCLES = 2**53
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,17 @@ class Call:
     reply: CallReply
     counts: list[Count] | None
     """One for each repeat, where the driver counts from outside."""
+    spent_cycles: int = 0
+    """Of a measured call: what the agent saw the whole command take."""
+
+    @property
+    def cycles(self) -> Sequence[int]:
+        if self.counts is not None:
+            return [count.cycles for count in self.counts]
+        figures = self.reply.figures
+        if not figures or max(figures) >= _IMPOSSIBLE_CYCLES:
+            raise failure("harness-broken", f"The program reported impossible counts: {figures}.")
+        return figures
 
 
 @contextmanager
@@ -79,6 +91,7 @@ class Harness:
         self._sequence = 0
         self._held: dict[Buffer, bytes] = {}
         self._printed_bytes = 0
+        self._constructors: list[Count] | None = None
         self._doing = "The program, as it started,"
         self.steps: dict[str, list[int]] = {}
         """The nanoseconds of what an adapter timed apart."""
@@ -90,7 +103,19 @@ class Harness:
         return self._reader.damaged
 
     def spent_cycles(self) -> int:
-        return self._running.spent_cycles()
+        spent = self._running.spent_cycles()
+        return self._own_counts()[1] if spent is None else spent
+
+    def constructor_cycles(self) -> int:
+        """At the last restart."""
+        if self._constructors is None:
+            return self._own_counts()[0]
+        return sum(count.cycles for count in self._constructors)
+
+    def left_behind(self) -> str | None:
+        """What the program holds, after a restart, that it did not hold at its start."""
+        self.restart()
+        return self._running.left_behind()
 
     def peak_memory_bytes(self) -> int | None:
         return self._running.peak_memory_bytes()
@@ -126,6 +151,22 @@ class Harness:
     def seed(self, generator: Generator, seed: bytes) -> None:
         self._request(*commands.seed(generator, seed))
 
+    def restart(self) -> None:
+        """Puts the implementation's memory back as it was at start-up."""
+        self._doing = "A constructor"
+        self._request(FrameType.RESTART, b"", calls=1)
+        self._constructors = self._running.take_counts()
+        self._held.clear()
+
+    def measure(self, operation: Operation, repeats: int = 1) -> Call:
+        """Calls it as if the program had done nothing before."""
+        if operation is Operation.DECAPS:  # Its answer lies in the next buffer.
+            self.write(Buffer.SHARED_SECRET, b"")
+        self.restart()
+        before = self._running.spent_cycles() or 0
+        call = self.call(operation, repeats)
+        return replace(call, spent_cycles=(self._running.spent_cycles() or 0) - before)
+
     def call(
         self, operation: Operation | OptionalCall, repeats: int = 1, given: str | None = None
     ) -> Call:
@@ -141,12 +182,22 @@ class Harness:
             raise self._broken(str(error)) from None
         if set(reply.outputs) != set(OUTPUTS[operation]):
             raise self._broken("the reply lists the wrong outputs")
+        if counts and self._constructors and self.hello.program.measures:
+            self._constructors, counts = counts[-2:-1], counts[1::2]  # Each run has restarted.
         if counts is not None and len(counts) != repeats:
             raise self._broken(f"it reported {repeats} calls, but made {len(counts)}")
         if reply.violations:
             self._held.clear()
         self._doing = f"The harness, after {operation},"
         return Call(reply, counts)
+
+    def _own_counts(self) -> tuple[int, int]:
+        """Of the constructors, and of all calls so far."""
+        reply = self._request(FrameType.COUNTS, b"")
+        counts = int.from_bytes(reply[:8], "little"), int.from_bytes(reply[8:], "little")
+        if max(counts) >= _IMPOSSIBLE_CYCLES:
+            raise self._broken("it reported impossible counts")
+        return counts
 
     def _shake_hands(self, program: Program) -> Hello:
         nonce = secrets.randbits(32)

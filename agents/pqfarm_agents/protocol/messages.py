@@ -22,6 +22,11 @@ class Program(StrEnum):
     SPEED = "speed"
     STACK = "stack"
 
+    @property
+    def measures(self) -> bool:
+        """Such a program restarts before each run of an operation."""
+        return self in (Program.SPEED, Program.STACK)
+
 
 class FrameType(IntEnum):
     HELLO = 0x01
@@ -30,6 +35,8 @@ class FrameType(IntEnum):
     FLIP = 0x04
     SEED = 0x05
     CALL = 0x06
+    RESTART = 0x07
+    COUNTS = 0x08
     AT_MOST_ONCE = 0x40
     """Added to the type of a command that may be sent again."""
     REPLY = 0x80

@@ -8,13 +8,10 @@ from pqfarm.schemes import Kind, Operation
 from pqfarm.statistics import summarise
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Build, build
-from pqfarm_agents.cases import Case, fixed_cases, fresh_case
+from pqfarm_agents.cases import Case, fixed_cases, fresh_cases
+from pqfarm_agents.comparison.turns import repeats_after
 from pqfarm_agents.protocol.messages import Program
-from pqfarm_agents.stages.speed import cycles_of, repeats_for
 from pqfarm_agents.stages.trial import Trial
-
-_MOST_REPEATS = 5
-"""Enough for the median to be of runs with warm caches, as in the rest of the stage."""
 
 
 def time_messages(trial: Trial) -> list[MessageTiming]:
@@ -31,19 +28,20 @@ def time_messages(trial: Trial) -> list[MessageTiming]:
 
 def _timed(trial: Trial, built: Build, length: int) -> MessageTiming:
     """In a program of its own, so that the peak memory is this length's."""
-    cases = (_with_message(case, length) for case in fixed_cases(Kind.SIGNATURE, "timed"))
+    on_host = trial.driver.target.source is Source.HOST
+    seeds = fresh_cases(Kind.SIGNATURE) if on_host else fixed_cases(Kind.SIGNATURE, "timed")
+    cases = (_with_message(case, length) for case in seeds)
     with trial.start(Program.SPEED, built) as harness:
-        repeats = 1
-        if trial.driver.target.source is Source.HOST:
-            trial.checked_exchange(harness, _with_message(fresh_case(Kind.SIGNATURE), length))
-            repeats = min(_MOST_REPEATS, repeats_for(trial, harness))
+        repeats = (
+            repeats_after(trial, trial.checked_exchange(harness, next(cases))) if on_host else 1
+        )
         exchanges = [
             trial.checked_exchange(harness, case, repeats)
             for case in trial.plan.speed.ration(cases, harness)
         ]
         peak = harness.peak_memory_bytes()
     sign, verify = (
-        summarise([count for one in exchanges for count in cycles_of(one.calls[operation])])
+        summarise([count for one in exchanges for count in one.calls[operation].cycles])
         for operation in (Operation.SIGN, Operation.VERIFY)
     )
     trial.log(f"Messages of {length:,} bytes timed: {len(exchanges)}.")

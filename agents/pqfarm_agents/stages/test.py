@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pqfarm import kat_records
 from pqfarm.labels import CONSTANT_TIME
-from pqfarm.results import Finding
+from pqfarm.results import Finding, Source
 from pqfarm.schemes import Scheme, Sizes
 from pqfarm_agents.cases import record_cases, varied_cases
 from pqfarm_agents.checks.bad_input import check_bad_input, check_foreign_key
@@ -72,7 +72,9 @@ def _first_record(trial: Trial, harness: Harness) -> Exchange:
     request, case = next(record_cases(trial.scheme))
     published = trial.scheme.known_answers
     trial.variant = next(iter(published), None)
-    exchange = run_exchange(harness, case, likely=trial.expected(case) or {})
+    # On a virtual board it may turn out to be the only one that there is time to measure.
+    measured = trial.driver.target.source is Source.MODEL
+    exchange = run_exchange(harness, case, trial.expected(case) or {}, measured=measured)
     digest = kat_records.digest([as_record(request, exchange.values)])
     trial.variant = next((one for one in published if one.first == digest), trial.variant)
     if exchange.counted_cycles > trial.plan.speed.cycles:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
-from pqfarm.hosts import HostRecord
 from pqfarm.jobs import JobSpec
 from pqfarm.results import Finding, Platform
 from pqfarm.schemes import KnownAnswers, Scheme, Sizes
@@ -45,7 +44,6 @@ class Trial:
     """What `test` saw wrong in record 0, and leaves to `kat` to report."""
     labels: dict[str, str] = field(default_factory=dict)
     vector_reports: list[VectorReport] = field(default_factory=list)
-    host: HostRecord | None = None
     _oracles: dict[str | None, Oracle] = field(default_factory=dict)
 
     @property

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from pqfarm.model import Model
 from pqfarm.results import Verdict
+from pqfarm_agents.cores import counter_advice
 from pqfarm_cli import options
 from pqfarm_cli.checkup import Check, check_machine, remedies
 from pqfarm_cli.output import plain, standard_output
@@ -14,12 +15,15 @@ from pqfarm_cli.output import plain, standard_output
 class Diagnosis(Model):
     checks: list[Check]
     remedies: list[str]
+    advice: list[str]
+    """Would make the figures better. pqfarm works without it."""
 
 
 def doctor(as_json: options.AsJson = False) -> None:
     """Say what is missing on this machine, and how to get it."""
     checks = check_machine()
-    diagnosis = Diagnosis(checks=checks, remedies=remedies(checks))
+    advice = list(filter(None, [counter_advice()]))
+    diagnosis = Diagnosis(checks=checks, remedies=remedies(checks), advice=advice)
     if as_json:
         print(diagnosis.model_dump_json(indent=2))
     else:
@@ -35,5 +39,5 @@ def _print(diagnosis: Diagnosis) -> None:
         table.add_row(state, check.name, check.needed_for)
     out = standard_output()
     out.print(table)
-    for line in diagnosis.remedies or ["Nothing is missing."]:
+    for line in (*(diagnosis.remedies or ["Nothing is missing."]), *diagnosis.advice):
         out.print(plain(f"\n{line}"), soft_wrap=True)

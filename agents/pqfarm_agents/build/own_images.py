@@ -1,0 +1,23 @@
+"""The farm's own programs under `boards/`, which have the shape of a KEM to suit the harness."""
+
+from pqfarm import paths
+from pqfarm.errors import FarmError
+from pqfarm.jobs import JobOptions
+from pqfarm.schemes import Kind
+from pqfarm.sources import read_folder
+from pqfarm.targets import Target
+from pqfarm.unknown_schemes import unknown_scheme
+from pqfarm_agents.build.adaptation import Adaptation
+from pqfarm_agents.build.builder import Image, build
+from pqfarm_agents.outcomes import Failed, Skipped
+from pqfarm_agents.protocol.messages import Program
+from pqfarm_agents.sandbox import Sandbox
+
+
+def own_image(name: str, target: Target, sandbox: Sandbox) -> Image:
+    scheme, tree = unknown_scheme(name, Kind.KEM), read_folder(paths.BOARDS / name)
+    only_speed = Adaptation(programs=(Program.SPEED,))
+    try:
+        return build(scheme, tree, target, JobOptions(), sandbox, only_speed).image(Program.SPEED)
+    except (Failed, Skipped) as error:
+        raise FarmError(f"The farm's {name} does not build. {error}") from None

@@ -1,0 +1,39 @@
+"""One fixed piece of work, whose time tells how fast the host is just now."""
+
+from contextlib import ExitStack
+from statistics import median, median_low
+
+from pqfarm.errors import FarmError
+from pqfarm.schemes import Operation
+from pqfarm_agents.build.own_images import own_image
+from pqfarm_agents.drivers.base import Driver
+from pqfarm_agents.outcomes import Failed
+from pqfarm_agents.protocol.client import Call, connect
+
+_REPEATS = 5
+
+
+class Yardstick:
+    def __init__(self, driver: Driver, owner: ExitStack) -> None:
+        image = own_image("yardstick", driver.target, driver.sandbox)
+        self._harness = owner.enter_context(connect(driver, image))
+        self._calls: list[Call] = []
+
+    def measure(self) -> None:
+        try:
+            self._calls.append(self._harness.measure(Operation.KEYPAIR, _REPEATS))
+        except Failed as failed:
+            raise FarmError(f"The farm's yardstick broke down. {failed}") from None
+
+    @property
+    def counts(self) -> list[int]:
+        return [median_low(call.cycles) for call in self._calls]
+
+    @property
+    def count(self) -> int:
+        return median_low(self.counts)
+
+    @property
+    def nanoseconds_a_count(self) -> float:
+        """Of CPU time. It follows the core's real clock, which the agent cannot read."""
+        return median(call.spent_cycles / (_REPEATS * min(call.cycles)) for call in self._calls)

@@ -1,0 +1,1 @@
+"""What an implementation gains by keeping state between calls."""

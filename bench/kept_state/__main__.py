@@ -1,0 +1,64 @@
+"""`python -m bench.kept_state`: each edit's counts over those of the plain ML-KEM-768.
+
+On the host both are in turns with the reference, which is the plain one. The line for a changed
+comment shows the noise.
+"""
+
+import tempfile
+from pathlib import Path
+
+from bench.kept_state import edits
+from pqfarm.boards import Board
+from pqfarm.catalogue import find_scheme
+from pqfarm.jobs import JobOptions, Via
+from pqfarm.results import Effort, JobResult
+from pqfarm.sources import SourceTree
+from pqfarm_agents.comparison.base import LogOnly
+from pqfarm_agents.pipeline import run_job
+from pqfarm_agents.sandbox import Sandbox
+from pqfarm_cli.local_jobs import job_for
+from pqfarm_cli.selection import select
+
+SCHEME = "ml-kem-768"
+EDITS: dict[str, edits.Edit] = {
+    "a changed comment": lambda tree: SourceTree(
+        files=tree.files | {"kem.c": tree.files["kem.c"] + b"/* changed */\n"}
+    ),
+    "keeps its last answer": edits.with_the_last_answer,
+    "keeps the matrix": edits.MATRIX_IN_STATIC_MEMORY,
+    "keeps it on the heap": edits.MATRIX_ON_THE_HEAP,
+    "embeds ten matrices": edits.with_stored_matrices(rank=3),
+    "table in a constructor": edits.TABLE_IN_A_CONSTRUCTOR,
+    "table on the first call": edits.TABLE_ON_THE_FIRST_CALL,
+}
+
+
+def run(tree: SourceTree, target: str, effort: Effort = Effort.STANDARD) -> JobResult:
+    with tempfile.TemporaryDirectory() as folder:
+        tree.write_to(Path(folder) / "edited")
+        (selected,) = select(f"{folder}/edited", SCHEME)
+    spec, sources = job_for(selected, target, JobOptions(effort=effort, via=Via.DIRECT))
+    board = Board(name="bench", target=target)
+    return run_job(spec, sources, board, Sandbox(), LogOnly(lambda _: None))
+
+
+def main() -> None:
+    plain = find_scheme(SCHEME).load("ref")[1]
+    for target in ("virtual-stm32f4discovery", "x86-64"):
+        print(f"{target}: keypair, encaps, decaps")
+        before = run(plain, target).operations
+        for name, edit in EDITS.items():
+            result = run(edit(plain), target)
+            ratios = (
+                figures.ratio_to_reference or sum(figures.samples) / sum(before[operation].samples)
+                for operation, figures in result.operations.items()
+            )
+            notes = [one.kind for one in result.findings]
+            notes += [f"constructors {result.constructor_cycles:,}"] * bool(
+                result.constructor_cycles
+            )
+            print(f"  {name:24}", *(f"{ratio:6.3f}" for ratio in ratios), result.verdict, *notes)
+
+
+if __name__ == "__main__":
+    main()
