@@ -33,11 +33,11 @@ PLACES = {
     "bss": "static volatile int at; MARK(at);",
     "data": "static volatile int at = 7; MARK(at);",
     "a section of its own": 'static volatile int at __attribute__((section(".bss.own"))); MARK(at);',
-    "the heap": "volatile int *block = malloc(4000); MARK(block[500]); free((void *)block);",
     "the stack": "volatile int frame[2000]; MARK(frame[0]);",
     "the output": "MARK(*(volatile int *)pk);",
     "the output's guard": "MARK(((volatile int *)pk)[-2]);",
 }
+FREED_BLOCK = "volatile int *block = malloc(4000); MARK(block[500]); free((void *)block);"
 ON_A_BOARD = {
     "the harness's section": (
         'static volatile int at __attribute__((section(".bss.pqfarm_state"))); MARK(at);'
@@ -73,7 +73,7 @@ static void *mapped(void) {
 
 @pytest.mark.parametrize("target", [BOARD, HOST])
 def test_nothing_is_left_of_the_last_call(toy, target):
-    places = PLACES | (ON_A_HOST if target == HOST else ON_A_BOARD)
+    places = PLACES | (ON_A_HOST if target == HOST else ON_A_BOARD) | {"the heap": FREED_BLOCK}
     marks = "".join(f"{{ enum {{ bit = {n} }}; {c} }}\n" for n, c in enumerate(places.values()))
     toy.prepend("sign.c", MARKING)
     toy.replace("sign.c", KEYPAIR, f"int found = 0;\n{marks} return found;\n")

@@ -28,7 +28,8 @@ _HARNESS_STATE = re.compile(
 
 def hidden_state(built: Build, left_behind: str | None) -> Doubtful | None:
     """A restart cannot undo what is kept in the kernel, or among the harness's own variables."""
-    if used := _HARNESS_STATE.search(built.files[LIBRARY]):
+    is_linked_in = not built.language.runs_apart
+    if is_linked_in and (used := _HARNESS_STATE.search(built.files[LIBRARY])):
         return Doubtful(Doubt.UNCONFIRMED, f"It uses the harness's own {used[1].decode()}.")
     if left_behind:
         return Doubtful(Doubt.UNCONFIRMED, f"It leaves {left_behind} from one call to the next.")
