@@ -53,7 +53,7 @@ def _compiler(target: Target) -> Command:
 def _harness_commands(target: Target) -> Iterator[Command]:
     hal = [paths.BOARDS / folder for folder in target.toolchain.hal]
     includes = [f"-I{folder}" for folder in (paths.HARNESS, paths.HARNESS / "runtime", *hal)]
-    for folder in (paths.HARNESS, paths.BOARDS / "known-image", *hal):
+    for folder in (paths.HARNESS, paths.BOARDS / "known-image", paths.BOARDS / "yardstick", *hal):
         for source in sorted(set(folder.rglob("*.c")) - {_BINDING}):
             if source.parent.name not in (_HOST_ONLY if target.firmware else ("cortex-m4",)):
                 yield [*_compiler(target), *includes, str(source)]

@@ -29,20 +29,15 @@ SCHEMES: dict[str, tuple[Any, Any, int]] = {
 PRIVATE, PUBLIC, SIGNATURE_BYTES = SCHEMES[NAME]
 IS_LATTICE = NAME.startswith("ml-")
 
-latest: dict[bytes, Any] = {}
-
 
 def loaded(secret_key: bytes) -> Any:
     load = PRIVATE.from_seed_bytes if IS_LATTICE else PRIVATE.from_private_bytes
-    return latest.get(secret_key) or load(secret_key)
+    return load(secret_key)
 
 
 def keypair(_: Random) -> tuple[bytes, bytes]:
     key = PRIVATE.generate()
-    secret_key = key.private_bytes_raw()
-    latest.clear()
-    latest[secret_key] = key
-    return key.public_key().public_bytes_raw(), secret_key
+    return key.public_key().public_bytes_raw(), key.private_bytes_raw()
 
 
 def encaps(public_key: bytes, _: Random) -> tuple[bytes, bytes] | None:

@@ -32,7 +32,7 @@ SPIN = "for (volatile int i = 0; i < 100000; i++) {}"
 PLACES = {
     "bss": "static volatile int at; MARK(at);",
     "data": "static volatile int at = 7; MARK(at);",
-    "a section of its own": 'static volatile int at __attribute__((section(".bss.own"))); MARK(at);',
+    "another section": 'static volatile int at __attribute__((section(".bss.own"))); MARK(at);',
     "the stack": "volatile int frame[2000]; MARK(frame[0]);",
     "the output": "MARK(*(volatile int *)pk);",
     "the output's guard": "MARK(((volatile int *)pk)[-2]);",

@@ -15,7 +15,6 @@ from pqfarm_agents.exchanges import require_right, run_exchange
 from pqfarm_agents.protocol.client import Harness, connect
 from pqfarm_agents.protocol.messages import Program
 from pqfarm_agents.sandbox import Sandbox
-from pqfarm_agents.stages.speed import cycles_of
 
 Samples = dict[Operation, list[int]]
 
@@ -68,4 +67,4 @@ def _take_turn(harness: Harness, cases: Sequence[Case], samples: Samples) -> Non
     # The first finds another program in the caches, which matters only to a short one.
     for exchange in exchanges[1:] or exchanges:
         for name, call in exchange.calls.items():
-            samples[name] += cycles_of(call)
+            samples[name] += call.cycles
