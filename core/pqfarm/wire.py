@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, StringConstraints
 
 from pqfarm.attribution import MAX_CREDIT, MAX_LICENCE, require_spdx
 from pqfarm.builds import with_best_builds
+from pqfarm.emptiable import OR_EMPTY
 from pqfarm.implementations import ImplementationName
 from pqfarm.jobs import JobOptions, JobSpec
 from pqfarm.model import Model, Sha256, Slug
@@ -40,7 +41,6 @@ _ONE_LINE = StringConstraints(strip_whitespace=True, pattern=r"^[^\x00-\x1f\x7f]
 Licence = Annotated[str, _ONE_LINE, Field(max_length=MAX_LICENCE), AfterValidator(require_spdx)]
 """As it is entered. What is stored may be free text, so a reply has a plain `str`."""
 Credit = Annotated[str, _ONE_LINE, Field(max_length=MAX_CREDIT)]
-_Empty = Annotated[str, StringConstraints(strip_whitespace=True, max_length=0)]
 
 
 def queue_name(target: str) -> str:
@@ -171,7 +171,7 @@ class Publication(Model):
     """The terms on which everyone may see a submission, its sources included."""
 
     licence: Licence
-    credit: Credit | _Empty | None = None
+    credit: Annotated[Credit, OR_EMPTY] | None = None
     """Empty for none. If it is left out, it stays as it is."""
 
 

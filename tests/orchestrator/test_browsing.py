@@ -74,6 +74,29 @@ def test_a_stale_tab_changes_only_what_its_button_says(api, tab_of):
     assert account() == "member false"
 
 
+def test_stale_settings_save_only_what_was_edited_and_a_licence_can_be_emptied(api, tab_of):
+    def save(page, label, value):
+        page.get_by_role("textbox", name=re.compile(f"^{label}")).fill(value)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Save").click()
+
+    def configure(**settings):
+        path, headers = "/api/v1/projects/lattice", api.headers("submit")
+        api.http.put(path, json=settings, headers=headers).raise_for_status()
+
+    configure(public=True, licence="MIT")
+    page = tab_of("submit")
+    page.goto("/projects/lattice/settings")
+    configure(public=False)
+    save(page, "Default branch", "no such..branch name")
+    expect(page.get_by_role("alert")).to_be_visible()
+    save(page, "Default branch", "trunk")
+    assert api.sql("SELECT default_branch FROM projects WHERE NOT public") == ["trunk"]
+    page.goto("/projects/lattice/settings")
+    save(page, "Licence", "")
+    assert api.sql("SELECT licence FROM projects") == [None]
+
+
 def test_revoking_an_agents_token_asks_first_and_names_its_boards(api, tab_of):
     api.post("/boards", "agent", {"name": "bench-one", "target": "x86-64"})
     revoked = "SELECT name FROM tokens WHERE revoked_at IS NOT NULL"

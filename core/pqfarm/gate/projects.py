@@ -4,6 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import AwareDatetime, Field, StringConstraints, model_validator
 
+from pqfarm.emptiable import OR_EMPTY
 from pqfarm.gate_settings import Thresholds
 from pqfarm.model import Model, Slug
 from pqfarm.wire import (
@@ -35,7 +36,8 @@ class ProjectSettings(Model):
 
     public: bool | None = None
     """Shows the sources, logs and figures of all its commits to everyone."""
-    licence: Licence | None = None
+    licence: Annotated[Licence, OR_EMPTY] | None = None
+    """Empty for none."""
     default_branch: Branch | None = None
     webhook: str | None = None
     """An address to tell of new steps; empty for none."""

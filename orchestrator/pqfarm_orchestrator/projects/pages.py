@@ -1,12 +1,14 @@
 """The list of projects, a branch's history, one commit, and a project's settings."""
 
+import json
+
 from fastapi import Response
 from sqlalchemy.orm import Session
 
 from pqfarm.errors import BadInput
 from pqfarm.gate import wording
 from pqfarm.gate.projects import Branch, ProjectSettings, Reason
-from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
+from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, only_edited, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.projects import findings, history, service, steps
 from pqfarm_orchestrator.projects.charts import charts_of, passes_of
@@ -125,21 +127,23 @@ def save_settings(
     licence: Typed = "",
     default_branch: Typed = "",
     webhook: Typed = "",
+    as_opened: Typed = "{}",
 ) -> Response:
     row = service.own_project(session, caller, project)
     try:
         wanted = ProjectSettings(
             public=bool(public),
-            licence=None if licence == row.licence else licence.strip() or None,
+            licence=None if licence == row.licence else licence,
             default_branch=default_branch.strip() or None,
             webhook=webhook,
         )
-        service.configure(session, caller, project, wanted)
+        service.configure(session, caller, project, only_edited(wanted, as_opened))
     except CORRECTABLE as error:
         status, problem = explain(error)
         typed = {"public": public, "licence": licence, "default_branch": default_branch}
         typed["webhook_url"] = webhook
-        return _settings_form(page, session, row, status, problem=problem, shown=typed)
+        again = {"problem": problem, "shown": typed, "as_opened": as_opened}
+        return _settings_form(page, session, row, status, **again)
     return see_other(f"/projects/{project}")
 
 
@@ -169,5 +173,16 @@ def _back_to(project: ProjectRow, commit_id: int) -> Response:
 def _settings_form(
     page: Page, session: Session, project: ProjectRow, status: int = 200, **context: object
 ) -> Response:
-    shared = {"shown": project, "delivery": last_delivery(session, project.sender)}
+    shared: dict[str, object] = {
+        "shown": project,
+        "delivery": last_delivery(session, project.sender),
+    }
+    shared["as_opened"] = json.dumps(
+        {
+            "public": project.public,
+            "licence": project.licence or "",
+            "default_branch": project.default_branch,
+            "webhook": project.webhook_url or "",
+        }
+    )
     return page.render("projects/settings.html", status, project=project, **shared | context)

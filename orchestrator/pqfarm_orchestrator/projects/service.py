@@ -64,7 +64,7 @@ def configure(session: Session, caller: Caller, name: str, wanted: ProjectSettin
     if not maintains(caller, project):
         raise Conflict(f"The name {name} is taken by another's project. Choose a different one.")
     public = project.public if wanted.public is None else wanted.public
-    licence = wanted.licence or project.licence
+    licence = project.licence if wanted.licence is None else wanted.licence or None
     if public and not licence:
         raise BadInput("A public project needs a licence, so that others know what they may do.")
     gives_away = public > project.public or licence != project.licence
