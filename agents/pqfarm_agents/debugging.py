@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -19,7 +20,15 @@ from pqfarm_agents.drivers.serial_line import SerialLine, open_line
 from pqfarm_agents.drivers.simulator import Simulator, run_simulator
 from pqfarm_agents.drivers.virtual import ADAPTER, JTAG_SOCKET, NO_SPEED_CHANGES
 from pqfarm_agents.gdb_listener import GdbListener
-from pqfarm_agents.processes import TO_COLLECT, as_text, collect, owned, readable
+from pqfarm_agents.processes import (
+    TO_COLLECT,
+    Child,
+    as_text,
+    collect,
+    owned,
+    readable,
+    wait_for_exit,
+)
 from pqfarm_agents.protocol import commands
 from pqfarm_agents.protocol.frames import Frame, FrameReader
 from pqfarm_agents.protocol.messages import Buffer, CallReply, FrameType
@@ -95,7 +104,7 @@ class DebugBoard:
         self._firmware, self._folder = firmware, folder
         self.address = listener.address
         self._server_owner = ExitStack()
-        self._server_output: int | None = None
+        self._server: Child | None = None
         self._server_log = ""
 
     def halt_at_reset(self) -> None:
@@ -114,7 +123,7 @@ class DebugBoard:
         descriptors = self._line.fileno(), self._simulator.fileno(), self._listener.fileno()
         with self._server_owner:
             while "shutdown command invoked" not in self._server_log:
-                output = self._server_output
+                output = self._server_output()
                 ready = readable(descriptors if output is None else (*descriptors, output), 1)
                 data = self._line.read_waiting() if self._line.fileno() in ready else b""
                 for event in self._simulator.events():
@@ -124,7 +133,7 @@ class DebugBoard:
                         tell(f"At {event['pc']:#010x}: {event['cause']}.\n")
                 exchange.hear(data)
                 if output in ready:
-                    self._read_server_log(0)
+                    self._read_server_log(0, tell)
                 elif self._listener.fileno() in ready:
                     self._admit(tell)
 
@@ -133,23 +142,29 @@ class DebugBoard:
             tell("Refused a connection that is not yours.\n")
             return
         with connection:
-            self._read_server_log(_LEAVING_SECONDS)
-            if self._server_output is not None:
+            self._read_server_log(_LEAVING_SECONDS, tell)
+            if self._server:
                 tell("Refused a second debugger. Disconnect the first.\n")
                 return
             command = _openocd(self._firmware, "pipe", "cortex_m vector_catch hard_err")
             streams = {"stdin": connection, "stdout": connection, "stderr": subprocess.PIPE}
             server = self._server_owner.enter_context(owned(command, cwd=self._folder, **streams))
-        assert server.stderr
-        self._server_output, self._server_log = server.stderr.fileno(), ""
+        self._server, self._server_log = server, ""
 
-    def _read_server_log(self, seconds: float) -> None:
+    def _server_output(self) -> int | None:
+        return self._server.stderr.fileno() if self._server and self._server.stderr else None
+
+    def _read_server_log(self, seconds: float, tell: Callable[[str], None]) -> None:
         """Until OpenOCD ends, or has been quiet so long."""
-        while self._server_output is not None and readable([self._server_output], seconds):
-            if chunk := os.read(self._server_output, 4096):
+        while (output := self._server_output()) is not None and readable([output], seconds):
+            if chunk := os.read(output, 4096):
                 self._server_log = (self._server_log + as_text(chunk))[-8192:]
                 continue
-            self._server_output = None
+            assert self._server
+            # SIGPIPE only means that the debugger left before its answer came.
+            if wait_for_exit(self._server, _LEAVING_SECONDS) not in (0, -signal.SIGPIPE):
+                tell(f"OpenOCD failed. You can connect again. It said:\n{self._server_log}")
+            self._server = None
             self._server_owner.close()
 
 

@@ -97,7 +97,8 @@ def test_by_default_only_a_socket_in_a_private_folder_leads_to_the_board():
             assert listening(process) == []
         second = gdb(command, "print/x $pc", "monitor shutdown", "echo")
         assert re.search(r"\$1 = .*", first)[0] in second
-        assert process.wait(60) == 0
+        assert "OpenOCD failed" not in process.communicate(timeout=60)[1]
+        assert process.returncode == 0
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="Only root can act as another user.")
