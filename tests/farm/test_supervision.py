@@ -33,7 +33,7 @@ def test_only_an_essential_service_that_gives_up_ends_the_farm(tmp_path, monkeyp
         supervisor.start(quitter, essential=False)
         eventually(lambda: supervisor.tend() or len(warnings) == 8)
         supervisor.tend()
-        assert (quitter.starts, supervisor.failing()) == (8, ["The quitter"])
+        assert (quitter.starts, supervisor.keeps_failing(quitter)) == (8, True)
         assert re.search(r"(?s)status 4.*no more.*starting it again in 300 s", warnings[-1])
 
         supervisor.start(Quitter(tmp_path / "other log"))
@@ -50,7 +50,7 @@ def test_revoking_the_workers_token_gives_them_a_new_one(farm):
 
     (job_id,) = farm.submit("ml-kem-512/ref", "--target", "x86-64", "--quick")
     assert farm.result(job_id).verdict is Verdict.PASS
-    assert "The token has been revoked" in farm.stderr
+    assert "The token agent no longer works, so a new one replaces it" in farm.stderr
     assert file.read_text() != revoked
     old = {"Authorization": f"Bearer {revoked.strip()}"}
     assert httpx.get(f"{farm.url}/api/v1/boards", headers=old, trust_env=False).status_code == 401

@@ -83,8 +83,8 @@ def up(
 def _measure(farm: LocalFarm, submission: Submission, as_json: bool) -> Report:
     def tend() -> None:
         farm.supervisor.tend()
-        if failing := farm.supervisor.failing():
-            raise StillWaiting(f"{failing[0]} keeps failing, so there is no table. The jobs wait.")
+        if worker := next(filter(farm.supervisor.keeps_failing, farm.workers), None):
+            raise StillWaiting(f"{worker.name} keeps failing, so there is no table. Its jobs wait.")
 
     report = wait_for(farm.client, submission, len(submission.jobs) * _SECONDS_A_JOB, tend)
     print_report(report, as_json)

@@ -30,6 +30,7 @@ class LocalFarm:
     """With the admin's token."""
     database_url: str
     targets: tuple[str, ...]
+    workers: tuple[programs.Program, ...]
     supervisor: Supervisor
     """Call its `tend` often, from the main thread: it notices a process that died."""
     grafana_url: str | None
@@ -50,7 +51,7 @@ def running_farm(
         supervisor.start(postgres)
         postgres.ensure_database(DATABASE)
         database_url = postgres.url(DATABASE)
-        admin_token = prepare_record(database_url, data)
+        admin_token = prepare_record(database_url, data, warn)
 
         redis = RedisServer(data.path / "redis", data.log_file("redis"))
         supervisor.start(redis, essential=not lasting)
@@ -59,9 +60,12 @@ def running_farm(
         orchestrator = programs.orchestrator(listener, database_url, redis.url(), log)
         supervisor.start(orchestrator)
         targets = _runnable_targets()
-        token = partial(agent_token, database_url, data)
-        for target in targets:
-            worker = programs.worker(target, url, token, redis.url(), data.log_file(target))
+        token = partial(agent_token, database_url, data, warn)
+        workers = tuple(
+            programs.worker(target, url, token, redis.url(), data.log_file(target))
+            for target in targets
+        )
+        for worker in workers:
             supervisor.start(worker, essential=not lasting)
 
         client = cleanup.enter_context(Client(url, admin_token))
@@ -73,7 +77,8 @@ def running_farm(
         if grafana:
             supervisor.start(grafana, essential=False)
         data.url_file.write_text(f"{url}\n")
-        yield LocalFarm(client, database_url, targets, supervisor, grafana.url if grafana else None)
+        grafana_url = grafana.url if grafana else None
+        yield LocalFarm(client, database_url, targets, workers, supervisor, grafana_url)
 
 
 def _listen(port: int | None) -> socket.socket:

@@ -1,5 +1,6 @@
 """Brings the local farm's database up to date, and makes its tokens."""
 
+from collections.abc import Callable
 from contextlib import closing, suppress
 
 from sqlalchemy.exc import SQLAlchemyError
@@ -17,17 +18,17 @@ from pqfarm_orchestrator.tokens.service import Scope, authenticate, issue_token
 ADMIN = "admin"
 
 
-def prepare_record(database_url: str, data: DataFolder) -> str:
+def prepare_record(database_url: str, data: DataFolder, warn: Callable[[str], None]) -> str:
     """Returns the admin's token."""
     migrate(database_url)
     with closing(Database(database_url)) as database:
-        return _token(database, data, ADMIN, Scope.ADMIN)
+        return _token(database, data, ADMIN, Scope.ADMIN, warn)
 
 
-def agent_token(database_url: str, data: DataFolder) -> str:
+def agent_token(database_url: str, data: DataFolder, warn: Callable[[str], None]) -> str:
     try:
         with closing(Database(database_url)) as database:
-            return _token(database, data, "agent", Scope.AGENT)
+            return _token(database, data, "agent", Scope.AGENT, warn)
     except (SQLAlchemyError, OSError) as error:
         raise FarmError(f"Cannot give the workers their token: {error}") from None
 
@@ -41,7 +42,9 @@ def password_link(database_url: str, even_if_set: bool) -> str | None:
     return None
 
 
-def _token(database: Database, data: DataFolder, name: str, scope: Scope) -> str:
+def _token(
+    database: Database, data: DataFolder, name: str, scope: Scope, warn: Callable[[str], None]
+) -> str:
     """The same one as at the last start, if it still holds, since people export it."""
     file = data.token_file(name)
     with database.transaction() as session:
@@ -50,5 +53,7 @@ def _token(database: Database, data: DataFolder, name: str, scope: Scope) -> str
             if authenticate(session, kept).scope is scope:
                 return kept
         secret = issue_token(session, name, scope)
+    if file.exists():
+        warn(f"The token {name} no longer works, so a new one replaces it in {file}")
     write_private(file, f"{secret}\n")
     return secret

@@ -53,13 +53,9 @@ class Supervisor:
             else:
                 self._tend_other(each)
 
-    def failing(self) -> list[str]:
-        """The names of the services that starting again has not helped."""
-        return [
-            each.service.child.name
-            for each in self._supervised
-            if each.restart_at is not None and each.failures_in_a_row >= _FAILING_AFTER
-        ]
+    def keeps_failing(self, service: Service) -> bool:
+        (found,) = (each for each in self._supervised if each.service is service)
+        return found.restart_at is not None and found.failures_in_a_row >= _FAILING_AFTER
 
     def _tend_essential(self, service: Service) -> None:
         try:
@@ -87,7 +83,9 @@ class Supervisor:
         each.failures_in_a_row += 1
         each.restart_at = time.monotonic() + pause
         when = f" in {pause} s" if pause else ""
-        self._warn(f"{failure}\nThe site stays up, and the farm is starting it again{when}.")
+        # The end of its log is worth the screen only once starting it again has not helped.
+        cause = str(failure) if each.failures_in_a_row > 1 else str(failure).partition("\n")[0]
+        self._warn(f"{cause}\nThe site stays up, and the farm is starting it again{when}.")
 
     def _may_restart(self) -> bool:
         now = time.monotonic()
