@@ -39,7 +39,8 @@ class Database:
                 "connect_timeout": 5,
                 "client_encoding": "utf8",
                 # A frozen orchestrator must not hold its locks against the others for ever.
-                "options": "-c idle_in_transaction_session_timeout=60s -c timezone=UTC",
+                # JIT takes far longer to compile the leaderboard's query than that takes to run.
+                "options": "-c idle_in_transaction_session_timeout=60s -c timezone=UTC -c jit=off",
             },
         )
         self._sessions = sessionmaker(self.engine, expire_on_commit=False)
