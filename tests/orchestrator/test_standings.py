@@ -128,7 +128,9 @@ def test_bundled_sources_stay_the_farms_under_any_name(api):
     assert "Somebody else" not in api.get(f"/entries/{tables(api)[0]['rows'][0]['id']}").text
 
 
-@pytest.mark.parametrize(("doubt", "why"), [("noisy", "too busy"), ("unconfirmed", "disagrees")])
+@pytest.mark.parametrize(
+    ("doubt", "why"), [("noisy", "too busy"), ("unconfirmed", "not confirm them")]
+)
 def test_a_doubtful_count_neither_ranks_nor_displaces(api, doubt, why):
     good = enter(api, "mine", target=HOST)
     doubtful = enter(api, "mine", 10, target=HOST, result={"doubt": doubt})

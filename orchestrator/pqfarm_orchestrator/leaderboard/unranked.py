@@ -42,8 +42,7 @@ def why_unranked(session: Session, job: JobRow, result: JobResult | None) -> Unr
         return _noisy(job, repeats_of(session, job))
     if result.doubt is Doubt.UNCONFIRMED:
         return Unranked(
-            "The program counts its own cycles here, and the agent's clock or the virtual twin "
-            "disagrees with its counts."
+            "The program counts its own cycles here, and the farm could not confirm them."
         )
     if not (entered := session.get(EntryResultRow, job.id)):
         return Unranked("A project is ranked by the newest commit of its default branch.")
