@@ -3,6 +3,7 @@
 from io import BytesIO
 from zipfile import ZipFile
 
+from tests.orchestrator.ci_runs import Ci
 from tests.orchestrator.private_work import JOBS, QUEUED, RUNNING, PrivateWork
 
 
@@ -31,6 +32,18 @@ def test_an_emptied_credit_is_removed_and_one_left_out_is_kept(api):
     assert "An old name" not in api.get("/jobs/1", None).text
     assert credit_after_publishing(credit="Another") == "Another"
     assert credit_after_publishing(credit="") is None
+
+
+def test_a_projects_emptied_licence_leaves_its_private_submissions_too(api):
+    def licences_after(**settings):
+        path, headers = "/api/v1/projects/lattice", api.headers("submit")
+        api.http.put(path, json=settings, headers=headers).raise_for_status()
+        return set(api.sql("SELECT licence FROM submissions"))
+
+    Ci(api).push(1, 1_000_000)
+    assert licences_after(public=True, licence="MIT") == {"MIT"}
+    assert licences_after(public=False, licence="") == {None}
+    assert licences_after(licence="ISC") == {"ISC"}
 
 
 def test_cancelling_ends_what_is_unfinished_and_a_rerun_is_private(api):

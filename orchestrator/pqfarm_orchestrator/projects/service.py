@@ -111,6 +111,10 @@ def _pass_on_terms(
     elif public < project.public:
         for submission_id in session.scalars(_submissions_of(project)).all():
             actions.unpublish(session, caller, submission_id)
+    if not licence:
+        # Or they would pass for having a licence of their own when the next one is given.
+        inherited = theirs.filter_by(licence=project.licence, published_at=None)
+        session.execute(inherited.values(licence=None))
 
 
 def _submissions_of(project: ProjectRow) -> Select[int]:
