@@ -2,7 +2,12 @@ import signal
 
 import pytest
 
-pytest_plugins = ["tests.support.browser", "tests.support.farm", "tests.support.services"]
+pytest_plugins = [
+    "tests.support.browser",
+    "tests.support.copies",
+    "tests.support.farm",
+    "tests.support.services",
+]
 
 # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)

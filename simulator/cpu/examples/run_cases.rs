@@ -1,4 +1,4 @@
-//! Runs snippets for `tests/simulator/test_differential.py`, which compares them with Unicorn.
+//! Runs snippets for `tests/integration/simulator/test_differential.py`, which compares them with Unicorn.
 //!
 //! Standard input holds the data page, then cases: whether to stop after one instruction, 24 bytes
 //! of code, and the registers. Each answer is whether it faulted, the registers, and the data

@@ -1,5 +1,5 @@
 //! Translated code against the interpreter, over many blocks. Single instructions are compared in
-//! `tests/simulator/test_differential.py`.
+//! `tests/integration/simulator/test_differential.py`.
 
 use armv7em::{Event, MemoryTiming, Stop, Translation};
 

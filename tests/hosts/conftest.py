@@ -1,8 +1,0 @@
-import pytest
-
-from tests.hosts.templates import Template
-
-
-@pytest.fixture
-def template(tmp_path):
-    return lambda name: Template(name, tmp_path)

@@ -1,0 +1,52 @@
+"""Puts made-up results on the leaderboard, by the way that real ones take."""
+
+from pqfarm.results import OperationFigures
+from pqfarm.statistics import summarise
+from tests.support.samples import failing_result, passing_result
+
+BOARD = "virtual-stm32f4discovery"
+
+
+def enter(
+    api,
+    name,
+    cycles=1000,
+    stack=2000,
+    ratio=None,
+    *,
+    target=BOARD,
+    version="1",
+    publish=True,
+    fails=False,
+    result=None,
+    files=None,
+    **request,
+):
+    """Returns the job's id. `cycles` is for every operation, or one for each."""
+    files = files or ({"api.h": f"// {name} {version}".encode()} if version else None)
+    job = api.submit(target, name=name, files=files, **request)
+    lease = api.claim(job, board=target, target=target)
+    operations = lease.spec.scheme.kind.operations
+    counts = cycles if isinstance(cycles, tuple) else (cycles,) * 3
+    figures = {
+        operation: OperationFigures(
+            cycles=summarise([count]), samples=(count,), stack_bytes=stack, ratio_to_reference=ratio
+        )
+        for operation, count in zip(operations, counts, strict=True)
+    }
+    passed = passing_result(lease.spec, operations=figures, **result or {})
+    reply = api.tell(lease, "result", failing_result(lease.spec, "wrong") if fails else passed)
+    assert reply.is_success, reply.text
+    if publish:
+        api.publish(job)
+    return job
+
+
+def tables(api, query=""):
+    reply = api.get(f"/api/v1/leaderboard?{query}", None)
+    assert reply.status_code == 200, reply.text
+    return reply.json()["tables"]
+
+
+def names(api, query=""):
+    return [row["implementation"] for table in tables(api, query) for row in table["rows"]]

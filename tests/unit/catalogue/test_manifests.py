@@ -1,0 +1,64 @@
+"""What the manifests state, with or without bundled code, and how `pqfarm schemes` lists it."""
+
+import pytest
+
+from pqfarm.catalogue import catalogue
+from tests.support.published_digests import published_rows
+from tests.support.runs import pqfarm
+
+SCHEMES = [entry.scheme for entry in catalogue().values()]
+BUNDLED_ONLY = {"PQFARM_SCHEME_PATH": ""}
+
+each_scheme = pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: scheme.id)
+
+
+@pytest.mark.parametrize(
+    "scheme", [one for one in SCHEMES if one.known_answers], ids=lambda scheme: scheme.id
+)
+def test_a_manifest_agrees_with_the_published_table(scheme):
+    sizes = scheme.sizes
+    stated = {
+        "pk_bytes": sizes.public_key,
+        "sk_bytes": sizes.secret_key,
+        "ct_or_sig_bytes": sizes.ciphertext or sizes.signature,
+        "ss_bytes": sizes.shared_secret or "",
+        "nist_level": scheme.nist_level,
+        "rng": scheme.kat_generator,
+    }
+    for answers in scheme.known_answers:
+        row = published_rows()[answers.first]
+        assert {key: row[key] for key in stated} == {k: str(v) for k, v in stated.items()}
+        assert row["sha256_all"] == (answers.all or "")
+        assert not answers.all or answers.records == int(row["all_records"])
+        assert "@" in answers.source
+
+
+def test_every_published_digest_is_accepted():
+    accepted = {answers.first for scheme in SCHEMES for answers in scheme.known_answers}
+    assert accepted == set(published_rows())
+
+
+@each_scheme
+def test_several_sets_of_answers_have_different_names(scheme):
+    names = {answers.variant for answers in scheme.known_answers} - {None}
+    assert len(scheme.known_answers) <= max(1, len(names))
+
+
+@each_scheme
+def test_secrets_are_marked_within_the_key(scheme):
+    bounds = [bound for secret in scheme.secrecy.secret_key for bound in secret]
+    assert bounds == sorted(set(bounds))
+    assert 0 <= bounds[0] < bounds[-1] <= scheme.sizes.secret_key
+
+
+def test_the_list_has_every_scheme():
+    listed = {one["id"]: one for one in pqfarm("schemes", "--json", env=BUNDLED_ONLY).document}
+    assert set(listed) == {scheme.id for scheme in SCHEMES}
+    assert "ref" in listed["hqc-128"]["implementations"]
+    assert (listed["sikep434"]["standing"], listed["sikep434"]["implementations"]) == ("broken", [])
+
+
+def test_the_table_cuts_nothing_short():
+    text = pqfarm("schemes", env=BUNDLED_ONLY).stdout
+    assert "…" not in text
+    assert {scheme.id for scheme in SCHEMES} <= set(text.split())
