@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
+_PACKAGE = Path(__file__).resolve().parents[1]
 _INSTALLED = (_PACKAGE / "_data").is_dir()
 
 DATA = _PACKAGE / "_data" if _INSTALLED else _PACKAGE.parents[1]

@@ -1,1 +1,0 @@
-"""Tables of figures: the leaderboard's rows, how they are ranked, and their file formats."""
