@@ -1,0 +1,1 @@
+"""The schemes, implementations and targets that ship with pqfarm."""

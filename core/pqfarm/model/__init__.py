@@ -1,0 +1,1 @@
+"""Schemes, sources, jobs and results: the data that every other layer speaks of."""

@@ -1,0 +1,1 @@
+"""Tables of figures, how they are ranked and compared, and their file formats."""
