@@ -11,10 +11,10 @@ import struct
 from collections.abc import Mapping
 from dataclasses import replace
 
-from pqfarm.boards import Board
-from pqfarm.jobs import JobOptions, Via
-from pqfarm.results import Stage, Verdict
-from pqfarm.sources import SourceTree
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobOptions, Via
+from pqfarm.model.results import Stage, Verdict
+from pqfarm.model.sources import SourceTree
 from pqfarm_agents.pipeline import run_job
 from pqfarm_agents.sandbox import Sandbox
 from pqfarm_cli.local_jobs import job_for

@@ -13,15 +13,15 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from statistics import median
 
-from pqfarm.boards import Board
+from pqfarm.catalogue.targets import HOST_TARGET
 from pqfarm.gate.changes import Change, Metric
 from pqfarm.gate.judging import Judgement, Outcome, judge
-from pqfarm.gate_settings import Thresholds
-from pqfarm.implementations import Implementation
-from pqfarm.jobs import JobOptions
-from pqfarm.results import Effort
-from pqfarm.sources import SourceTree
-from pqfarm.targets import HOST_TARGET
+from pqfarm.gate.thresholds import Thresholds
+from pqfarm.model.boards import Board
+from pqfarm.model.implementations import Implementation
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.results import Effort
+from pqfarm.model.sources import SourceTree
 from pqfarm_cli.gating.local import compare_locally
 from pqfarm_cli.local_jobs import checked_sandbox
 from pqfarm_cli.selection import Selected, select

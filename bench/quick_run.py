@@ -22,7 +22,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
-from pqfarm.catalogue import find_scheme
+from pqfarm.catalogue.schemes import find_scheme
 
 _SCHEME = "ml-kem-768"
 _PERF_EVENT_OPEN = 298  # On x86-64.

@@ -12,10 +12,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pqfarm import paths
-from pqfarm.catalogue import catalogue
-from pqfarm.recipes import Recipe
-from pqfarm.targets import Target, targets
+from pqfarm.catalogue import paths
+from pqfarm.catalogue.schemes import catalogue
+from pqfarm.catalogue.targets import Target, targets
+from pqfarm.model.recipes import Recipe
 
 Command = list[str]
 

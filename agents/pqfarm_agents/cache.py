@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from pqfarm import paths
+from pqfarm.catalogue import paths
 
 Files = dict[str, bytes]
 

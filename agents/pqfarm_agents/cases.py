@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count, cycle, repeat
 
-from pqfarm import kat_records
-from pqfarm.schemes import KatGenerator, Kind, Scheme
+from pqfarm.model import kat_records
+from pqfarm.model.schemes import KatGenerator, Kind, Scheme
 from pqfarm_agents.protocol.messages import Generator
 
 TIMED_MESSAGE_BYTES = 59

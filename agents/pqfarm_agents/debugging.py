@@ -9,9 +9,9 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pqfarm.errors import FarmError
-from pqfarm.schemes import Kind, Operation
-from pqfarm.targets import Firmware, Target
+from pqfarm.catalogue.targets import Firmware, Target
+from pqfarm.model.errors import FarmError
+from pqfarm.model.schemes import Kind, Operation
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.cases import Case
 from pqfarm_agents.drivers.cortex_m import firmware_of

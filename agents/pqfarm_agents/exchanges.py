@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pqfarm.results import Finding
-from pqfarm.schemes import Operation
+from pqfarm.model.results import Finding
+from pqfarm.model.schemes import Operation
 from pqfarm_agents.cases import Case
 from pqfarm_agents.outcomes import Failed, failure
 from pqfarm_agents.protocol.client import Call, Harness

@@ -5,7 +5,7 @@ import socket
 import sys
 from pathlib import Path
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 
 _LOOPBACK = "127.0.0.1"
 _ESTABLISHED = "01"

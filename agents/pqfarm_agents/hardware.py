@@ -6,13 +6,13 @@ from functools import partial
 from hashlib import sha256
 from statistics import median_low
 
-from pqfarm.boards import Board
-from pqfarm.errors import FarmError
-from pqfarm.jobs import JobSpec, Progress, Via
-from pqfarm.results import Doubt, Finding, JobResult, Source, Stage, Verdict
-from pqfarm.targets import Target, find_target, targets
-from pqfarm.twins import Prediction
-from pqfarm.wire import error_result
+from pqfarm.catalogue.targets import Target, find_target, targets
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import JobSpec, Progress, Via
+from pqfarm.model.results import Doubt, Finding, JobResult, Source, Stage, Verdict
+from pqfarm.model.twins import Prediction
+from pqfarm.wire.submissions import error_result
 from pqfarm_agents.drivers.clearance import only_programs, simulated_programs
 from pqfarm_agents.drivers.physical import require_shipped_options, wrong_options
 from pqfarm_agents.health.known_image import run_known_image

@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 
 import pqfarm
-from pqfarm import paths
-from pqfarm.boards import Board
-from pqfarm.jobs import JobSpec
-from pqfarm.results import Counter
-from pqfarm.targets import HOST_TARGET, find_target
+from pqfarm.catalogue import paths
+from pqfarm.catalogue.targets import HOST_TARGET, find_target
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Counter
 from pqfarm_agents.build.toolchain import identify
 from pqfarm_agents.cache import key_of
 from pqfarm_agents.drivers.choice import driver_for

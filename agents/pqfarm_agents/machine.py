@@ -5,8 +5,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-from pqfarm.errors import FarmError
-from pqfarm.hosts import Conditions
+from pqfarm.model.errors import FarmError
+from pqfarm.model.hosts import Conditions
 from pqfarm_agents.cache import Files, cached, key_of
 from pqfarm_agents.sandbox import Limits, Sandbox
 

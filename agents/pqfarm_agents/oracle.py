@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
-from pqfarm import kat_records
-from pqfarm.boards import Board
-from pqfarm.errors import FarmError
-from pqfarm.jobs import JobOptions
-from pqfarm.schemes import KnownAnswers, Operation, Scheme
-from pqfarm.sources import SourceTree
-from pqfarm.targets import HOST_TARGET, find_target
+from pqfarm.catalogue.targets import HOST_TARGET, find_target
+from pqfarm.model import kat_records
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.schemes import KnownAnswers, Operation, Scheme
+from pqfarm.model.sources import SourceTree
 from pqfarm_agents import cache
 from pqfarm_agents.build.adaptation import STANDARD
 from pqfarm_agents.build.builder import build

@@ -1,6 +1,6 @@
 """The ways in which a job ends early on account of the implementation."""
 
-from pqfarm.results import Finding
+from pqfarm.model.results import Finding
 
 
 class Failed(Exception):

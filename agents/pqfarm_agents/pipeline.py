@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from statistics import median_low
 
-from pqfarm.boards import Board
-from pqfarm.jobs import JobSpec, Progress
-from pqfarm.results import (
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobSpec, Progress
+from pqfarm.model.results import (
     Comparison,
     JobResult,
     KatCoverage,
@@ -17,10 +18,9 @@ from pqfarm.results import (
     Stage,
     Verdict,
 )
-from pqfarm.schemes import Operation
-from pqfarm.sources import SourceTree
-from pqfarm.statistics import summarise
-from pqfarm.targets import find_target
+from pqfarm.model.schemes import Operation
+from pqfarm.model.sources import SourceTree
+from pqfarm.model.statistics import summarise
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.checks.by_exchange import exchange_with_reference
 from pqfarm_agents.comparison.base import Base, LogOnly

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from pqfarm.errors import FarmError
+from pqfarm.model.errors import FarmError
 
 Child = subprocess.Popen[bytes]
 

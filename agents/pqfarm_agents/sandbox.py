@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pqfarm.errors import FarmError
+from pqfarm.model.errors import FarmError
 from pqfarm_agents.processes import TO_COLLECT, Child, Finished, collect, owned, require_not_killed
 from pqfarm_agents.system_calls import filter_program
 

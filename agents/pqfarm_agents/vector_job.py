@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 
-from pqfarm.boards import Board
-from pqfarm.jobs import JobSpec, Progress
-from pqfarm.results import Finding, JobResult, Stage, Verdict
-from pqfarm.sources import SourceTree
-from pqfarm.vectors.cases import Record, VectorReport, VectorSet
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobSpec, Progress
+from pqfarm.model.results import Finding, JobResult, Stage, Verdict
+from pqfarm.model.sources import SourceTree
+from pqfarm.model.vectors import Record, VectorReport, VectorSet
 from pqfarm.vectors.rsp import response_text
 from pqfarm_agents.cases import record_case
 from pqfarm_agents.checks.vector_sets import program_for, run_vector_set

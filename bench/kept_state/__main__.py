@@ -8,11 +8,11 @@ import tempfile
 from pathlib import Path
 
 from bench.kept_state import edits
-from pqfarm.boards import Board
-from pqfarm.catalogue import find_scheme
-from pqfarm.jobs import JobOptions, Via
-from pqfarm.results import Effort, JobResult
-from pqfarm.sources import SourceTree
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobOptions, Via
+from pqfarm.model.results import Effort, JobResult
+from pqfarm.model.sources import SourceTree
 from pqfarm_agents.comparison.base import LogOnly
 from pqfarm_agents.pipeline import run_job
 from pqfarm_agents.sandbox import Sandbox

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from hashlib import sha3_512, shake_128
 from itertools import islice
 
-from pqfarm.schemes import Kind
-from pqfarm.sources import SourceTree
+from pqfarm.model.schemes import Kind
+from pqfarm.model.sources import SourceTree
 from pqfarm_agents.cases import fixed_cases
 
 Edit = Callable[[SourceTree], SourceTree]

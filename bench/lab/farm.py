@@ -20,10 +20,10 @@ import psutil
 from sqlalchemy import text
 
 from bench.lab.recording import OPTIONS, SCHEME, TARGET, Recording
-from pqfarm.catalogue import find_scheme
-from pqfarm.errors import FarmError
-from pqfarm.jobs import JobOptions
-from pqfarm.wire import SubmissionRequest, SubmittedImplementation
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import JobOptions
+from pqfarm.wire.submissions import SubmissionRequest, SubmittedImplementation
 from pqfarm_cli.client import Client
 from pqfarm_cli.local_farm.child import Child
 from pqfarm_cli.local_farm.loopback import HOST

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bench.lab.recording import OPTIONS, SCHEME, TARGET, Recording
-from pqfarm.boards import Board
-from pqfarm.catalogue import find_scheme
-from pqfarm.errors import FarmError
-from pqfarm.jobs import JobSpec
-from pqfarm.results import Stage, Verdict
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Stage, Verdict
 from pqfarm_agents.pipeline import run_job
 from pqfarm_agents.sandbox import Sandbox
 

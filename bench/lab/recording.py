@@ -3,10 +3,10 @@
 import time
 from collections.abc import Mapping
 
-from pqfarm.jobs import JobOptions, JobSpec, Progress, Via
-from pqfarm.model import Model
-from pqfarm.results import Effort, JobResult
-from pqfarm.sources import SourceTree
+from pqfarm.model.base import Model
+from pqfarm.model.jobs import JobOptions, JobSpec, Progress, Via
+from pqfarm.model.results import Effort, JobResult
+from pqfarm.model.sources import SourceTree
 
 SCHEME = "ml-kem-512"
 TARGET = "virtual-stm32f4discovery"

@@ -14,9 +14,9 @@ from pathlib import Path
 from uuid import uuid4
 
 from bench.lab.recording import TARGET, Recording
-from pqfarm.lab import Cause, HealthCheck, Step
-from pqfarm.logs import start_logging
-from pqfarm.wire import BoardIdentity
+from pqfarm.wire.lab import Cause, HealthCheck, Step
+from pqfarm.wire.logs import start_logging
+from pqfarm.wire.submissions import BoardIdentity
 from pqfarm_agents.worker.consumer import serve_board
 from pqfarm_agents.worker.settings import read_settings
 

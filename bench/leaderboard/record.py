@@ -5,15 +5,15 @@ from random import Random
 from sqlalchemy import func, text
 from sqlalchemy.orm import Session
 
-from pqfarm.catalogue import catalogue
-from pqfarm.epoch import EPOCH
-from pqfarm.implementations import Implementation
-from pqfarm.jobs import JobSpec
-from pqfarm.results import BuildRecord, CodeSize, JobResult, OperationFigures, Platform
-from pqfarm.sources import SourceTree
-from pqfarm.statistics import summarise
-from pqfarm.targets import find_target
-from pqfarm.wire import JobState
+from pqfarm.catalogue.schemes import catalogue
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.epoch import EPOCH
+from pqfarm.model.implementations import Implementation
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import BuildRecord, CodeSize, JobResult, OperationFigures, Platform
+from pqfarm.model.sources import SourceTree
+from pqfarm.model.statistics import summarise
+from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.accounts.people import create_user
 from pqfarm_orchestrator.accounts.tables import Role
 from pqfarm_orchestrator.results.service import record_result

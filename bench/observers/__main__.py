@@ -8,11 +8,11 @@ from itertools import islice
 
 import psutil
 
-from pqfarm.boards import Board
-from pqfarm.catalogue import find_scheme
-from pqfarm.jobs import JobOptions, Via
-from pqfarm.schemes import Scheme
-from pqfarm.targets import find_target
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobOptions, Via
+from pqfarm.model.schemes import Scheme
 from pqfarm_agents.build.builder import Image, build
 from pqfarm_agents.cases import fixed_cases
 from pqfarm_agents.drivers.virtual import VirtualDriver

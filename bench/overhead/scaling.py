@@ -5,8 +5,8 @@ import time
 from bench.lab.audit import audit
 from bench.lab.farm import Farm, Services, batch, empty_farm, wait_until
 from bench.overhead.outcome import Outcome
-from pqfarm.jobs import JobOptions
-from pqfarm.lab import LabStatus
+from pqfarm.model.jobs import JobOptions
+from pqfarm.wire.lab import LabStatus
 from pqfarm_cli.client import Client
 
 _BATCH = 8

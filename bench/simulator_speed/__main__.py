@@ -14,8 +14,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from bench.symmetric.bare_program import library_sources
-from pqfarm import paths
-from pqfarm.targets import Target, find_target
+from pqfarm.catalogue import paths
+from pqfarm.catalogue.targets import Target, find_target
 from pqfarm_agents.build.elf import find_symbols
 
 _HERE = Path(__file__).parent

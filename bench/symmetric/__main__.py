@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pqfarm.targets import Target, find_target
+from pqfarm.catalogue.targets import Target, find_target
 
 from .bare_program import Call, compile_objects, library_sources, run
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pqfarm import paths
-from pqfarm.targets import Target
+from pqfarm.catalogue import paths
+from pqfarm.catalogue.targets import Target
 from pqfarm_agents.build.elf import find_symbols
 
 _FLAGS = ("-std=gnu11", "-O3", "-ffunction-sections", "-fdata-sections")

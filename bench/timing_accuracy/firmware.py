@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
-from pqfarm import paths
-from pqfarm.schemes import Operation
+from pqfarm.catalogue import paths
+from pqfarm.model.schemes import Operation
 from pqfarm_agents.processes import as_text, owned, readable
 
 _FIGURE = re.compile(r"^(keypair|encaps|decaps|sign|verify) (?:cycles|stack usage):\n(\d+)\n", re.M)

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqfarm.figures.pqm4_reader import MAX_BYTES, read_pqm4_table
-from pqfarm.schemes import Operation
+from pqfarm.model.schemes import Operation
+from pqfarm.reports.pqm4_reader import MAX_BYTES, read_pqm4_table
 
 
 @dataclass(frozen=True)

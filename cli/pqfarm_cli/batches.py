@@ -5,16 +5,16 @@ from contextlib import suppress
 
 from pydantic import ValidationError
 
-from pqfarm.agreement import held_to, rests_on_agreement
-from pqfarm.boards import Board
-from pqfarm.builds import swept
-from pqfarm.errors import FarmError
-from pqfarm.jobs import JobOptions, JobSpec
-from pqfarm.recipes import Recipe
-from pqfarm.results import Finding, JobResult, Report, Stage, Verdict
-from pqfarm.sources import SourceTree
-from pqfarm.targets import find_target
-from pqfarm.wire import error_result
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.agreement import held_to, rests_on_agreement
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import JobOptions, JobSpec
+from pqfarm.model.recipes import Recipe
+from pqfarm.model.results import Finding, JobResult, Report, Stage, Verdict
+from pqfarm.model.sources import SourceTree
+from pqfarm.reports.builds import swept
+from pqfarm.wire.submissions import error_result
 from pqfarm_agents.cache import key_of
 from pqfarm_agents.inputs import inputs_hash
 from pqfarm_agents.languages.choice import library_for

@@ -5,8 +5,8 @@ from typing import Annotated, get_args
 
 import typer
 
-from pqfarm.errors import BadInput
-from pqfarm.jobs import (
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import (
     MAX_MESSAGE_BYTES,
     MAX_MESSAGE_LENGTHS,
     USUAL_MESSAGE_LENGTHS,

@@ -5,9 +5,9 @@ import shutil
 from importlib.resources import files
 from pathlib import Path
 
-from pqfarm import paths
-from pqfarm.errors import FarmError
-from pqfarm.model import Model
+from pqfarm.catalogue import paths
+from pqfarm.model.base import Model
+from pqfarm.model.errors import FarmError
 from pqfarm_agents.sandbox import Sandbox
 
 

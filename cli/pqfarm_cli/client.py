@@ -8,17 +8,11 @@ from urllib.parse import quote, urlencode, urlsplit
 import httpx
 from pydantic import ValidationError
 
-from pqfarm.errors import BadInput, FarmError
-from pqfarm.figures.table import Origin, PublishedFigures, Tables
-from pqfarm.model import Model
-from pqfarm.sources import SourceTree
-from pqfarm.wire import (
-    API_PREFIX,
-    Problem,
-    StoredSource,
-    Submission,
-    SubmissionRequest,
-)
+from pqfarm.model.base import Model
+from pqfarm.model.errors import BadInput, FarmError
+from pqfarm.model.sources import SourceTree
+from pqfarm.reports.table import Origin, PublishedFigures, Tables
+from pqfarm.wire.submissions import API_PREFIX, Problem, StoredSource, Submission, SubmissionRequest
 
 _Reply = TypeVar("_Reply", bound=Model)
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")

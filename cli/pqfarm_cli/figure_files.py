@@ -4,13 +4,13 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from pqfarm.errors import BadInput
-from pqfarm.figures import spreadsheets
-from pqfarm.figures.baselines import ComparisonReport
-from pqfarm.figures.pqm4_reader import read_pqm4_table
-from pqfarm.figures.table import Origin, Table, Tables
-from pqfarm.model import describe_invalid
-from pqfarm.results import Report, Source
+from pqfarm.model.base import describe_invalid
+from pqfarm.model.errors import BadInput
+from pqfarm.model.results import Report, Source
+from pqfarm.reports import spreadsheets
+from pqfarm.reports.baselines import ComparisonReport
+from pqfarm.reports.pqm4_reader import read_pqm4_table
+from pqfarm.reports.table import Origin, Table, Tables
 
 _MAX_BYTES = 64 * 2**20
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pqfarm.errors import BadInput, FarmError
+from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_cli.output import console, plain
 
 _PATIENCE_SECONDS = 600

@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 
-from pqfarm import paths
+from pqfarm.catalogue import paths
 from pqfarm_agents.cache import key_of
 
 

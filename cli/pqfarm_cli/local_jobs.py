@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from pqfarm.boards import Board
-from pqfarm.catalogue import find_scheme
-from pqfarm.jobs import JobOptions, JobSpec, Progress
-from pqfarm.results import JobResult, Stage, Verdict
-from pqfarm.sources import SourceTree
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobOptions, JobSpec, Progress
+from pqfarm.model.results import JobResult, Stage, Verdict
+from pqfarm.model.sources import SourceTree
 from pqfarm_agents.pipeline import run_job
 from pqfarm_agents.sandbox import Sandbox
 from pqfarm_cli import quick_results

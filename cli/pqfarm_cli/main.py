@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from pqfarm.errors import BadInput, FarmError
+from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_cli import commands
 from pqfarm_cli.output import console
 

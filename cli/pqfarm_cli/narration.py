@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from pqfarm.results import Verdict
-from pqfarm.wire import Job, JobState, Submission
+from pqfarm.model.results import Verdict
+from pqfarm.wire.submissions import Job, JobState, Submission
 from pqfarm_cli.client import Client
 from pqfarm_cli.output import VERDICT_STYLES, console, plain
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from pqfarm.errors import BadInput
-from pqfarm.targets import Driver, Target, find_target, targets
+from pqfarm.catalogue.targets import Driver, Target, find_target, targets
+from pqfarm.model.errors import BadInput
 from pqfarm_cli.selection import Selected, select
 
 DEFAULT_BOARD = "virtual-stm32f4discovery"

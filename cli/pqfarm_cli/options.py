@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from pqfarm.boards import Board
-from pqfarm.errors import BadInput
-from pqfarm.model import describe_invalid
-from pqfarm.results import Effort
-from pqfarm.targets import DEFAULT_TARGETS, Target, find_target
-from pqfarm.vectors.cases import MAX_SEEDS, SEED_PATTERN
+from pqfarm.catalogue.targets import DEFAULT_TARGETS, Target, find_target
+from pqfarm.model.base import describe_invalid
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import BadInput
+from pqfarm.model.results import Effort
+from pqfarm.model.vectors import MAX_SEEDS, SEED_PATTERN
 
 What = Annotated[
     str,

@@ -9,14 +9,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from pqfarm.builds import with_best_builds
-from pqfarm.figures.comparison import Column, SideBySide
-from pqfarm.figures.comparison_text import Grid, message_grid
-from pqfarm.figures.host_times import time_grid
-from pqfarm.figures.notes import grouped_notes
-from pqfarm.figures.table import Origin, Row
-from pqfarm.labels import CONSTANT_TIME
-from pqfarm.results import Counter, Finding, JobResult, Platform, Report, Source, Verdict
+from pqfarm.model.labels import CONSTANT_TIME
+from pqfarm.model.results import Counter, Finding, JobResult, Platform, Report, Source, Verdict
+from pqfarm.reports.builds import with_best_builds
+from pqfarm.reports.comparison import Column, SideBySide
+from pqfarm.reports.comparison_text import Grid, message_grid
+from pqfarm.reports.host_times import time_grid
+from pqfarm.reports.notes import grouped_notes
+from pqfarm.reports.table import Origin, Row
 
 console = Console(stderr=True, highlight=False)
 

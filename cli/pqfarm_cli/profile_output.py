@@ -7,8 +7,8 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from pqfarm.profiles import LineCycles, Profile
-from pqfarm.sources import SourceTree
+from pqfarm.model.profiles import LineCycles, Profile
+from pqfarm.model.sources import SourceTree
 from pqfarm_cli.output import plain, standard_output
 
 _FUNCTIONS = 15

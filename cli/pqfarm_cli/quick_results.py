@@ -1,9 +1,9 @@
 """Remembers quick passes on a virtual board, which gives the same counts every time."""
 
-from pqfarm.boards import Board
-from pqfarm.jobs import JobSpec, Via
-from pqfarm.results import Effort, JobResult, Verdict
-from pqfarm.targets import Driver, find_target
+from pqfarm.catalogue.targets import Driver, find_target
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobSpec, Via
+from pqfarm.model.results import Effort, JobResult, Verdict
 from pqfarm_agents import cache
 from pqfarm_agents.inputs import inputs_hash
 

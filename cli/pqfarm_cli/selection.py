@@ -6,17 +6,17 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TypeVar
 
-from pqfarm.catalogue import catalogue, find_scheme
-from pqfarm.errors import BadInput
-from pqfarm.implementations import Implementation
+from pqfarm.catalogue.schemes import catalogue, find_scheme
+from pqfarm.catalogue.unknown_schemes import NEW
 from pqfarm.intake.archives import ARCHIVE_SUFFIX, require_archive_size
 from pqfarm.intake.detected import Detected, Intake
 from pqfarm.intake.inspection import inspect_archive, inspect_folder
 from pqfarm.intake.limits import MAX_ARCHIVE_BYTES
-from pqfarm.recipes import RECIPE_FILE
-from pqfarm.schemes import Scheme
-from pqfarm.sources import SourceTree
-from pqfarm.unknown_schemes import NEW
+from pqfarm.model.errors import BadInput
+from pqfarm.model.implementations import Implementation
+from pqfarm.model.recipes import RECIPE_FILE
+from pqfarm.model.schemes import Scheme
+from pqfarm.model.sources import SourceTree
 from pqfarm_cli import git_sources
 from pqfarm_cli.output import console, plain
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from pqfarm.attribution import joint_credit, joint_licence
-from pqfarm.errors import BadInput
-from pqfarm.jobs import JobOptions
-from pqfarm.wire import (
+from pqfarm.model.attribution import joint_credit, joint_licence
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import JobOptions
+from pqfarm.wire.submissions import (
     MAX_JOBS_PER_SUBMISSION,
     Submission,
     SubmissionRequest,

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from secrets import token_hex
 
-from pqfarm.boards import Board
-from pqfarm.jobs import JobOptions
-from pqfarm.results import JobResult
-from pqfarm.schemes import Kind
-from pqfarm.statistics import summarise
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.results import JobResult
+from pqfarm.model.schemes import Kind
+from pqfarm.model.statistics import summarise
 from pqfarm_agents.comparison.round_robin import Samples, time_in_turns
 from pqfarm_agents.outcomes import Failed
 from pqfarm_agents.sandbox import Sandbox

@@ -3,9 +3,9 @@
 import time
 from collections.abc import Callable
 
-from pqfarm.errors import FarmError
-from pqfarm.results import Report
-from pqfarm.wire import JobState, Submission
+from pqfarm.model.errors import FarmError
+from pqfarm.model.results import Report
+from pqfarm.wire.submissions import JobState, Submission
 from pqfarm_cli.client import Client, Unavailable
 from pqfarm_cli.narration import Narrator, activity, describe
 from pqfarm_cli.output import console

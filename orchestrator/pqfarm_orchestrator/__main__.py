@@ -9,8 +9,8 @@ import typer
 from pydantic import ValidationError
 from sqlalchemy.exc import DBAPIError
 
-from pqfarm.errors import BadInput, FarmError
-from pqfarm.logs import start_logging
+from pqfarm.model.errors import BadInput, FarmError
+from pqfarm.wire.logs import start_logging
 from pqfarm_orchestrator.accounts import invitations
 from pqfarm_orchestrator.accounts.people import find_user
 from pqfarm_orchestrator.accounts.tables import Role

@@ -9,7 +9,7 @@ from threading import Event
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from pqfarm.wire import API_PREFIX, Problem
+from pqfarm.wire.submissions import API_PREFIX, Problem
 from pqfarm_orchestrator.artifacts import routes as artifacts
 from pqfarm_orchestrator.boards import metrics
 from pqfarm_orchestrator.boards import pages as lab_pages

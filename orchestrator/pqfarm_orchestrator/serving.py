@@ -9,7 +9,7 @@ from typing import Any
 from fastapi import FastAPI
 from uvicorn import Config, Server
 
-from pqfarm.errors import BadInput, FarmError
+from pqfarm.model.errors import BadInput, FarmError
 
 _SETTINGS: dict[str, Any] = {
     "log_config": None,

@@ -1,4 +1,4 @@
-from pqfarm import paths
+from pqfarm.catalogue import paths
 
 from .files import generated_files
 

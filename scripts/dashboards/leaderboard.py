@@ -1,7 +1,7 @@
 from grafana_foundation_sdk.builders.dashboard import Dashboard
 from grafana_foundation_sdk.builders.table import Panel
 
-from pqfarm.schemes import Kind
+from pqfarm.model.schemes import Kind
 
 from .parts import among, board, rows, variable
 

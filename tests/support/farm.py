@@ -16,7 +16,7 @@ import psycopg
 import pytest
 import redis
 
-from pqfarm.wire import API_PREFIX, Job
+from pqfarm.wire.submissions import API_PREFIX, Job
 
 PQFARM = Path(sys.executable).with_name("pqfarm")
 _MARK = "PQFARM_TEST_FARM"

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import yaml
 
-from pqfarm import paths
+from pqfarm.catalogue import paths
 
 _INTERVAL, _INTERVAL_SECONDS = "5m", 300
 

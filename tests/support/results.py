@@ -1,10 +1,10 @@
 """Made-up results with a base beside them."""
 
-from pqfarm.catalogue import find_scheme
-from pqfarm.implementations import Implementation
-from pqfarm.jobs import JobSpec
-from pqfarm.results import Comparison, OperationFigures
-from pqfarm.statistics import summarise
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.model.implementations import Implementation
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Comparison, OperationFigures
+from pqfarm.model.statistics import summarise
 from tests.support.runs import BOARD
 from tests.support.samples import passing_result
 

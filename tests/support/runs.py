@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
-from pqfarm.catalogue import find_scheme
+from pqfarm.catalogue.schemes import find_scheme
 
 TESTS = Path(__file__).resolve().parents[1]
 PQFARM = Path(sys.executable).with_name("pqfarm")

@@ -1,9 +1,9 @@
 """Made-up results, for testing what becomes of a result once the pipeline has produced it."""
 
-from pqfarm.epoch import EPOCH
-from pqfarm.results import BuildRecord, CodeSize, JobResult, OperationFigures, Platform, Stage
-from pqfarm.statistics import summarise
-from pqfarm.targets import find_target
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.epoch import EPOCH
+from pqfarm.model.results import BuildRecord, CodeSize, JobResult, OperationFigures, Platform, Stage
+from pqfarm.model.statistics import summarise
 
 SAMPLES = (1_000_000, 1_000_400, 1_000_100, 61_600_000_000, 1_000_200)
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 from elftools.elf.elffile import ELFFile
 
-from pqfarm.paths import BOARDS, SIMULATOR
+from pqfarm.catalogue.paths import BOARDS, SIMULATOR
 
 CHIP = BOARDS / "virtual-stm32f4discovery" / "chip.toml"
 L4_CHIP = BOARDS / "virtual-nucleo-l4r5zi" / "chip.toml"

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from pqfarm.recipes import Api
-from pqfarm.schemes import Kind, Scheme
+from pqfarm.model.recipes import Api
+from pqfarm.model.schemes import Kind, Scheme
 from pqfarm_agents.build.harness import runtime_flags
 from pqfarm_agents.build.library import Library
 from pqfarm_agents.build.toolchain import Tools

@@ -3,13 +3,13 @@
 import json
 from dataclasses import asdict, dataclass, replace
 
-from pqfarm.jobs import JobOptions
-from pqfarm.recipes import ExpectedAnswers, Language
-from pqfarm.results import BuildRecord, CodeSize
-from pqfarm.schemes import Scheme
-from pqfarm.sources import SourceTree
-from pqfarm.symmetric import SymmetricCode
-from pqfarm.targets import Firmware, Target
+from pqfarm.catalogue.targets import Firmware, Target
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.recipes import ExpectedAnswers, Language
+from pqfarm.model.results import BuildRecord, CodeSize
+from pqfarm.model.schemes import Scheme
+from pqfarm.model.sources import SourceTree
+from pqfarm.model.symmetric import SymmetricCode
 from pqfarm_agents.build import diagnostics
 from pqfarm_agents.build.adaptation import STANDARD, Adaptation
 from pqfarm_agents.build.binding import compile_binding

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from pqfarm.results import Finding
+from pqfarm.model.results import Finding
 from pqfarm_agents.build.harness import public_headers
 from pqfarm_agents.build.toolchain import not_installed, stamp
 from pqfarm_agents.cache import Files

@@ -2,9 +2,9 @@
 
 import re
 
-from pqfarm.recipes import Layout
-from pqfarm.results import Finding
-from pqfarm.targets import Firmware
+from pqfarm.catalogue.targets import Firmware
+from pqfarm.model.recipes import Layout
+from pqfarm.model.results import Finding
 
 _MAX_LINES = 30
 _ERROR = re.compile(r"^(?P<file>[^:\n]+):(?P<line>\d{1,9}):(?:\d+:)? (?:fatal )?[Ee]rror: ", re.M)

@@ -6,7 +6,7 @@ from io import BytesIO
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
-from pqfarm.targets import Region
+from pqfarm.catalogue.targets import Region
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from functools import cache
 from pathlib import PurePosixPath
 
-from pqfarm import paths
-from pqfarm.errors import FarmError
-from pqfarm.sources import read_folder
-from pqfarm.targets import Toolchain
+from pqfarm.catalogue import paths
+from pqfarm.catalogue.targets import Toolchain
+from pqfarm.model.errors import FarmError
+from pqfarm.model.sources import read_folder
 from pqfarm_agents.build.tool_runs import LimitReached
 from pqfarm_agents.build.toolchain import ToolFailed, Tools, identify
 from pqfarm_agents.cache import Files, cached, key_of

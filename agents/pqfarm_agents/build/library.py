@@ -5,15 +5,15 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Self
 
-from pqfarm.errors import BadInput
+from pqfarm.catalogue.targets import Target
 from pqfarm.intake.c_text import CPP_SUFFIXES, SOURCE_SUFFIXES
 from pqfarm.intake.supercop import LENGTH_TYPE, namespace_macros
-from pqfarm.jobs import Compiler, JobOptions
-from pqfarm.recipes import Compilation, Language, Layout, Recipe
-from pqfarm.results import BuildRecord
-from pqfarm.schemes import Scheme
-from pqfarm.sources import SourceTree
-from pqfarm.targets import Target
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import Compiler, JobOptions
+from pqfarm.model.recipes import Compilation, Language, Layout, Recipe
+from pqfarm.model.results import BuildRecord
+from pqfarm.model.schemes import Scheme
+from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build import cpp, diagnostics
 from pqfarm_agents.build.harness import SECTION_FLAGS, public_headers, symmetric_library_hash
 from pqfarm_agents.build.prototypes import Parameter, parameter_of

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pqfarm.errors import FarmError
-from pqfarm.targets import Toolchain
+from pqfarm.catalogue.targets import Toolchain
+from pqfarm.model.errors import FarmError
 from pqfarm_agents.build.diagnostics import as_the_author_names_them
 from pqfarm_agents.processes import as_text, require_not_killed, wait_for_exit
 from pqfarm_agents.sandbox import INSIDE, Limits, Sandbox

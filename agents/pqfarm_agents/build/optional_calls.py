@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from pqfarm.jobs import JobOptions
-from pqfarm.schemes import Scheme
-from pqfarm.sources import SourceTree
-from pqfarm.targets import Target
+from pqfarm.catalogue.targets import Target
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.schemes import Scheme
+from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Build, build
 from pqfarm_agents.outcomes import Failed

@@ -1,12 +1,12 @@
 """The farm's own programs under `boards/`, which have the shape of a KEM to suit the harness."""
 
-from pqfarm import paths
-from pqfarm.errors import FarmError
-from pqfarm.jobs import JobOptions
-from pqfarm.schemes import Kind
-from pqfarm.sources import read_folder
-from pqfarm.targets import Target
-from pqfarm.unknown_schemes import unknown_scheme
+from pqfarm.catalogue import paths
+from pqfarm.catalogue.targets import Target
+from pqfarm.catalogue.unknown_schemes import unknown_scheme
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.schemes import Kind
+from pqfarm.model.sources import read_folder
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Image, build
 from pqfarm_agents.outcomes import Failed, Skipped

@@ -2,10 +2,10 @@
 
 import re
 
-from pqfarm.jobs import Compiler, JobOptions
-from pqfarm.recipes import Compilation, Language, Recipe
-from pqfarm.results import Finding
-from pqfarm.targets import Target
+from pqfarm.catalogue.targets import Target
+from pqfarm.model.jobs import Compiler, JobOptions
+from pqfarm.model.recipes import Compilation, Language, Recipe
+from pqfarm.model.results import Finding
 from pqfarm_agents import machine
 from pqfarm_agents.outcomes import Skipped
 

@@ -2,8 +2,8 @@
 
 import re
 
-from pqfarm.profiles import Primitive
-from pqfarm.symmetric import SymmetricCode
+from pqfarm.model.profiles import Primitive
+from pqfarm.model.symmetric import SymmetricCode
 from pqfarm_agents.build.elf import find_symbols
 from pqfarm_agents.build.harness import SYMMETRIC_LIBRARY
 from pqfarm_agents.build.library import LIBRARY

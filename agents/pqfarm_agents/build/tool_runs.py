@@ -11,8 +11,8 @@ from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 
-from pqfarm.errors import FarmError
-from pqfarm.results import Finding
+from pqfarm.model.errors import FarmError
+from pqfarm.model.results import Finding
 from pqfarm_agents.build.diagnostics import as_the_author_names_them
 from pqfarm_agents.cache import Files, cached, key_of
 from pqfarm_agents.outcomes import Failed

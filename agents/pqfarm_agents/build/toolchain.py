@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from pqfarm.errors import FarmError
-from pqfarm.results import Finding
-from pqfarm.targets import Toolchain
+from pqfarm.catalogue.targets import Toolchain
+from pqfarm.model.errors import FarmError
+from pqfarm.model.results import Finding
 from pqfarm_agents.build.tool_runs import run_tool
 from pqfarm_agents.outcomes import Skipped
 from pqfarm_agents.sandbox import INSIDE, SEARCH_PATH, Limits, Sandbox, Workspace

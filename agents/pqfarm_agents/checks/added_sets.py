@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from pqfarm.jobs import JobOptions
-from pqfarm.results import Finding
-from pqfarm.vectors.cases import VectorSet
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.results import Finding
+from pqfarm.model.vectors import VectorSet
 from pqfarm_agents.checks.vector_sets import program_for, run_vector_set
 from pqfarm_agents.outcomes import Failed, Skipped
 from pqfarm_agents.stages.trial import Trial

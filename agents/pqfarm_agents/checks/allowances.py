@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from pqfarm.results import Effort
-from pqfarm.schemes import Kind
+from pqfarm.model.results import Effort
+from pqfarm.model.schemes import Kind
 from pqfarm_agents.stages.plan import Allowance
 
 _MILLION = 10**6

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from pqfarm.results import Effort, Finding, Source
-from pqfarm.schemes import Operation
+from pqfarm.model.results import Effort, Finding, Source
+from pqfarm.model.schemes import Operation
 from pqfarm_agents.checks.allowances import checks_for
 from pqfarm_agents.checks.probes import REGION_BYTES, Probe, other_case, probes
 from pqfarm_agents.checks.violations import violations

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pqfarm.results import Finding
-from pqfarm.schemes import Kind, Operation
+from pqfarm.model.results import Finding
+from pqfarm.model.schemes import Kind, Operation
 from pqfarm_agents.cases import Case, fixed_cases, varied_cases
 from pqfarm_agents.checks.allowances import checks_for
 from pqfarm_agents.checks.bad_input import check_bad_input

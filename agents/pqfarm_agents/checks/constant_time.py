@@ -2,9 +2,9 @@
 
 from itertools import islice
 
-from pqfarm.recipes import Language
-from pqfarm.results import Finding, Source
-from pqfarm.schemes import Kind
+from pqfarm.model.recipes import Language
+from pqfarm.model.results import Finding, Source
+from pqfarm.model.schemes import Kind
 from pqfarm_agents.checks.allowances import checks_for
 from pqfarm_agents.checks.probes import probes
 from pqfarm_agents.checks.valgrind_secrets import trace_under_valgrind

@@ -9,8 +9,8 @@ from functools import cache as memoised
 
 import psutil
 
-from pqfarm.errors import FarmError
-from pqfarm.targets import HOST_TARGET, find_target
+from pqfarm.catalogue.targets import HOST_TARGET, find_target
+from pqfarm.model.errors import FarmError
 from pqfarm_agents import cache
 from pqfarm_agents.build.locations import Location, Locator
 from pqfarm_agents.processes import Child, as_text, require_not_killed, wait_for_exit

@@ -1,6 +1,6 @@
 """Whether an implementation validates keys, as FIPS 203 asks. Many leave that to their caller."""
 
-from pqfarm.schemes import KeyCheck, Operation
+from pqfarm.model.schemes import KeyCheck, Operation
 from pqfarm_agents.exchanges import Exchange
 from pqfarm_agents.protocol.client import Harness
 from pqfarm_agents.protocol.messages import Buffer

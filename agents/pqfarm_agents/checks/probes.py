@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
-from pqfarm.results import Effort
-from pqfarm.schemes import Kind
+from pqfarm.model.results import Effort
+from pqfarm.model.schemes import Kind
 from pqfarm_agents.cases import Case, fixed_cases
 from pqfarm_agents.exchanges import Exchange, Values, run_exchange
 from pqfarm_agents.protocol.client import Harness

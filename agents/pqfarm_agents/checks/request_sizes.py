@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from pqfarm.results import Finding
-from pqfarm.schemes import Operation
+from pqfarm.model.results import Finding
+from pqfarm.model.schemes import Operation
 from pqfarm_agents.cases import fixed_cases
 from pqfarm_agents.exchanges import Exchange, round_trip_problem, run_exchange, wrong_answer
 from pqfarm_agents.oracle import Oracle

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pqfarm.schemes import Operation
-from pqfarm.vectors.cases import Interface, SingleCall
+from pqfarm.model.schemes import Operation
+from pqfarm.model.vectors import Interface, SingleCall
 from pqfarm_agents.protocol.messages import Buffer, Hello, OptionalCall
 
 _MAX_CONTEXT_BYTES = 288

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from pqfarm.results import Finding
+from pqfarm.model.results import Finding
 from pqfarm_agents.build.locations import Location
 from pqfarm_agents.checks.inspection import Places
 from pqfarm_agents.protocol.messages import Buffer

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-from pqfarm.jobs import JobOptions
-from pqfarm.recipes import Language
-from pqfarm.results import Finding
-from pqfarm.targets import HOST_TARGET, Target, find_target
+from pqfarm.catalogue.targets import HOST_TARGET, Target, find_target
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.recipes import Language
+from pqfarm.model.results import Finding
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.build.library import Library

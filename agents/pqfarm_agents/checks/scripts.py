@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from pqfarm.schemes import Kind
+from pqfarm.model.schemes import Kind
 from pqfarm_agents.cases import Case
 from pqfarm_agents.checks.probes import Probe
 from pqfarm_agents.protocol import commands

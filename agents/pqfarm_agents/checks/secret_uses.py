@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pqfarm.results import Finding
-from pqfarm.schemes import Operation, Secrecy
+from pqfarm.model.results import Finding
+from pqfarm.model.schemes import Operation, Secrecy
 from pqfarm_agents.build.locations import Location
 from pqfarm_agents.exchanges import Exchange
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from pqfarm.results import Finding
-from pqfarm.vectors.cases import VectorReport
+from pqfarm.model.results import Finding
+from pqfarm.model.vectors import VectorReport
 from pqfarm_agents.cases import fresh_cases, seeded_case
 from pqfarm_agents.checks.allowances import checks_for
 from pqfarm_agents.exchanges import problem_in, run_exchange

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import sqrt
 from statistics import median
 
-from pqfarm.schemes import Kind, Operation
+from pqfarm.model.schemes import Kind, Operation
 from pqfarm_agents.cases import fresh_cases
 from pqfarm_agents.exchanges import Exchange
 from pqfarm_agents.outcomes import failure

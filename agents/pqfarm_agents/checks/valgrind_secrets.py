@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from pqfarm.schemes import Operation, Secrecy
+from pqfarm.model.schemes import Operation, Secrecy
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.checks.inspection import PROGRAM, Places, inspect

@@ -4,9 +4,9 @@ from collections import Counter as Tally
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pqfarm.results import Finding
-from pqfarm.schemes import Kind, Operation
-from pqfarm.vectors.cases import Record, SingleCall, VectorSet
+from pqfarm.model.results import Finding
+from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.vectors import Record, SingleCall, VectorSet
 from pqfarm_agents.build.optional_calls import build_with_optional_calls
 from pqfarm_agents.cases import TIMED_MESSAGE_BYTES, record_case
 from pqfarm_agents.checks import key_checks, routes

@@ -1,7 +1,7 @@
 """Writes that the `test` program saw where the API permits none."""
 
-from pqfarm.results import Finding
-from pqfarm.schemes import Operation
+from pqfarm.model.results import Finding
+from pqfarm.model.schemes import Operation
 from pqfarm_agents.protocol.messages import CallReply
 
 

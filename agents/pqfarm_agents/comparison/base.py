@@ -8,11 +8,11 @@ from io import BytesIO
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
-from pqfarm.boards import Board
-from pqfarm.errors import FarmError
-from pqfarm.jobs import JobSpec
-from pqfarm.results import Comparison, JobResult, Stage, Verdict
-from pqfarm.sources import SourceTree
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Comparison, JobResult, Stage, Verdict
+from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.builder import Build, build
 from pqfarm_agents.build.library import ATTACHED
 from pqfarm_agents.inputs import inputs_hash

@@ -2,7 +2,7 @@
 
 import re
 
-from pqfarm.schemes import Kind, Operation
+from pqfarm.model.schemes import Kind, Operation
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.cases import fixed_cases
 from pqfarm_agents.checks.inspection import PROGRAM, inspect

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from pqfarm.boards import Board
-from pqfarm.jobs import JobOptions
-from pqfarm.results import Effort
-from pqfarm.schemes import Operation, Scheme
-from pqfarm.sources import SourceTree
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.results import Effort
+from pqfarm.model.schemes import Operation, Scheme
+from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.cases import Case, fresh_case
 from pqfarm_agents.drivers.choice import driver_for

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from statistics import median
 
-from pqfarm.results import PairedTiming
-from pqfarm.schemes import Operation
-from pqfarm.statistics import FEWEST_FOR_AN_INTERVAL, Ratio, median_ratio
+from pqfarm.model.results import PairedTiming
+from pqfarm.model.schemes import Operation
+from pqfarm.model.statistics import FEWEST_FOR_AN_INTERVAL, Ratio, median_ratio
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.comparison.instructions import count_instructions
 from pqfarm_agents.comparison.turns import Rival, Round, Turns, least

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import median
 
-from pqfarm.errors import FarmError
-from pqfarm.schemes import Kind, Operation
+from pqfarm.model.errors import FarmError
+from pqfarm.model.schemes import Kind, Operation
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.cases import Case, fresh_cases
 from pqfarm_agents.exchanges import Exchange, require_right, run_exchange

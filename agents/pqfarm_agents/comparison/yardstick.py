@@ -3,8 +3,8 @@
 from contextlib import ExitStack
 from statistics import median, median_low
 
-from pqfarm.errors import FarmError
-from pqfarm.schemes import Operation
+from pqfarm.model.errors import FarmError
+from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.own_images import own_image
 from pqfarm_agents.drivers.base import Driver
 from pqfarm_agents.outcomes import Failed

@@ -6,9 +6,9 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
-from pqfarm.boards import Board
-from pqfarm.results import Counter, Platform
-from pqfarm.targets import Target
+from pqfarm.catalogue.targets import Target
+from pqfarm.model.boards import Board
+from pqfarm.model.results import Counter, Platform
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.protocol.messages import FaultReport
 from pqfarm_agents.sandbox import Sandbox

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from pqfarm import targets
-from pqfarm.boards import Board
-from pqfarm.jobs import Via
+from pqfarm.catalogue import targets
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import Via
 from pqfarm_agents.drivers.base import Driver
 from pqfarm_agents.drivers.host import HostDriver
 from pqfarm_agents.drivers.physical import PhysicalDriver

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from pqfarm.errors import FarmError
+from pqfarm.model.errors import FarmError
 from pqfarm_agents.build.builder import Image
 
 _simulated: ContextVar[set[bytes] | None] = ContextVar("simulated", default=None)

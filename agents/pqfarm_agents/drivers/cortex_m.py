@@ -1,8 +1,8 @@
 """What physical and virtual Cortex-M boards have in common."""
 
-from pqfarm.epoch import EPOCH
-from pqfarm.results import Counter, Finding, Platform
-from pqfarm.targets import Firmware, Target
+from pqfarm.catalogue.targets import Firmware, Target
+from pqfarm.model.epoch import EPOCH
+from pqfarm.model.results import Counter, Finding, Platform
 from pqfarm_agents.drivers.base import Stopped, aborted
 from pqfarm_agents.outcomes import Skipped
 from pqfarm_agents.protocol.messages import ABORTED, OUT_OF_HEAP, FaultReport

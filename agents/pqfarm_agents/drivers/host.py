@@ -15,9 +15,9 @@ from pathlib import Path
 
 import psutil
 
-from pqfarm.epoch import EPOCH
-from pqfarm.errors import FarmError
-from pqfarm.results import Counter, Platform
+from pqfarm.model.epoch import EPOCH
+from pqfarm.model.errors import FarmError
+from pqfarm.model.results import Counter, Platform
 from pqfarm_agents import cores, machine
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram, Stopped, aborted

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import psutil
 
-from pqfarm.errors import FarmError
-from pqfarm.targets import Firmware
+from pqfarm.catalogue.targets import Firmware
+from pqfarm.model.errors import FarmError
 from pqfarm_agents.processes import TO_COLLECT, Child, Finished, collect, owned
 
 _IMAGE = "image.bin"

@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from pqfarm.boards import Board
-from pqfarm.errors import FarmError
-from pqfarm.results import Counter, Platform
-from pqfarm.targets import find_target
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
+from pqfarm.model.results import Counter, Platform
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers import cortex_m
 from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram, Stopped

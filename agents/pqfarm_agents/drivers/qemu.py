@@ -7,9 +7,9 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from pqfarm.errors import FarmError
-from pqfarm.results import Counter, Platform
-from pqfarm.targets import Firmware
+from pqfarm.catalogue.targets import Firmware
+from pqfarm.model.errors import FarmError
+from pqfarm.model.results import Counter, Platform
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers import cortex_m
 from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram, Stopped

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import serial
 from serial.tools import list_ports
 
-from pqfarm.errors import FarmError
-from pqfarm.targets import Firmware
+from pqfarm.catalogue.targets import Firmware
+from pqfarm.model.errors import FarmError
 from pqfarm_agents.drivers.st_link import is_st_link
 
 _WRITE_SECONDS = 30

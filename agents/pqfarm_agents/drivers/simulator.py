@@ -8,9 +8,9 @@ import tty
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from pqfarm import paths
-from pqfarm.errors import FarmError
-from pqfarm.targets import Target
+from pqfarm.catalogue import paths
+from pqfarm.catalogue.targets import Target
+from pqfarm.model.errors import FarmError
 from pqfarm_agents.drivers.base import Event
 from pqfarm_agents.processes import Child, as_text, readable
 from pqfarm_agents.sandbox import Limits, Workspace

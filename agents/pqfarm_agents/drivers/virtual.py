@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
-from pqfarm.errors import FarmError
-from pqfarm.jobs import Via
-from pqfarm.results import Counter, Platform
-from pqfarm.targets import Firmware
-from pqfarm.toml_files import read_toml
+from pqfarm.catalogue.targets import Firmware
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import Via
+from pqfarm.model.results import Counter, Platform
+from pqfarm.model.toml_files import read_toml
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.build.elf import find_symbols
 from pqfarm_agents.drivers import cortex_m

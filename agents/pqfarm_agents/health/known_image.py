@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from pqfarm.boards import Board
-from pqfarm.errors import FarmError
-from pqfarm.jobs import Via
-from pqfarm.results import Source
-from pqfarm.schemes import Operation
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import Via
+from pqfarm.model.results import Source
+from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.own_images import own_image
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.drivers.clearance import only_programs

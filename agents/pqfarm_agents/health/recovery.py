@@ -7,11 +7,11 @@ from contextlib import suppress
 from functools import partial
 from uuid import uuid4
 
-from pqfarm.boards import Board
-from pqfarm.errors import FarmError
-from pqfarm.lab import MAX_NOTE, Cause, HealthCheck, Step
-from pqfarm.results import Source
-from pqfarm.targets import find_target
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
+from pqfarm.model.results import Source
+from pqfarm.wire.lab import MAX_NOTE, Cause, HealthCheck, Step
 from pqfarm_agents.drivers.physical import probe_of
 from pqfarm_agents.health.known_image import run_known_image
 from pqfarm_agents.processes import TO_COLLECT, collect, owned

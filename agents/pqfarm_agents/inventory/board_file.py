@@ -10,12 +10,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from pqfarm.boards import Board
-from pqfarm.errors import BadInput, unknown_name
-from pqfarm.model import describe_invalid
-from pqfarm.results import Source
-from pqfarm.targets import find_target
-from pqfarm.toml_files import read_toml
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.base import describe_invalid
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import BadInput, unknown_name
+from pqfarm.model.results import Source
+from pqfarm.model.toml_files import read_toml
 
 _ONLY_FOR = {
     **dict.fromkeys(

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import tomli_w
 
-from pqfarm.boards import Board
-from pqfarm.errors import FarmError
-from pqfarm.targets import Target, find_target, targets
-from pqfarm.toml_files import read_toml
+from pqfarm.catalogue.targets import Target, find_target, targets
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
+from pqfarm.model.toml_files import read_toml
 from pqfarm_agents.drivers.cortex_m import firmware_of
 from pqfarm_agents.drivers.physical import probe_of
 from pqfarm_agents.drivers.simulator import CHIP_FILE

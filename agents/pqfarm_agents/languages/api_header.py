@@ -1,7 +1,7 @@
 """The api.h of code that has none, because it is not C."""
 
-from pqfarm.recipes import Recipe
-from pqfarm.schemes import Kind, Scheme
+from pqfarm.model.recipes import Recipe
+from pqfarm.model.schemes import Kind, Scheme
 from pqfarm_agents.outcomes import failure
 
 _KEYS = {"public_key": "CRYPTO_PUBLICKEYBYTES", "secret_key": "CRYPTO_SECRETKEYBYTES"}

@@ -2,11 +2,11 @@
 
 from dataclasses import fields
 
-from pqfarm.jobs import JobOptions
-from pqfarm.recipes import Language
-from pqfarm.schemes import Scheme
-from pqfarm.sources import SourceTree
-from pqfarm.targets import Target
+from pqfarm.catalogue.targets import Target
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.recipes import Language
+from pqfarm.model.schemes import Scheme
+from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.library import Library
 from pqfarm_agents.languages.python import PythonLibrary
 from pqfarm_agents.languages.relayed import ExecutableLibrary

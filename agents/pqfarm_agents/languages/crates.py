@@ -5,10 +5,10 @@ from pathlib import Path
 import tomli_w
 from pydantic import BaseModel, Field, ValidationError
 
-from pqfarm.errors import BadInput
-from pqfarm.model import Sha256, describe_invalid
-from pqfarm.sources import SourceTree
-from pqfarm.toml_files import parse_toml
+from pqfarm.model.base import Sha256, describe_invalid
+from pqfarm.model.errors import BadInput
+from pqfarm.model.sources import SourceTree
+from pqfarm.model.toml_files import parse_toml
 from pqfarm_agents.cache import Files
 from pqfarm_agents.languages.downloads import (
     bad_pins,

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from pqfarm.errors import FarmError
+from pqfarm.model.errors import FarmError
 from pqfarm_agents.cache import Files, cached, key_of
 from pqfarm_agents.outcomes import Failed, failure
 from pqfarm_agents.processes import TO_COLLECT, collect, owned, require_not_killed

@@ -10,8 +10,8 @@ from pathlib import Path
 from pydantic import BaseModel, Field, ValidationError
 
 from pqfarm.intake.upload import as_saved_on_unix
-from pqfarm.model import describe_invalid
-from pqfarm.sources import SourceTree, is_plain_relative_path
+from pqfarm.model.base import describe_invalid
+from pqfarm.model.sources import SourceTree, is_plain_relative_path
 from pqfarm_agents.build.toolchain import not_installed
 from pqfarm_agents.cache import Files
 from pqfarm_agents.languages.downloads import (

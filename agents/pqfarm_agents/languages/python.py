@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqfarm.results import Finding
+from pqfarm.model.results import Finding
 from pqfarm_agents.build.tool_runs import run_tool
 from pqfarm_agents.cache import Files
 from pqfarm_agents.languages.downloads import files_below

@@ -6,8 +6,8 @@ from functools import cached_property
 from io import BytesIO
 from pathlib import Path
 
-from pqfarm.errors import FarmError
-from pqfarm.results import BuildRecord
+from pqfarm.model.errors import FarmError
+from pqfarm.model.results import BuildRecord
 from pqfarm_agents import machine
 from pqfarm_agents.build.harness import harness_files, harness_key, runtime_flags
 from pqfarm_agents.build.library import ATTACHED, LIBRARY, WARNINGS, Library

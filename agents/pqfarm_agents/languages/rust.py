@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from pqfarm.results import BuildRecord, Finding
+from pqfarm.model.results import BuildRecord, Finding
 from pqfarm_agents.build import diagnostics
 from pqfarm_agents.build.library import LIBRARY, WARNINGS, Library
 from pqfarm_agents.build.tool_runs import run_tool

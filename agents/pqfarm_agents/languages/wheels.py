@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from pqfarm.intake.upload import as_saved_on_unix, decode
-from pqfarm.sources import SourceTree
+from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.toolchain import stamp
 from pqfarm_agents.cache import Files
 from pqfarm_agents.languages.downloads import (

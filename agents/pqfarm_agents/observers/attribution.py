@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pqfarm.profiles import (
+from pqfarm.model.profiles import (
     LONGEST_NAME,
     MOST_FRAMES,
     MOST_FUNCTIONS,

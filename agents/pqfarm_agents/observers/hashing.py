@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from pqfarm.profiles import Primitive
+from pqfarm.model.profiles import Primitive
 
 # Only at the start: a scheme's prefix, as in FRODOKEM640AES_keypair, must not count.
 _NAMES = {

@@ -10,9 +10,9 @@ from io import BytesIO
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import Symbol, SymbolTableSection
 
-from pqfarm.errors import FarmError
-from pqfarm.model import Model
-from pqfarm.profiles import LONGEST_NAME
+from pqfarm.model.base import Model
+from pqfarm.model.errors import FarmError
+from pqfarm.model.profiles import LONGEST_NAME
 from pqfarm_agents.cache import cached, key_of
 
 UNNAMED = "(unnamed)"

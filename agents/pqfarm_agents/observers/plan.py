@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pqfarm.schemes import ByteRange
-from pqfarm.targets import Firmware
+from pqfarm.catalogue.targets import Firmware
+from pqfarm.model.schemes import ByteRange
 from pqfarm_agents.observers.layout import Layout
 
 _GUARD_BYTES = 32

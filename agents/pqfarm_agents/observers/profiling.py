@@ -1,7 +1,7 @@
 """Profiles one exchange on a virtual board."""
 
-from pqfarm.results import Effort, Source
-from pqfarm.schemes import Operation
+from pqfarm.model.results import Effort, Source
+from pqfarm.model.schemes import Operation
 from pqfarm_agents.cases import fixed_cases, fresh_case
 from pqfarm_agents.observers.attribution import Attribution, addresses_in
 from pqfarm_agents.observers.layout import layout_of

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from pqfarm.schemes import Operation, Secrecy
-from pqfarm.targets import virtual_twin
+from pqfarm.catalogue.targets import virtual_twin
+from pqfarm.model.schemes import Operation, Secrecy
 from pqfarm_agents.build.locations import Location
 from pqfarm_agents.checks.probes import Probe
 from pqfarm_agents.checks.secret_uses import Trace, Use, public_values

@@ -2,8 +2,8 @@
 
 from contextlib import AbstractContextManager
 
-from pqfarm.jobs import Via
-from pqfarm.targets import Target
+from pqfarm.catalogue.targets import Target
+from pqfarm.model.jobs import Via
 from pqfarm_agents.build.locations import Locator
 from pqfarm_agents.drivers.base import Event
 from pqfarm_agents.drivers.virtual import VirtualDriver

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from pqfarm.errors import FarmError
-from pqfarm.hosts import MAX_STEPS
-from pqfarm.results import Finding
-from pqfarm.schemes import Operation
+from pqfarm.model.errors import FarmError
+from pqfarm.model.hosts import MAX_STEPS
+from pqfarm.model.results import Finding
+from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.build.locations import Locator
 from pqfarm_agents.drivers.base import POLL_SECONDS, Count, Driver, RunningProgram, Stopped

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterable, Iterator
 
-from pqfarm.schemes import Operation
+from pqfarm.model.schemes import Operation
 from pqfarm_agents.protocol.frames import Frame
 from pqfarm_agents.protocol.messages import (
     OPERATION_NUMBERS,

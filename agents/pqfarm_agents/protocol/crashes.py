@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pqfarm.results import Finding
+from pqfarm.model.results import Finding
 from pqfarm_agents.build.locations import Location, Locator
 from pqfarm_agents.drivers.base import Stopped
 from pqfarm_agents.outcomes import Failed, StackOverflow

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import Any, Self
 
-from pqfarm.results import Counter
-from pqfarm.schemes import Kind, Operation, Sizes
+from pqfarm.model.results import Counter
+from pqfarm.model.schemes import Kind, Operation, Sizes
 
 VERSION = 1
 

@@ -5,10 +5,10 @@ from contextlib import ExitStack
 from itertools import islice
 from statistics import median, median_low
 
-from pqfarm.errors import FarmError
-from pqfarm.hosts import HostRecord
-from pqfarm.jobs import JobOptions
-from pqfarm.results import Effort
+from pqfarm.model.errors import FarmError
+from pqfarm.model.hosts import HostRecord
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.results import Effort
 from pqfarm_agents import machine
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.checks.bad_input import require_rejection

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from pqfarm import kat_records
-from pqfarm.errors import FarmError
-from pqfarm.results import Finding, KatCoverage
-from pqfarm.vectors.cases import VectorSet
+from pqfarm.model import kat_records
+from pqfarm.model.errors import FarmError
+from pqfarm.model.results import Finding, KatCoverage
+from pqfarm.model.vectors import VectorSet
 from pqfarm_agents.cases import record_cases
 from pqfarm_agents.checks.added_sets import run_added_set
 from pqfarm_agents.checks.request_sizes import explained

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from pqfarm.errors import FarmError
-from pqfarm.jobs import Progress
-from pqfarm.results import Finding, Stage, Verdict
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import Progress
+from pqfarm.model.results import Finding, Stage, Verdict
 from pqfarm_agents.outcomes import Failed, Skipped
 
 

@@ -3,9 +3,9 @@
 import hashlib
 from dataclasses import replace
 
-from pqfarm.results import MessageTiming, Source
-from pqfarm.schemes import Kind, Operation
-from pqfarm.statistics import summarise
+from pqfarm.model.results import MessageTiming, Source
+from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.statistics import summarise
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Build, build
 from pqfarm_agents.cases import Case, fixed_cases, fresh_cases

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pqfarm import kat_records
+from pqfarm.model import kat_records
 from pqfarm_agents.outcomes import failure
 from pqfarm_agents.stages.trial import Trial
 

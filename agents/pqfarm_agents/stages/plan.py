@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
-from pqfarm.results import Effort
-from pqfarm.schemes import Kind
+from pqfarm.model.results import Effort
+from pqfarm.model.schemes import Kind
 from pqfarm_agents.protocol.client import Harness
 
 Item = TypeVar("Item")

@@ -1,6 +1,6 @@
 """Cycle counts, of operations whose answers are checked."""
 
-from pqfarm.results import Effort, Source
+from pqfarm.model.results import Effort, Source
 from pqfarm_agents.cases import fixed_cases, fresh_case
 from pqfarm_agents.checks.bad_input import require_rejection
 from pqfarm_agents.checks.stored_answers import check_against_fresh_seeds

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from pqfarm.jobs import Via
-from pqfarm.results import Finding
-from pqfarm.schemes import Operation
-from pqfarm.targets import virtual_twin
+from pqfarm.catalogue.targets import virtual_twin
+from pqfarm.model.jobs import Via
+from pqfarm.model.results import Finding
+from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.diagnostics import too_large
 from pqfarm_agents.cases import fixed_cases, record_cases
 from pqfarm_agents.drivers.cortex_m import EXCEPTION_FRAME_BYTES, firmware_of

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from pqfarm import kat_records
-from pqfarm.labels import CONSTANT_TIME
-from pqfarm.results import Finding, Source
-from pqfarm.schemes import Scheme, Sizes
+from pqfarm.model import kat_records
+from pqfarm.model.labels import CONSTANT_TIME
+from pqfarm.model.results import Finding, Source
+from pqfarm.model.schemes import Scheme, Sizes
 from pqfarm_agents.cases import record_cases, varied_cases
 from pqfarm_agents.checks.bad_input import check_bad_input, check_foreign_key
 from pqfarm_agents.checks.by_exchange import try_bad_input

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
-from pqfarm.hosts import HostRecord
-from pqfarm.results import Doubt, Finding
-from pqfarm.schemes import Operation
+from pqfarm.model.hosts import HostRecord
+from pqfarm.model.results import Doubt, Finding
+from pqfarm.model.schemes import Operation
 from pqfarm_agents.exchanges import Exchange
 
 

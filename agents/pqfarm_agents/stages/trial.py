@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
-from pqfarm.jobs import JobSpec
-from pqfarm.results import Finding, Platform
-from pqfarm.schemes import KnownAnswers, Scheme, Sizes
-from pqfarm.sources import SourceTree
-from pqfarm.vectors.cases import VectorReport
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Finding, Platform
+from pqfarm.model.schemes import KnownAnswers, Scheme, Sizes
+from pqfarm.model.sources import SourceTree
+from pqfarm.model.vectors import VectorReport
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.cases import Case
 from pqfarm_agents.drivers.base import Driver

@@ -8,12 +8,12 @@ from functools import partial
 import typer
 from pydantic import ValidationError
 
-from pqfarm.boards import Board
-from pqfarm.errors import BadInput, FarmError
-from pqfarm.logs import start_logging
-from pqfarm.model import describe_invalid
-from pqfarm.targets import HOST_TARGET, find_target
-from pqfarm.wire import BoardIdentity
+from pqfarm.catalogue.targets import HOST_TARGET, find_target
+from pqfarm.model.base import describe_invalid
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import BadInput, FarmError
+from pqfarm.wire.logs import start_logging
+from pqfarm.wire.submissions import BoardIdentity
 from pqfarm_agents import machine
 from pqfarm_agents.health.recovery import examine
 from pqfarm_agents.pipeline import run_job

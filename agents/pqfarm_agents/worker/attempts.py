@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import partial
 from uuid import uuid4
 
-from pqfarm.errors import FarmError
-from pqfarm.jobs import JobSpec, Progress
-from pqfarm.logs import about_job
-from pqfarm.results import JobResult, Source, Verdict
-from pqfarm.sources import SourceTree
-from pqfarm.wire import (
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import JobSpec, Progress
+from pqfarm.model.results import JobResult, Source, Verdict
+from pqfarm.model.sources import SourceTree
+from pqfarm.wire.logs import about_job
+from pqfarm.wire.submissions import (
     MAX_ARTIFACT_BYTES,
     Artifacts,
     BoardIdentity,

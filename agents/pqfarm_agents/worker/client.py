@@ -8,12 +8,12 @@ from typing import TypeVar
 
 import httpx
 
-from pqfarm.errors import FarmError
-from pqfarm.lab import VERSION_HEADER, BoardOrders, BoardReport, own_version
-from pqfarm.model import Model
-from pqfarm.results import JobResult
-from pqfarm.sources import SourceTree
-from pqfarm.wire import (
+from pqfarm.model.base import Model
+from pqfarm.model.errors import FarmError
+from pqfarm.model.results import JobResult
+from pqfarm.model.sources import SourceTree
+from pqfarm.wire.lab import VERSION_HEADER, BoardOrders, BoardReport, own_version
+from pqfarm.wire.submissions import (
     API_PREFIX,
     Artifacts,
     BoardIdentity,

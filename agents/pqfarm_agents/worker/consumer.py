@@ -8,9 +8,15 @@ from threading import RLock
 
 from celery import Celery, signals
 
-from pqfarm.errors import BadInput, FarmError
-from pqfarm.lab import BoardOrders, BoardReport
-from pqfarm.wire import BROKER_OPTIONS, RUN_JOB_TASK, BoardIdentity, broker_url, queue_name
+from pqfarm.model.errors import BadInput, FarmError
+from pqfarm.wire.lab import BoardOrders, BoardReport
+from pqfarm.wire.submissions import (
+    BROKER_OPTIONS,
+    RUN_JOB_TASK,
+    BoardIdentity,
+    broker_url,
+    queue_name,
+)
 from pqfarm_agents.worker.attempts import JobRunner, Pipeline
 from pqfarm_agents.worker.client import Orchestrator, Refused, through_outages
 from pqfarm_agents.worker.interruption import Shutdown

@@ -3,7 +3,7 @@
 from pydantic import Field, HttpUrl, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 
 
 class WorkerSettings(BaseSettings):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from subprocess import DEVNULL
 
-from pqfarm.boards import Board
+from pqfarm.model.boards import Board
 from pqfarm_agents.processes import owned, wait_for_exit
 
 _log = logging.getLogger(__name__)

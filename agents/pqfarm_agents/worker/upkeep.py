@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from threading import Condition, Event, Thread
 from uuid import uuid4
 
-from pqfarm.lab import (
+from pqfarm.wire.lab import (
     MAX_CHECKS_A_REPORT,
     MAX_NOTE,
     BoardOrders,
@@ -17,7 +17,7 @@ from pqfarm.lab import (
     HealthCheck,
     Step,
 )
-from pqfarm.wire import BoardIdentity
+from pqfarm.wire.submissions import BoardIdentity
 from pqfarm_agents.worker.client import Orchestrator, Refused, Unreachable
 from pqfarm_agents.worker.interruption import Shutdown
 

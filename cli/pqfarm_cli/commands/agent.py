@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from pqfarm.errors import BadInput, FarmError
-from pqfarm.logs import start_logging
+from pqfarm.model.errors import BadInput, FarmError
+from pqfarm.wire.logs import start_logging
 from pqfarm_agents.inventory.board_file import boards_of_targets, read_boards, require_distinct
 from pqfarm_agents.sandbox import Sandbox
 from pqfarm_agents.worker.settings import read_settings

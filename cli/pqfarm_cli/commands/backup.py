@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from pqfarm.errors import BadInput, FarmError
+from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_cli.local_farm.reaching import Data, farm_database
 from pqfarm_cli.output import console
 from pqfarm_orchestrator.upkeep.backups import Manifest, back_up

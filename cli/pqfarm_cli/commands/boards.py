@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 from rich.table import Table
 
-from pqfarm.errors import BadInput, unknown_name
-from pqfarm.lab import BoardStatus, Cause, HealthCheck, LabStatus, Step
-from pqfarm.results import Verdict
+from pqfarm.model.errors import BadInput, unknown_name
+from pqfarm.model.results import Verdict
+from pqfarm.wire.lab import BoardStatus, Cause, HealthCheck, LabStatus, Step
 from pqfarm_agents.health.recovery import examine
 from pqfarm_agents.inventory import discovery, usb
 from pqfarm_agents.inventory.board_file import read_boards, require_distinct

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from pqfarm.errors import BadInput
-from pqfarm.jobs import JobOptions
-from pqfarm.results import Verdict, overall_verdict
-from pqfarm.targets import Target
+from pqfarm.catalogue.targets import Target
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.results import Verdict, overall_verdict
 from pqfarm_agents.build import builder
 from pqfarm_agents.outcomes import Failed, Skipped
 from pqfarm_agents.sandbox import Sandbox

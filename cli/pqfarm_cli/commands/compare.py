@@ -8,14 +8,14 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from pqfarm.errors import BadInput
-from pqfarm.figures.baselines import ComparisonReport, require_among, under_baselines
-from pqfarm.figures.charts import comparisons_chart
-from pqfarm.figures.comparison import SideBySide, times
-from pqfarm.figures.comparison_text import ComparisonFormat, export_comparison, grids, notes
-from pqfarm.jobs import JobOptions, Via
-from pqfarm.results import JobResult, Report, Verdict
-from pqfarm.targets import HOST_TARGET
+from pqfarm.catalogue.targets import HOST_TARGET
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import JobOptions, Via
+from pqfarm.model.results import JobResult, Report, Verdict
+from pqfarm.reports.baselines import ComparisonReport, require_among, under_baselines
+from pqfarm.reports.charts import comparisons_chart
+from pqfarm.reports.comparison import SideBySide, times
+from pqfarm.reports.comparison_text import ComparisonFormat, export_comparison, grids, notes
 from pqfarm_cli import build_options, options
 from pqfarm_cli.batches import run_batch
 from pqfarm_cli.figure_files import read_report

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from pqfarm.jobs import JobOptions
-from pqfarm.results import Verdict
-from pqfarm.sources import SourceTree
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.results import Verdict
+from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.build.harness import harness_files
 from pqfarm_agents.cases import fixed_cases, seeded_case

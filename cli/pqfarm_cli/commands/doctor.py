@@ -4,8 +4,8 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from pqfarm.model import Model
-from pqfarm.results import Verdict
+from pqfarm.model.base import Model
+from pqfarm.model.results import Verdict
 from pqfarm_agents.cores import counter_advice
 from pqfarm_cli import options
 from pqfarm_cli.checkup import Check, check_machine, remedies

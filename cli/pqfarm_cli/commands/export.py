@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from pqfarm.errors import BadInput
-from pqfarm.figures import exports
-from pqfarm.figures.exports import Format
-from pqfarm.figures.table import Table
+from pqfarm.model.errors import BadInput
+from pqfarm.reports import exports
+from pqfarm.reports.exports import Format
+from pqfarm.reports.table import Table
 from pqfarm_cli.client import Client
 from pqfarm_cli.figure_files import read_figures
 

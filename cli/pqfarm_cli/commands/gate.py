@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from pqfarm.errors import BadInput
 from pqfarm.gate.judging import GateReport, judge_all
 from pqfarm.gate.junit import junit as as_junit
 from pqfarm.gate.markdown import markdown as as_markdown
-from pqfarm.gate_settings import read_thresholds
+from pqfarm.gate.thresholds import read_thresholds
 from pqfarm.intake.project_file import gate_table
-from pqfarm.jobs import JobOptions, Via
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import JobOptions, Via
 from pqfarm_cli import options
 from pqfarm_cli.client import Client
 from pqfarm_cli.gating.bases import read_base

@@ -9,12 +9,12 @@ import typer
 from rich import box
 from rich.table import Table
 
-from pqfarm.errors import BadInput
 from pqfarm.intake.detected import Intake
-from pqfarm.jobs import JobOptions
-from pqfarm.lab import own_version
-from pqfarm.results import Report
-from pqfarm.wire import Submission
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.results import Report
+from pqfarm.wire.lab import own_version
+from pqfarm.wire.submissions import Submission
 from pqfarm_agents.cache import key_of
 from pqfarm_cli import options
 from pqfarm_cli.client import Client, OverQuota

@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from pqfarm.boards import Board
-from pqfarm.errors import BadInput
-from pqfarm.jobs import JobOptions, Via
-from pqfarm.model import describe_invalid
-from pqfarm.results import JobResult, Report
-from pqfarm.targets import HOST_TARGET
+from pqfarm.catalogue.targets import HOST_TARGET
+from pqfarm.model.base import describe_invalid
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import JobOptions, Via
+from pqfarm.model.results import JobResult, Report
 from pqfarm.vectors.files import read_vector_file
 from pqfarm_agents.vector_job import run_vector_job
 from pqfarm_cli import options

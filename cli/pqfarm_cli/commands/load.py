@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from pqfarm.errors import BadInput
-from pqfarm.figures.pqm4_reader import read_pqm4_table
-from pqfarm.figures.table import PublishedFigures
-from pqfarm.model import describe_invalid
+from pqfarm.model.base import describe_invalid
+from pqfarm.model.errors import BadInput
+from pqfarm.reports.pqm4_reader import read_pqm4_table
+from pqfarm.reports.table import PublishedFigures
 from pqfarm_cli.client import Client
 from pqfarm_cli.figure_files import read_limited
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from pqfarm.nights import NightReport, Status
-from pqfarm.nights_markdown import night_as_markdown
+from pqfarm.reports.nights import night_as_markdown
+from pqfarm.wire.nights import NightReport, Status
 from pqfarm_cli.client import Client, Unavailable
 from pqfarm_cli.options import AsJson
 from pqfarm_cli.output import console

@@ -9,13 +9,13 @@ from typing import Annotated
 
 import typer
 
-from pqfarm.boards import Board
-from pqfarm.errors import BadInput
-from pqfarm.flame_graph import flame_graphs
-from pqfarm.jobs import JobOptions, Via
-from pqfarm.profiles import LineCycles
-from pqfarm.results import Effort, JobResult, Report, Verdict
-from pqfarm.schemes import Operation
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import JobOptions, Via
+from pqfarm.model.profiles import LineCycles
+from pqfarm.model.results import Effort, JobResult, Report, Verdict
+from pqfarm.model.schemes import Operation
+from pqfarm.reports.flame_graph import flame_graphs
 from pqfarm_agents.observers.attribution import Attribution
 from pqfarm_agents.pipeline import Job
 from pqfarm_agents.sandbox import Sandbox

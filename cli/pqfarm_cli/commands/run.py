@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pqfarm.jobs import JobOptions, Via
+from pqfarm.model.jobs import JobOptions, Via
 from pqfarm_cli import build_options, options
 from pqfarm_cli.batches import run_batch
 from pqfarm_cli.journal import Journal

@@ -5,7 +5,7 @@ import json
 from rich import box
 from rich.table import Table
 
-from pqfarm.catalogue import catalogue
+from pqfarm.catalogue.schemes import catalogue
 from pqfarm_cli.options import AsJson
 from pqfarm_cli.output import standard_output
 

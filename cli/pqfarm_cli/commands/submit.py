@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pqfarm.jobs import JobOptions
+from pqfarm.model.jobs import JobOptions
 from pqfarm_cli import build_options, options
 from pqfarm_cli.client import Client
 from pqfarm_cli.narration import describe

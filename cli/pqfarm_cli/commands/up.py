@@ -10,9 +10,9 @@ from typing import Annotated
 
 import typer
 
-from pqfarm.errors import BadInput
-from pqfarm.results import Report
-from pqfarm.wire import Submission
+from pqfarm.model.errors import BadInput
+from pqfarm.model.results import Report
+from pqfarm.wire.submissions import Submission
 from pqfarm_cli import options
 from pqfarm_cli.checkup import require_working_machine
 from pqfarm_cli.local_farm import first_jobs

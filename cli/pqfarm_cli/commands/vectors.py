@@ -11,10 +11,10 @@ from pydantic import ValidationError
 from rich import box
 from rich.table import Table
 
-from pqfarm.errors import BadInput
-from pqfarm.model import describe_invalid
+from pqfarm.model.base import describe_invalid
+from pqfarm.model.errors import BadInput
 from pqfarm.vectors.files import read_contents
-from pqfarm.vectors.stored import NewVectorSet, StoredVectorSet, StoredVectorSets
+from pqfarm.wire.vector_sets import NewVectorSet, StoredVectorSet, StoredVectorSets
 from pqfarm_cli import options
 from pqfarm_cli.client import Client
 from pqfarm_cli.output import console, plain, standard_output

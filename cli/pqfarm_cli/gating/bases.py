@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from pqfarm.catalogue import catalogue
-from pqfarm.errors import BadInput
+from pqfarm.catalogue.schemes import catalogue
 from pqfarm.gate.matching import Named, require_a_match
+from pqfarm.model.errors import BadInput
 from pqfarm_cli.gating.repository import Repository
 from pqfarm_cli.git_sources import is_git_url
 from pqfarm_cli.output import console, plain

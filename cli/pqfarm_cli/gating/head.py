@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 from pqfarm_cli.gating.repository import Repository
 from pqfarm_cli.git_sources import as_it_was
 from pqfarm_cli.output import console, plain

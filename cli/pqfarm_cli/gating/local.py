@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from pqfarm.boards import Board
 from pqfarm.gate.matching import Named, baseline_of, match_bases
-from pqfarm.jobs import JobOptions
-from pqfarm.results import JobResult
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.results import JobResult
 from pqfarm_agents.sandbox import Sandbox
 from pqfarm_cli.gating.bases import named
 from pqfarm_cli.local_jobs import job_for, run_spec

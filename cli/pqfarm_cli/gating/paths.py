@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 
 from pqfarm.intake.upload import tidy_name
-from pqfarm.wire import SubmittedImplementation
+from pqfarm.wire.submissions import SubmittedImplementation
 from pqfarm_cli.gating.repository import Repository
 from pqfarm_cli.git_sources import git
 from pqfarm_cli.selection import Selected

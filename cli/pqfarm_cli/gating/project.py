@@ -9,13 +9,13 @@ from urllib.parse import urlencode
 
 from pydantic import TypeAdapter, ValidationError
 
-from pqfarm.errors import BadInput
 from pqfarm.gate.commits import Bases, BasesRequest
 from pqfarm.gate.judging import GateReport
 from pqfarm.gate.matching import match_bases
 from pqfarm.gate.projects import Commit, Project, ProjectSettings
-from pqfarm.model import Slug
-from pqfarm.wire import Submission, SubmissionRequest
+from pqfarm.model.base import Slug
+from pqfarm.model.errors import BadInput
+from pqfarm.wire.submissions import Submission, SubmissionRequest
 from pqfarm_cli.client import Client, Missing
 from pqfarm_cli.gating.bases import at_commit, named
 from pqfarm_cli.gating.head import Head

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pqfarm.gate.judging import GateReport, judge_all
 from pqfarm.gate.matching import require_a_match
 from pqfarm.gate.projects import GateRequest
-from pqfarm.gate_settings import Thresholds
-from pqfarm.jobs import JobOptions
-from pqfarm.wire import Submission, SubmissionRequest
+from pqfarm.gate.thresholds import Thresholds
+from pqfarm.model.jobs import JobOptions
+from pqfarm.wire.submissions import Submission, SubmissionRequest
 from pqfarm_cli.client import Client
 from pqfarm_cli.gating.bases import named
 from pqfarm_cli.output import console, plain

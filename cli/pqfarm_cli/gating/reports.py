@@ -7,9 +7,9 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from pqfarm.errors import BadInput
 from pqfarm.gate import wording
 from pqfarm.gate.judging import GateReport, Judgement, Outcome
+from pqfarm.model.errors import BadInput
 from pqfarm_cli.output import VERDICT_STYLES, plain, standard_output
 
 _MARK_STYLES = {"regression": "bold red", "improvement": "green", "accepted": "yellow"}

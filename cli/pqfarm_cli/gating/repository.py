@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from pqfarm.errors import BadInput
 from pqfarm.gate.commits import MAX_ANCESTORS
 from pqfarm.gate.projects import MAX_SUBJECT, Commit
-from pqfarm.model import describe_invalid
+from pqfarm.model.base import describe_invalid
+from pqfarm.model.errors import BadInput
 from pqfarm_cli.git_sources import git
 
 # CI checks out a commit and not a branch, and says here which it was.

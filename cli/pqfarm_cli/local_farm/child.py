@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from pqfarm.errors import FarmError
+from pqfarm.model.errors import FarmError
 
 _POLL_SECONDS = 0.05
 _KILL_SECONDS = 5

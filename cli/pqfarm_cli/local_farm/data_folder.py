@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 
 _LOCK = "pqfarm.lock"
 _PARTS = ("postgres", "redis", "tokens", "logs", "url")

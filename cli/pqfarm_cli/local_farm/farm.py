@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
-from pqfarm.errors import BadInput
-from pqfarm.targets import DEFAULT_TARGETS, HOST_TARGET
+from pqfarm.catalogue.targets import DEFAULT_TARGETS, HOST_TARGET
+from pqfarm.model.errors import BadInput
 from pqfarm_cli.client import Client
 from pqfarm_cli.local_farm import loopback, programs
 from pqfarm_cli.local_farm.data_folder import DataFolder

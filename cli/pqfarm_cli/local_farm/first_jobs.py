@@ -1,7 +1,7 @@
 """What a local farm measures as it starts."""
 
-from pqfarm.catalogue import catalogue
-from pqfarm.wire import GIVING_WAY, SubmissionRequest, SubmittedImplementation
+from pqfarm.catalogue.schemes import catalogue
+from pqfarm.wire.submissions import GIVING_WAY, SubmissionRequest, SubmittedImplementation
 
 _ML_KEM = ("ml-kem-512", "ml-kem-768", "ml-kem-1024")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sqlalchemy import make_url
 
-from pqfarm import paths
+from pqfarm.catalogue import paths
 from pqfarm_cli.local_farm import loopback
 from pqfarm_cli.local_farm.child import Child
 from pqfarm_cli.local_farm.data_folder import DataFolder

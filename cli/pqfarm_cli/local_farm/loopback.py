@@ -4,7 +4,7 @@ import os
 import socket
 from collections.abc import Callable
 
-from pqfarm.errors import BadInput, FarmError
+from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_cli.local_farm.child import Child
 
 HOST = "127.0.0.1"

@@ -10,7 +10,7 @@ import psycopg
 import typer
 from sqlalchemy.exc import DBAPIError
 
-from pqfarm.errors import BadInput, FarmError
+from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_cli.local_farm.data_folder import DataFolder, default_data_folder
 from pqfarm_cli.local_farm.farm import DATABASE
 from pqfarm_cli.local_farm.postgres import Postgres

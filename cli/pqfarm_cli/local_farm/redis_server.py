@@ -6,7 +6,7 @@ from pathlib import Path
 
 import redis
 
-from pqfarm.errors import FarmError
+from pqfarm.model.errors import FarmError
 from pqfarm_cli.local_farm.child import Child
 from pqfarm_cli.local_farm.loopback import HOST, start_server
 from pqfarm_cli.local_farm.private_files import write_private

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pqfarm import paths
-from pqfarm.recipes import Recipe
-from pqfarm.sources import SourceTree, read_folder
-from pqfarm.toml_files import read_toml
+from pqfarm.catalogue import paths
+from pqfarm.model.recipes import Recipe
+from pqfarm.model.sources import SourceTree, read_folder
+from pqfarm.model.toml_files import read_toml
 
 _MANIFEST = "contender.toml"
 

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from pqfarm import paths
-from pqfarm.contenders import BundledContender, bundled_contenders
-from pqfarm.errors import BadInput, unknown_name
-from pqfarm.implementations import Implementation
-from pqfarm.model import Slug, describe_invalid
-from pqfarm.recipes import Recipe
-from pqfarm.schemes import Scheme
-from pqfarm.sources import SourceTree, read_folder
-from pqfarm.toml_files import read_toml
+from pqfarm.catalogue import paths
+from pqfarm.catalogue.contenders import BundledContender, bundled_contenders
+from pqfarm.model.base import Slug, describe_invalid
+from pqfarm.model.errors import BadInput, unknown_name
+from pqfarm.model.implementations import Implementation
+from pqfarm.model.recipes import Recipe
+from pqfarm.model.schemes import Scheme
+from pqfarm.model.sources import SourceTree, read_folder
+from pqfarm.model.toml_files import read_toml
 
 
 class Bundling(Recipe):

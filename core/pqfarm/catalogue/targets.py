@@ -4,11 +4,11 @@ from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
-from pqfarm import paths
-from pqfarm.errors import unknown_name
-from pqfarm.model import Model, Slug
-from pqfarm.results import Source
-from pqfarm.toml_files import read_toml
+from pqfarm.catalogue import paths
+from pqfarm.model.base import Model, Slug
+from pqfarm.model.errors import unknown_name
+from pqfarm.model.results import Source
+from pqfarm.model.toml_files import read_toml
 
 HOST_TARGET = "x86-64"
 DEFAULT_TARGETS = (HOST_TARGET, "virtual-stm32f4discovery")

@@ -2,9 +2,9 @@
 
 from pydantic import ValidationError
 
-from pqfarm.catalogue import catalogue, find_scheme
-from pqfarm.errors import BadInput
-from pqfarm.schemes import Kind, Scheme
+from pqfarm.catalogue.schemes import catalogue, find_scheme
+from pqfarm.model.errors import BadInput
+from pqfarm.model.schemes import Kind, Scheme
 
 NEW = "new:"
 """Before a name that a person types, so that a slip of the finger makes no new scheme."""

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from statistics import fmean
 
-from pqfarm.gate_settings import Threshold, Thresholds
-from pqfarm.implementations import ImplementationName
-from pqfarm.model import Model, Slug
-from pqfarm.profiles import changed_functions
-from pqfarm.results import JobResult, OperationFigures, PairedTiming, Source
-from pqfarm.schemes import Operation
+from pqfarm.gate.thresholds import Threshold, Thresholds
+from pqfarm.model.base import Model, Slug
+from pqfarm.model.implementations import ImplementationName
+from pqfarm.model.profiles import changed_functions
+from pqfarm.model.results import JobResult, OperationFigures, PairedTiming, Source
+from pqfarm.model.schemes import Operation
 
 
 class Metric(StrEnum):

@@ -4,9 +4,9 @@ from pydantic import Field
 
 from pqfarm.gate.judging import Outcome
 from pqfarm.gate.projects import Branch, Commit, CommitId
-from pqfarm.implementations import ImplementationName
-from pqfarm.model import Model, Slug
-from pqfarm.wire import SubmissionRequest
+from pqfarm.model.base import Model, Slug
+from pqfarm.model.implementations import ImplementationName
+from pqfarm.wire.submissions import SubmissionRequest
 
 MAX_ANCESTORS = 5_000
 

@@ -6,10 +6,18 @@ from typing import Self
 
 from pqfarm.gate.changes import Change, changes_between
 from pqfarm.gate.steps import Step, is_accepted
-from pqfarm.gate_settings import Thresholds
-from pqfarm.implementations import ImplementationName
-from pqfarm.model import Model, Slug
-from pqfarm.results import Comparison, Finding, JobResult, Report, Source, Verdict, overall_verdict
+from pqfarm.gate.thresholds import Thresholds
+from pqfarm.model.base import Model, Slug
+from pqfarm.model.implementations import ImplementationName
+from pqfarm.model.results import (
+    Comparison,
+    Finding,
+    JobResult,
+    Report,
+    Source,
+    Verdict,
+    overall_verdict,
+)
 
 LEAK_KINDS = ("secret-branch", "secret-address", "secret-division")
 _DOES_NOT_FIT = "does not fit"

@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from pqfarm.gate import wording
 from pqfarm.gate.judging import GateReport, Judgement
-from pqfarm.results import Verdict
+from pqfarm.model.results import Verdict
 
 _TAGS = {Verdict.FAIL: "failure", Verdict.ERROR: "error", Verdict.SKIP: "skipped"}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pqfarm.gate import wording
 from pqfarm.gate.judging import GateReport, Judgement
-from pqfarm.results import Verdict
+from pqfarm.model.results import Verdict
 
 MAX_CHARACTERS = 60_000
 """GitHub refuses a comment of more than 65,536."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from pqfarm.errors import BadInput
-from pqfarm.jobs import Baseline, JobSpec
-from pqfarm.results import JobResult
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import Baseline, JobSpec
+from pqfarm.model.results import JobResult
 
 Named = tuple[str, str]
 """A scheme's id and an implementation's name."""

@@ -4,10 +4,10 @@ from typing import Annotated, Self
 
 from pydantic import AwareDatetime, Field, StringConstraints, model_validator
 
-from pqfarm.emptiable import OR_EMPTY
-from pqfarm.gate_settings import Thresholds
-from pqfarm.model import Model, Slug
-from pqfarm.wire import (
+from pqfarm.gate.thresholds import Thresholds
+from pqfarm.model.base import Model, Slug
+from pqfarm.model.emptiable import OR_EMPTY
+from pqfarm.wire.submissions import (
     MAX_JOBS_PER_SUBMISSION,
     Licence,
     RowId,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
 from pqfarm.gate.changes import Change, Figure, percent_of
-from pqfarm.model import Model
+from pqfarm.model.base import Model
 
 
 class Direction(StrEnum):

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
-from pqfarm.errors import BadInput
-from pqfarm.model import Model, describe_invalid
+from pqfarm.model.base import Model, describe_invalid
+from pqfarm.model.errors import BadInput
 
 _AMOUNT = re.compile(r"\+?(\d{1,12}(?:[.,]\d{1,9})?|\.\d{1,9})\s*(%|b|bytes?|kib)?")
 _COMMA_OF_THOUSANDS = re.compile(r"[1-9]\d*,\d{3}")

@@ -12,10 +12,10 @@ import zlib
 from collections.abc import Callable
 from functools import partial
 
-from pqfarm.errors import BadInput
 from pqfarm.intake.entries import Entries
 from pqfarm.intake.limits import MAX_ARCHIVE_BYTES, MAX_ENTRIES, MAX_UNPACKED_BYTES
 from pqfarm.intake.upload import Upload, tidy_name
+from pqfarm.model.errors import BadInput
 
 ARCHIVE_SUFFIX = re.compile(r"\.(zip|tar|tgz|txz|tbz2|tar\.(gz|xz|bz2))$", re.I)
 

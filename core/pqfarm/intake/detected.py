@@ -1,10 +1,10 @@
 """What was found in a folder or an archive."""
 
-from pqfarm.implementations import Implementation, ImplementationName
-from pqfarm.model import Model, Slug
-from pqfarm.recipes import Layout
-from pqfarm.schemes import Kind, Scheme
-from pqfarm.sources import SourceTree
+from pqfarm.model.base import Model, Slug
+from pqfarm.model.implementations import Implementation, ImplementationName
+from pqfarm.model.recipes import Layout
+from pqfarm.model.schemes import Kind, Scheme
+from pqfarm.model.sources import SourceTree
 
 
 class Detected(Model):

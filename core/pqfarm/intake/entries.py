@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from pqfarm.errors import BadInput
 from pqfarm.intake.limits import MAX_ENTRIES, MAX_UNPACKED_BYTES
 from pqfarm.intake.upload import File, Upload, is_clutter, tidy_name
+from pqfarm.model.errors import BadInput
 
 _MAX_LINK_HOPS = 40
 _MAX_PATH = 1_024

@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from pqfarm.attribution import as_spdx
-from pqfarm.catalogue import find_scheme
-from pqfarm.errors import BadInput
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
 from pqfarm.intake import layouts
 from pqfarm.intake.detected import Detected
 from pqfarm.intake.interface import Interface, read_interface
@@ -18,9 +17,10 @@ from pqfarm.intake.response_files import ResponseFiles, UnusualSeeds
 from pqfarm.intake.scheme_choice import Choice, Evidence, choose_scheme
 from pqfarm.intake.source_folder import SourceFolder, read_source_folder
 from pqfarm.intake.upload import Upload, decode
-from pqfarm.recipes import RECIPE_FILE, ExpectedAnswers, Language, Layout, Recipe
-from pqfarm.schemes import Kind
-from pqfarm.unknown_schemes import NEW, chosen_scheme
+from pqfarm.model.attribution import as_spdx
+from pqfarm.model.errors import BadInput
+from pqfarm.model.recipes import RECIPE_FILE, ExpectedAnswers, Language, Layout, Recipe
+from pqfarm.model.schemes import Kind
 
 _NAMING_LEVELS = 3
 _NIST_VARIANT = re.compile(r"(\w+?)_implementations?", re.I)

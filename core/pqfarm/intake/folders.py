@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from pqfarm.errors import BadInput
 from pqfarm.intake.provenance import is_licence_file
 from pqfarm.intake.upload import File, Upload, is_clutter, tidy_name
-from pqfarm.recipes import RECIPE_FILE
+from pqfarm.model.errors import BadInput
+from pqfarm.model.recipes import RECIPE_FILE
 
 _MAX_FILES = 500_000
 _NAMING_LEVELS = 3

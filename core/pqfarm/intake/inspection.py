@@ -8,9 +8,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from pqfarm.catalogue import find_scheme
-from pqfarm.errors import BadInput
-from pqfarm.implementations import name_from_path
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
 from pqfarm.intake.archives import unpack
 from pqfarm.intake.detected import Detected, Intake, Unusable
 from pqfarm.intake.entries import Entries
@@ -20,9 +19,10 @@ from pqfarm.intake.limits import MAX_IMPLEMENTATIONS, MAX_TAKEN_BYTES
 from pqfarm.intake.project_file import ProjectFile, Statement, parse_project_file
 from pqfarm.intake.scheme_choice import fits
 from pqfarm.intake.upload import File, Upload, folders_above
-from pqfarm.model import describe_invalid
-from pqfarm.recipes import RECIPE_FILE
-from pqfarm.unknown_schemes import NEW, chosen_scheme
+from pqfarm.model.base import describe_invalid
+from pqfarm.model.errors import BadInput
+from pqfarm.model.implementations import name_from_path
+from pqfarm.model.recipes import RECIPE_FILE
 
 _OTHER_PRIMITIVE = re.compile(
     r"(^|/)crypto_(aead|auth|box|core|decode|dh|encode|encrypt|hash\w*|onetimeauth|rng"

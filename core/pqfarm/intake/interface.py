@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pqfarm.intake.preprocessor import Preprocessor
-from pqfarm.schemes import Kind
+from pqfarm.model.schemes import Kind
 
 _PUBLIC_KEY_SIZE = re.compile(r"#[ \t]{0,9}define[ \t]{1,99}(\w{0,200})CRYPTO_PUBLICKEYBYTES\b")
 _KEYPAIR = re.compile(r"crypto_(?:kem|sign)_keypair\s{0,9}\(")

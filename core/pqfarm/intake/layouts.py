@@ -11,8 +11,8 @@ from pqfarm.intake.project_file import Statement
 from pqfarm.intake.source_folder import SourceFolder
 from pqfarm.intake.supercop import generated_headers, operation_of
 from pqfarm.intake.upload import decode
-from pqfarm.recipes import Compilation, Layout, Recipe
-from pqfarm.schemes import Kind
+from pqfarm.model.recipes import Compilation, Layout, Recipe
+from pqfarm.model.schemes import Kind
 
 _X86, _M4 = "x86-64", "cortex-m4"
 _FLAG_VARIABLES = ("CFLAGS", "CPPFLAGS", "NISTFLAGS", "DEFINES", "DEFS")

@@ -5,10 +5,10 @@ from typing import Annotated
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
-from pqfarm.errors import BadInput
 from pqfarm.intake.source_folder import SourceFolder
 from pqfarm.intake.upload import Upload
-from pqfarm.model import Slug, describe_invalid
+from pqfarm.model.base import Slug, describe_invalid
+from pqfarm.model.errors import BadInput
 
 _MAX_BYTES = 64_000
 _ARCHITECTURES = {"x86_64": "x86-64", "arm_8": "aarch64"}

@@ -6,16 +6,16 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, Field, StringConstraints, ValidationError
 
-from pqfarm.errors import BadInput, unknown_name
-from pqfarm.implementations import ImplementationName
+from pqfarm.catalogue.targets import targets
 from pqfarm.intake.c_text import SOURCE_SUFFIXES
 from pqfarm.intake.folders import checkout_of
 from pqfarm.intake.source_folder import SourceFolder, matches
-from pqfarm.model import describe_invalid
-from pqfarm.recipes import RECIPE_FILE, Compilation, InnerPath, Recipe, require_version
-from pqfarm.schemes import Kind
-from pqfarm.targets import targets
-from pqfarm.toml_files import parse_toml, read_toml
+from pqfarm.model.base import describe_invalid
+from pqfarm.model.errors import BadInput, unknown_name
+from pqfarm.model.implementations import ImplementationName
+from pqfarm.model.recipes import RECIPE_FILE, Compilation, InnerPath, Recipe, require_version
+from pqfarm.model.schemes import Kind
+from pqfarm.model.toml_files import parse_toml, read_toml
 
 _MAX_BYTES = 256_000
 _DEFINING_KEYS = {"api", "sources", "folder", "language"}

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from pqfarm.attribution import as_spdx
 from pqfarm.intake.upload import Upload, folders_above
+from pqfarm.model.attribution import as_spdx
 
 _MAX_CREDIT = 1_000
 _HEAD = 20_000

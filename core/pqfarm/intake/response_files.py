@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pqfarm import kat_records
-from pqfarm.errors import BadInput
 from pqfarm.intake.scheme_choice import bare
 from pqfarm.intake.upload import Upload
-from pqfarm.recipes import ExpectedAnswers
-from pqfarm.schemes import KatGenerator, Kind
+from pqfarm.model import kat_records
+from pqfarm.model.errors import BadInput
+from pqfarm.model.recipes import ExpectedAnswers
+from pqfarm.model.schemes import KatGenerator, Kind
 from pqfarm.vectors.rsp import read_records
 
 _HEADING = re.compile(r"\s*#(.*)")

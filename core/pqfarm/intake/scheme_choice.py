@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pqfarm.catalogue import CatalogueEntry, catalogue
-from pqfarm.schemes import Kind, Scheme
-from pqfarm.unknown_schemes import unknown_scheme
+from pqfarm.catalogue.schemes import CatalogueEntry, catalogue
+from pqfarm.catalogue.unknown_schemes import unknown_scheme
+from pqfarm.model.schemes import Kind, Scheme
 
 _VERSION_SUFFIX = re.compile(r"-(r\d|20\d\d)$")
 

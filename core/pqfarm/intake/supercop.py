@@ -2,7 +2,7 @@
 
 import re
 
-from pqfarm.schemes import Kind
+from pqfarm.model.schemes import Kind
 
 LENGTH_TYPE = "PQFARM_LENGTH_TYPE"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pqfarm.results import Finding, JobResult, KatCoverage, Stage, Verdict
+from pqfarm.model.results import Finding, JobResult, KatCoverage, Stage, Verdict
 
 
 def rests_on_agreement(result: JobResult) -> bool:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
-from pqfarm.model import Model, Slug
+from pqfarm.model.base import Model, Slug
 
 # OpenOCD reads it as Tcl.
 ProbeSerial = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.:-]{1,64}$")]

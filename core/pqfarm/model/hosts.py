@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from pqfarm.model import Model, Slug
+from pqfarm.model.base import Model, Slug
 
 START_UP = "start-up"
 """The step from starting a separate process until it is ready for its first operation."""

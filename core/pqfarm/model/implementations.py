@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
-from pqfarm.model import Model, Sha256
+from pqfarm.model.base import Model, Sha256
 
 MAX_NAME = 100
 

@@ -6,11 +6,11 @@ from typing import Annotated, Literal, Protocol
 
 from pydantic import Field
 
-from pqfarm.implementations import Implementation
-from pqfarm.model import Model, Slug
-from pqfarm.results import Effort, JobResult, Stage, Verdict
-from pqfarm.schemes import Scheme
-from pqfarm.vectors.cases import MAX_SEEDS, Seed, VectorSet
+from pqfarm.model.base import Model, Slug
+from pqfarm.model.implementations import Implementation
+from pqfarm.model.results import Effort, JobResult, Stage, Verdict
+from pqfarm.model.schemes import Scheme
+from pqfarm.model.vectors import MAX_SEEDS, Seed, VectorSet
 
 
 class Via(StrEnum):

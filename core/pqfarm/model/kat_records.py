@@ -7,7 +7,7 @@ from itertools import count
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
-from pqfarm.schemes import KatGenerator, Kind
+from pqfarm.model.schemes import KatGenerator, Kind
 
 _MASTER_SEED = bytes(range(48))
 _SEED_BYTES = 48

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pqfarm.results import Verdict
+from pqfarm.model.results import Verdict
 
 CONSTANT_TIME = "constant-time"
 

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
-from pqfarm.model import Model
+from pqfarm.model.base import Model
 
 MOST_FUNCTIONS = 300
 MOST_LINES = 40

@@ -15,11 +15,11 @@ from pydantic import (
     model_validator,
 )
 
-from pqfarm.errors import BadInput
-from pqfarm.model import Model, Sha256, Slug, describe_invalid
-from pqfarm.schemes import KatGenerator
-from pqfarm.sources import SourceTree, is_plain_relative_path
-from pqfarm.toml_files import parse_toml
+from pqfarm.model.base import Model, Sha256, Slug, describe_invalid
+from pqfarm.model.errors import BadInput
+from pqfarm.model.schemes import KatGenerator
+from pqfarm.model.sources import SourceTree, is_plain_relative_path
+from pqfarm.model.toml_files import parse_toml
 
 RECIPE_FILE = "pqfarm.toml"
 RECIPE_VERSION = 1

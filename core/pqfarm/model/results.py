@@ -6,15 +6,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pqfarm.hosts import HostRecord
-from pqfarm.implementations import ImplementationName
-from pqfarm.model import Model, Sha256, Slug
-from pqfarm.profiles import Profile
-from pqfarm.schemes import Operation, Sizes
-from pqfarm.statistics import Ratio, Summary
-from pqfarm.symmetric import SymmetricCode
-from pqfarm.twins import Prediction
-from pqfarm.vectors.cases import Seed, VectorReport
+from pqfarm.model.base import Model, Sha256, Slug
+from pqfarm.model.hosts import HostRecord
+from pqfarm.model.implementations import ImplementationName
+from pqfarm.model.profiles import Profile
+from pqfarm.model.schemes import Operation, Sizes
+from pqfarm.model.statistics import Ratio, Summary
+from pqfarm.model.symmetric import SymmetricCode
+from pqfarm.model.twins import Prediction
+from pqfarm.model.vectors import Seed, VectorReport
 
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 

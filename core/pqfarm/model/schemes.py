@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pqfarm.model import Model, Sha256, Slug
+from pqfarm.model.base import Model, Sha256, Slug
 
 
 class Operation(StrEnum):

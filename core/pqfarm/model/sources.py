@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 
 from pydantic import ValidationError, field_validator
 
-from pqfarm.errors import BadInput
-from pqfarm.model import Model, describe_invalid
+from pqfarm.model.base import Model, describe_invalid
+from pqfarm.model.errors import BadInput
 
 MAX_FILES = 2_000
 MAX_BYTES = 32 * 2**20

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from pqfarm.model import Model
+from pqfarm.model.base import Model
 
 _Positive = Annotated[float, Field(gt=0, lt=1e9)]
 

@@ -1,7 +1,7 @@
 """Whose hashes and ciphers a figure includes. They are most of the time of many schemes."""
 
-from pqfarm.model import Model
-from pqfarm.profiles import Primitive
+from pqfarm.model.base import Model
+from pqfarm.model.profiles import Primitive
 
 _NAMES = {Primitive.SHA3: "Keccak", Primitive.SHA2: "SHA-2", Primitive.AES: "AES"}
 

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 
 
 def parse_toml(content: bytes, name: str) -> dict[str, Any]:

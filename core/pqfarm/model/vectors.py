@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from pqfarm.model import Model
-from pqfarm.schemes import Operation
+from pqfarm.model.base import Model
+from pqfarm.model.schemes import Operation
 
 MAX_MESSAGE_BYTES = 2**16
 MAX_SEEDS = 1_000

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from pqfarm.errors import BadInput
-from pqfarm.figures.comparison import MAX_CONTENDERS, Contender, SideBySide, compare
-from pqfarm.figures.ranking import Scale
-from pqfarm.figures.table import Origin, Row
-from pqfarm.results import JobResult, Report
+from pqfarm.model.errors import BadInput
+from pqfarm.model.results import JobResult, Report
+from pqfarm.reports.comparison import MAX_CONTENDERS, Contender, SideBySide, compare
+from pqfarm.reports.ranking import Scale
+from pqfarm.reports.table import Origin, Row
 
 
 class ComparisonReport(Report):

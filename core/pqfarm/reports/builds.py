@@ -3,12 +3,12 @@
 from collections import defaultdict
 from itertools import product
 
-from pqfarm.figures.ranking import Metric, Scale, rank
-from pqfarm.figures.table import Row
-from pqfarm.jobs import Compiler, JobOptions
-from pqfarm.recipes import Language
-from pqfarm.results import BestBuild, JobResult, Report
-from pqfarm.targets import Target
+from pqfarm.catalogue.targets import Target
+from pqfarm.model.jobs import Compiler, JobOptions
+from pqfarm.model.recipes import Language
+from pqfarm.model.results import BestBuild, JobResult, Report
+from pqfarm.reports.ranking import Metric, Scale, rank
+from pqfarm.reports.table import Row
 
 _LEVELS = ("-O2", "-O3", "-Os")
 

@@ -5,10 +5,10 @@ from math import ceil, floor, log10
 from textwrap import wrap
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from pqfarm.figures.comparison import Column, SideBySide, duration, times
-from pqfarm.figures.comparison_text import ratio_notes
-from pqfarm.results import MessageTiming
-from pqfarm.schemes import Operation
+from pqfarm.model.results import MessageTiming
+from pqfarm.model.schemes import Operation
+from pqfarm.reports.comparison import Column, SideBySide, duration, times
+from pqfarm.reports.comparison_text import ratio_notes
 
 _WIDTH = 960
 _ROW = 22

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pqfarm.figures.notes import flags, symmetric_of
-from pqfarm.figures.ranking import Metric, Scale, metrics_of, took_turns
-from pqfarm.figures.table import Figures, Origin, Row
-from pqfarm.hosts import Conditions, HostRecord
-from pqfarm.model import Model
-from pqfarm.results import Doubt, MessageTiming, Source
+from pqfarm.model.base import Model
+from pqfarm.model.hosts import Conditions, HostRecord
+from pqfarm.model.results import Doubt, MessageTiming, Source
+from pqfarm.reports.notes import flags, symmetric_of
+from pqfarm.reports.ranking import Metric, Scale, metrics_of, took_turns
+from pqfarm.reports.table import Figures, Origin, Row
 
 MAX_CONTENDERS = 12
 _SIZES = (Metric.PUBLIC_KEY, Metric.SECRET_KEY, Metric.CIPHERTEXT, Metric.SIGNATURE)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from pqfarm.figures.comparison import Cell, Column, SideBySide, duration, three_digits, times
-from pqfarm.figures.notes import DOUBTS
-from pqfarm.figures.spreadsheets import to_csv
-from pqfarm.markdown import as_markdown_text
-from pqfarm.results import MessageTiming
+from pqfarm.model.results import MessageTiming
+from pqfarm.reports.comparison import Cell, Column, SideBySide, duration, three_digits, times
+from pqfarm.reports.markdown import as_markdown_text
+from pqfarm.reports.notes import DOUBTS
+from pqfarm.reports.spreadsheets import to_csv
 
 _CSV_FIELDS = ("value", "seconds", "ratio", "q1", "q3", "adjusted")
 

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from enum import StrEnum
 
-from pqfarm.errors import BadInput
-from pqfarm.figures.latex import latex_table
-from pqfarm.figures.notes import flags, symmetric_of
-from pqfarm.figures.pqm4_writer import pqm4_csv, pqm4_markdown
-from pqfarm.figures.spreadsheets import to_csv
-from pqfarm.figures.table import Figures, Row, Table, Tables
-from pqfarm.figures.trackers import bencher, github_action_benchmark
-from pqfarm.labels import CONSTANT_TIME
-from pqfarm.results import CodeSize
-from pqfarm.schemes import Sizes
+from pqfarm.model.errors import BadInput
+from pqfarm.model.labels import CONSTANT_TIME
+from pqfarm.model.results import CodeSize
+from pqfarm.model.schemes import Sizes
+from pqfarm.reports.latex import latex_table
+from pqfarm.reports.notes import flags, symmetric_of
+from pqfarm.reports.pqm4_writer import pqm4_csv, pqm4_markdown
+from pqfarm.reports.spreadsheets import to_csv
+from pqfarm.reports.table import Figures, Row, Table, Tables
+from pqfarm.reports.trackers import bencher, github_action_benchmark
 
 
 class Format(StrEnum):

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from pqfarm.profiles import Frame, Profile
+from pqfarm.model.profiles import Frame, Profile
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
 _ROW = 22

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from pqfarm.figures.comparison import duration, three_digits
-from pqfarm.figures.comparison_text import Grid
-from pqfarm.figures.table import Origin, Row
-from pqfarm.results import JobResult
+from pqfarm.model.results import JobResult
+from pqfarm.reports.comparison import duration, three_digits
+from pqfarm.reports.comparison_text import Grid
+from pqfarm.reports.table import Origin, Row
 
 
 def time_grid(origin: Origin, results: Sequence[JobResult]) -> Grid:

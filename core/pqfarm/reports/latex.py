@@ -1,9 +1,9 @@
 """Writes a `booktabs` table."""
 
-from pqfarm.figures.notes import flags, grouped_notes
-from pqfarm.figures.ranking import Metric
-from pqfarm.figures.table import Row, Table
-from pqfarm.schemes import Kind
+from pqfarm.model.schemes import Kind
+from pqfarm.reports.notes import flags, grouped_notes
+from pqfarm.reports.ranking import Metric
+from pqfarm.reports.table import Row, Table
 
 _ESCAPES = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pqfarm.markdown import as_markdown_text
-from pqfarm.nights import Cell, NightReport, Status
+from pqfarm.reports.markdown import as_markdown_text
+from pqfarm.wire.nights import Cell, NightReport, Status
 
 
 def night_as_markdown(report: NightReport) -> str:

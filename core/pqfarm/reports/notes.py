@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from pqfarm.figures.table import Origin, Row
-from pqfarm.labels import label_meaning, warning_labels
-from pqfarm.results import Doubt
-from pqfarm.symmetric import symmetric_words
+from pqfarm.model.labels import label_meaning, warning_labels
+from pqfarm.model.results import Doubt
+from pqfarm.model.symmetric import symmetric_words
+from pqfarm.reports.table import Origin, Row
 
 DOUBTS = {
     Doubt.NOISY: "The host was too busy while it was timed, so its times may be far off.",

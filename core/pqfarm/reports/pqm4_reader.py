@@ -11,12 +11,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from pqfarm.errors import BadInput
-from pqfarm.figures import spreadsheets
-from pqfarm.figures.table import MAX_ROWS, Figures, Row
-from pqfarm.model import describe_invalid
-from pqfarm.results import CodeSize
-from pqfarm.schemes import Kind, Operation
+from pqfarm.model.base import describe_invalid
+from pqfarm.model.errors import BadInput
+from pqfarm.model.results import CodeSize
+from pqfarm.model.schemes import Kind, Operation
+from pqfarm.reports import spreadsheets
+from pqfarm.reports.table import MAX_ROWS, Figures, Row
 
 MAX_BYTES = 4 * 2**20
 

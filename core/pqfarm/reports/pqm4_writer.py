@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from pqfarm.figures.notes import grouped_notes, notes
-from pqfarm.figures.spreadsheets import to_csv
-from pqfarm.figures.table import Figures, Row, Table
-from pqfarm.markdown import as_markdown_text
-from pqfarm.results import Source
-from pqfarm.schemes import Kind, Operation
+from pqfarm.model.results import Source
+from pqfarm.model.schemes import Kind, Operation
+from pqfarm.reports.markdown import as_markdown_text
+from pqfarm.reports.notes import grouped_notes, notes
+from pqfarm.reports.spreadsheets import to_csv
+from pqfarm.reports.table import Figures, Row, Table
 
 _Spread = tuple[int | None, int | None, int | None]
 _Cell = _Spread | int | float | None

@@ -7,9 +7,9 @@ from enum import StrEnum
 from functools import cached_property
 from statistics import median, median_low
 
-from pqfarm.figures.table import Row
-from pqfarm.results import Doubt, Source
-from pqfarm.schemes import Kind, Operation
+from pqfarm.model.results import Doubt, Source
+from pqfarm.model.schemes import Kind, Operation
+from pqfarm.reports.table import Row
 
 
 class Metric(StrEnum):

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from pqfarm.hosts import START_UP, HostRecord
-from pqfarm.model import Model, Sha256, Slug
-from pqfarm.results import (
+from pqfarm.model.base import Model, Sha256, Slug
+from pqfarm.model.hosts import START_UP, HostRecord
+from pqfarm.model.results import (
     CodeSize,
     Count,
     Counter,
@@ -19,8 +19,8 @@ from pqfarm.results import (
     Platform,
     Source,
 )
-from pqfarm.schemes import Kind, Operation, Sizes
-from pqfarm.symmetric import SymmetricCode
+from pqfarm.model.schemes import Kind, Operation, Sizes
+from pqfarm.model.symmetric import SymmetricCode
 
 MAX_ROWS = 5_000
 

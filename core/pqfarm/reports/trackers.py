@@ -8,10 +8,10 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
-from pqfarm.figures.notes import flags, notes
-from pqfarm.figures.ranking import Metric
-from pqfarm.figures.table import Origin, Row, Table
-from pqfarm.symmetric import symmetric_phrases
+from pqfarm.model.symmetric import symmetric_phrases
+from pqfarm.reports.notes import flags, notes
+from pqfarm.reports.ranking import Metric
+from pqfarm.reports.table import Origin, Row, Table
 
 _Measures = dict[str, dict[str, int | None]]
 

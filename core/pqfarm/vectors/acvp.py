@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 
 _Object = dict[str, Any]
 _Value = TypeVar("_Value")

@@ -3,10 +3,10 @@
 import hashlib
 from collections.abc import Callable
 
-from pqfarm.errors import BadInput
-from pqfarm.schemes import Operation
+from pqfarm.model.errors import BadInput
+from pqfarm.model.schemes import Operation
+from pqfarm.model.vectors import MAX_MESSAGE_BYTES, Interface, SingleCall
 from pqfarm.vectors.acvp import AcvpTest
-from pqfarm.vectors.cases import MAX_MESSAGE_BYTES, Interface, SingleCall
 
 _MAX_CONTEXT_BYTES = 255
 _MAX_RANDOM_BYTES = 256

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from pqfarm import kat_records
-from pqfarm.errors import BadInput
-from pqfarm.vectors.cases import MAX_MESSAGE_BYTES, Record
+from pqfarm.model import kat_records
+from pqfarm.model.errors import BadInput
+from pqfarm.model.vectors import MAX_MESSAGE_BYTES, Record
 
 _SEED_BYTES = 48
 _KEM_ANSWERS = ("pk", "sk", "ct", "ss")

@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from io import BytesIO
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 
 MAX_BYTES = 256 * 2**20
 """Packed or unpacked. A hundred records of Classic McEliece's largest set are within it."""

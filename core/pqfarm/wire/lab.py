@@ -9,10 +9,10 @@ from uuid import UUID
 
 from pydantic import Field
 
-from pqfarm.epoch import EPOCH
-from pqfarm.model import Model, Slug
-from pqfarm.results import Count
-from pqfarm.wire import BoardIdentity, RowId
+from pqfarm.model.base import Model, Slug
+from pqfarm.model.epoch import EPOCH
+from pqfarm.model.results import Count
+from pqfarm.wire.submissions import BoardIdentity, RowId
 
 VERSION_HEADER = "Pqfarm-Version"
 MAX_NOTE = 2_000

@@ -3,8 +3,8 @@
 from datetime import datetime
 from enum import StrEnum
 
-from pqfarm.model import Model, Sha256, Slug
-from pqfarm.vectors.cases import Seed
+from pqfarm.model.base import Model, Sha256, Slug
+from pqfarm.model.vectors import Seed
 
 
 class Status(StrEnum):

@@ -7,15 +7,15 @@ from uuid import UUID
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from pqfarm.attribution import MAX_CREDIT, MAX_LICENCE, require_spdx
-from pqfarm.builds import with_best_builds
-from pqfarm.emptiable import OR_EMPTY
-from pqfarm.implementations import ImplementationName
-from pqfarm.jobs import JobOptions, JobSpec
-from pqfarm.model import Model, Sha256, Slug
-from pqfarm.results import Count, Finding, JobResult, Report, Stage, Verdict
-from pqfarm.schemes import Kind
-from pqfarm.targets import find_target
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.attribution import MAX_CREDIT, MAX_LICENCE, require_spdx
+from pqfarm.model.base import Model, Sha256, Slug
+from pqfarm.model.emptiable import OR_EMPTY
+from pqfarm.model.implementations import ImplementationName
+from pqfarm.model.jobs import JobOptions, JobSpec
+from pqfarm.model.results import Count, Finding, JobResult, Report, Stage, Verdict
+from pqfarm.model.schemes import Kind
+from pqfarm.reports.builds import with_best_builds
 
 API_PREFIX = "/api/v1"
 GIVING_WAY = -10

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from pqfarm.model import Model, Slug
-from pqfarm.vectors.cases import MAX_SEEDS, Seed
+from pqfarm.model.base import Model, Slug
+from pqfarm.model.vectors import MAX_SEEDS, Seed
 
 _FileName = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f]+$", max_length=255)]
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.accounts.people import create_user, set_password
 from pqfarm_orchestrator.accounts.signing_in import end_lockout
 from pqfarm_orchestrator.accounts.tables import InvitationRow, Role, UserRow

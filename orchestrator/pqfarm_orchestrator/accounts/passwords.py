@@ -6,7 +6,7 @@ from threading import BoundedSemaphore
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 
 MIN_LENGTH = 10
 MAX_LENGTH = 1_000

@@ -6,7 +6,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.accounts.browser_sessions import close_all_sessions
 from pqfarm_orchestrator.accounts.passwords import hash_password
 from pqfarm_orchestrator.accounts.tables import InvitationRow, Role, UserRow

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.wire import JobState
+from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.accounts.tables import UserRow
 from pqfarm_orchestrator.artifacts.tables import ArtifactRow
 from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, AttemptRow, JobRow

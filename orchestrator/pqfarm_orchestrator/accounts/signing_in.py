@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.accounts.passwords import is_right
 from pqfarm_orchestrator.accounts.people import as_name, find_user
 from pqfarm_orchestrator.accounts.tables import SignInTryRow, UserRow

@@ -3,8 +3,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from fastapi import APIRouter, Response
 
-from pqfarm.model import Slug
-from pqfarm.wire import Artifact
+from pqfarm.model.base import Slug
+from pqfarm.wire.submissions import Artifact
 from pqfarm_orchestrator.artifacts import service
 from pqfarm_orchestrator.jobs.service import visible_job
 from pqfarm_orchestrator.projects.submissions import require_committed_sources

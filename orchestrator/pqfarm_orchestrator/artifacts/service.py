@@ -1,7 +1,7 @@
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.wire import Artifact, Artifacts
+from pqfarm.wire.submissions import Artifact, Artifacts
 from pqfarm_orchestrator.artifacts.tables import ArtifactRow
 from pqfarm_orchestrator.refusals import NotFound
 

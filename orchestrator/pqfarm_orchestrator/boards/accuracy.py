@@ -7,8 +7,8 @@ from statistics import fmean
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.results import Source, Verdict
-from pqfarm.twins import ModelError, model_errors
+from pqfarm.model.results import Source, Verdict
+from pqfarm.model.twins import ModelError, model_errors
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.results.service import load_results
 from pqfarm_orchestrator.results.tables import PlatformRow, ResultRow

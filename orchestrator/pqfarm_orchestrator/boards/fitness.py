@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.lab import Health
+from pqfarm.wire.lab import Health
 from pqfarm_orchestrator.boards.tables import BoardRow
 
 _SERVICEABLE = (Health.GOOD, Health.UNKNOWN)  # A check takes seconds, and mostly passes.

@@ -10,7 +10,7 @@ from prometheus_client.registry import Collector
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.lab import BoardState, Health, LabStatus
+from pqfarm.wire.lab import BoardState, Health, LabStatus
 from pqfarm_orchestrator.boards.status import RECENT, lab_status
 from pqfarm_orchestrator.jobs.tables import AttemptRow, JobRow
 from pqfarm_orchestrator.web.context import Transaction

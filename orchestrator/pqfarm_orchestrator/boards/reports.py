@@ -8,9 +8,9 @@ from sqlalchemy import func
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm.lab import BoardOrders, BoardReport, Health, HealthCheck
-from pqfarm.targets import find_target
-from pqfarm.wire import BoardIdentity
+from pqfarm.catalogue.targets import find_target
+from pqfarm.wire.lab import BoardOrders, BoardReport, Health, HealthCheck
+from pqfarm.wire.submissions import BoardIdentity
 from pqfarm_orchestrator.boards.tables import BoardRow, HealthCheckRow
 from pqfarm_orchestrator.storage.text import storable_model
 from pqfarm_orchestrator.tokens.service import Caller

@@ -1,7 +1,7 @@
 from fastapi import APIRouter, Request
 
-from pqfarm.lab import BoardOrders, BoardReport, LabStatus
-from pqfarm.wire import BoardIdentity, BrokerAccess
+from pqfarm.wire.lab import BoardOrders, BoardReport, LabStatus
+from pqfarm.wire.submissions import BoardIdentity, BrokerAccess
 from pqfarm_orchestrator.boards import service
 from pqfarm_orchestrator.boards.reports import hear_report
 from pqfarm_orchestrator.boards.status import lab_status

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Float, cast, func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.lab import BoardState, BoardStatus, LabStatus, QueueStatus
+from pqfarm.wire.lab import BoardState, BoardStatus, LabStatus, QueueStatus
 from pqfarm_orchestrator.boards.fitness import IS_ONLINE, boards_by_target
 from pqfarm_orchestrator.boards.tables import BoardRow
 from pqfarm_orchestrator.jobs.tables import AttemptRow, JobRow

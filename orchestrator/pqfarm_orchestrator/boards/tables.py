@@ -4,7 +4,7 @@ from uuid import UUID
 from sqlalchemy import ARRAY, ForeignKey, Index, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from pqfarm.lab import Cause, Health, Step
+from pqfarm.wire.lab import Cause, Health, Step
 from pqfarm_orchestrator.storage.base import Base, Id, Now, one_of
 
 

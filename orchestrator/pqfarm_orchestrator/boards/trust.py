@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from sqlalchemy.orm import Session
 
-from pqfarm.results import Source
-from pqfarm.targets import find_target
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.results import Source
 from pqfarm_orchestrator.accounts.tables import Role, UserRow
 from pqfarm_orchestrator.refusals import Forbidden
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Depends, Header
 
-from pqfarm.lab import VERSION_HEADER, compatible, own_version
+from pqfarm.wire.lab import VERSION_HEADER, compatible, own_version
 from pqfarm_orchestrator.refusals import Refusal
 
 

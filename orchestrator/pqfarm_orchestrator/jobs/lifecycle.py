@@ -5,10 +5,10 @@ import logging
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.jobs import JobSpec
-from pqfarm.logs import about_job
-from pqfarm.results import JobResult, Verdict
-from pqfarm.wire import JobState, error_result
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import JobResult, Verdict
+from pqfarm.wire.logs import about_job
+from pqfarm.wire.submissions import JobState, error_result
 from pqfarm_orchestrator.jobs.tables import AttemptRow, JobRow, Outcome
 from pqfarm_orchestrator.refusals import NotFound
 from pqfarm_orchestrator.results.service import record_result

@@ -5,8 +5,8 @@ from itertools import groupby
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pqfarm.errors import BadInput
-from pqfarm.wire import MAX_LOG
+from pqfarm.model.errors import BadInput
+from pqfarm.wire.submissions import MAX_LOG
 from pqfarm_orchestrator.jobs.tables import AttemptRow, LogChunkRow
 from pqfarm_orchestrator.storage.text import storable_text
 

@@ -1,7 +1,7 @@
 from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse
 
-from pqfarm.wire import Job, Submission
+from pqfarm.wire.submissions import Job, Submission
 from pqfarm_orchestrator.jobs import logs, service
 from pqfarm_orchestrator.submissions import actions
 from pqfarm_orchestrator.submissions.service import describe_submission

@@ -3,8 +3,8 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, defer
 
-from pqfarm.results import JobResult, Stage
-from pqfarm.wire import Job, JobState
+from pqfarm.model.results import JobResult, Stage
+from pqfarm.wire.submissions import Job, JobState
 from pqfarm_orchestrator.boards.fitness import obstacles
 from pqfarm_orchestrator.jobs.lifecycle import end_cancelled, lock_job
 from pqfarm_orchestrator.jobs.tables import AttemptRow, JobRow

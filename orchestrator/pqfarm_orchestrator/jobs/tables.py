@@ -13,8 +13,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from pqfarm.jobs import JobSpec
-from pqfarm.wire import JobState
+from pqfarm.model.jobs import JobSpec
+from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.boards.tables import BoardRow
 from pqfarm_orchestrator.storage.base import Base, Id, Now, one_of
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
-from pqfarm.figures.comparison import three_digits
-from pqfarm.figures.ranking import Metric
-from pqfarm.labels import CONSTANT_TIME, warning_labels
-from pqfarm.results import Source
+from pqfarm.model.labels import CONSTANT_TIME, warning_labels
+from pqfarm.model.results import Source
+from pqfarm.reports.comparison import three_digits
+from pqfarm.reports.ranking import Metric
 from pqfarm_orchestrator.leaderboard.entries import tables_by_name
 from pqfarm_orchestrator.leaderboard.tables import STANDINGS, EntryRow
 from pqfarm_orchestrator.pages.axes import abbreviated

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pqfarm.figures.ranking import Metric, Scale, rank
-from pqfarm.figures.table import Row
-from pqfarm.results import JobResult, Source
-from pqfarm.schemes import Operation
+from pqfarm.model.results import JobResult, Source
+from pqfarm.model.schemes import Operation
+from pqfarm.reports.ranking import Metric, Scale, rank
+from pqfarm.reports.table import Row
 from pqfarm_orchestrator.leaderboard.entries import ranked_tables
 from pqfarm_orchestrator.leaderboard.tables import EntryRow
 from pqfarm_orchestrator.results.tables import ResultRow

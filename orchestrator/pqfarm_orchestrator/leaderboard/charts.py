@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
-from pqfarm.figures.ranking import Metric, pareto_front
-from pqfarm.figures.table import Row
+from pqfarm.reports.ranking import Metric, pareto_front
+from pqfarm.reports.table import Row
 from pqfarm_orchestrator.leaderboard.entries import Version
 from pqfarm_orchestrator.leaderboard.views import Ranking
 from pqfarm_orchestrator.pages.axes import Axis

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from sqlalchemy.orm import Session
 
-from pqfarm.errors import BadInput
-from pqfarm.figures.comparison import MAX_CONTENDERS, Contender
-from pqfarm.figures.ranking import Scale
-from pqfarm.figures.table import Table
+from pqfarm.model.errors import BadInput
+from pqfarm.reports.comparison import MAX_CONTENDERS, Contender
+from pqfarm.reports.ranking import Scale
+from pqfarm.reports.table import Table
 from pqfarm_orchestrator.leaderboard.entries import ranked_tables
 from pqfarm_orchestrator.leaderboard.published import published_tables
 from pqfarm_orchestrator.leaderboard.tables import EntryRow

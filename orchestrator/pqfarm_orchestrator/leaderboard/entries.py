@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement, Select, Text, cast, exists, select, tuple_
 from sqlalchemy import Row as ResultOfQuery
 from sqlalchemy.orm import Session
 
-from pqfarm.catalogue import catalogue
-from pqfarm.figures.table import Origin, Row, Table
-from pqfarm.results import Platform
+from pqfarm.catalogue.schemes import catalogue
+from pqfarm.model.results import Platform
+from pqfarm.reports.table import Origin, Row, Table
 from pqfarm_orchestrator.leaderboard.tables import STANDINGS, EntryResultRow, EntryRow, Obstacle
 from pqfarm_orchestrator.refusals import NotFound
 from pqfarm_orchestrator.results.tables import PlatformRow

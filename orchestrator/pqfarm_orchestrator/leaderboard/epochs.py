@@ -4,9 +4,9 @@ from sqlalchemy import update
 from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.orm import Session
 
-from pqfarm.catalogue import catalogue
-from pqfarm.jobs import JobSpec
-from pqfarm.targets import targets
+from pqfarm.catalogue.schemes import catalogue
+from pqfarm.catalogue.targets import targets
+from pqfarm.model.jobs import JobSpec
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.entries import ranked_entries
 from pqfarm_orchestrator.leaderboard.remeasuring import queue_own_job

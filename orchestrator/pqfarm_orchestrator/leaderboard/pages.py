@@ -5,16 +5,16 @@ from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, Query, Response
 
-from pqfarm.epoch import EPOCH
-from pqfarm.figures.charts import message_chart
-from pqfarm.figures.comparison import compare, duration, three_digits, times
-from pqfarm.figures.comparison_text import facts, message_grid, ratio_notes
-from pqfarm.figures.exports import Format
-from pqfarm.figures.ranking import Metric, metrics_of
-from pqfarm.figures.table import Name, Origin, Table
-from pqfarm.jobs import JobSpec
-from pqfarm.model import Slug
-from pqfarm.schemes import Kind
+from pqfarm.model.base import Slug
+from pqfarm.model.epoch import EPOCH
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.schemes import Kind
+from pqfarm.reports.charts import message_chart
+from pqfarm.reports.comparison import compare, duration, three_digits, times
+from pqfarm.reports.comparison_text import facts, message_grid, ratio_notes
+from pqfarm.reports.exports import Format
+from pqfarm.reports.ranking import Metric, metrics_of
+from pqfarm.reports.table import Name, Origin, Table
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard import cells, charts
 from pqfarm_orchestrator.leaderboard.badges import Subject, badge_for

@@ -4,11 +4,11 @@ from sqlalchemy import delete, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm.catalogue import catalogue
-from pqfarm.errors import BadInput
-from pqfarm.figures.table import Origin, PublishedFigures, Row, Table
-from pqfarm.results import Source
-from pqfarm.targets import targets
+from pqfarm.catalogue.schemes import catalogue
+from pqfarm.catalogue.targets import targets
+from pqfarm.model.errors import BadInput
+from pqfarm.model.results import Source
+from pqfarm.reports.table import Origin, PublishedFigures, Row, Table
 from pqfarm_orchestrator.leaderboard.tables import PublishedTableRow
 from pqfarm_orchestrator.refusals import NotFound
 

@@ -8,10 +8,10 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from pqfarm.catalogue import catalogue
-from pqfarm.figures.table import Row
-from pqfarm.jobs import JobSpec
-from pqfarm.results import Doubt, Effort, JobResult, Verdict
+from pqfarm.catalogue.schemes import catalogue
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Doubt, Effort, JobResult, Verdict
+from pqfarm.reports.table import Row
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.remeasuring import repeat
 from pqfarm_orchestrator.leaderboard.tables import (

@@ -3,9 +3,9 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pqfarm.jobs import JobSpec
-from pqfarm.results import Doubt, JobResult
-from pqfarm.wire import GIVING_WAY
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Doubt, JobResult
+from pqfarm.wire.submissions import GIVING_WAY
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.results.tables import ResultRow
 from pqfarm_orchestrator.scheduling.turns import queue_jobs

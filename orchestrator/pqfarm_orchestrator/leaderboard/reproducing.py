@@ -2,8 +2,8 @@
 
 import shlex
 
-from pqfarm.jobs import JobSpec
-from pqfarm.results import Effort
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Effort
 from pqfarm_orchestrator.leaderboard.recording import bundled_hash
 
 

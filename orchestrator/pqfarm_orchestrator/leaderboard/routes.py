@@ -3,11 +3,11 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from pqfarm.figures.comparison import MAX_CONTENDERS, compare
-from pqfarm.figures.comparison_text import ComparisonFormat, export_comparison
-from pqfarm.figures.exports import Format, export
-from pqfarm.figures.table import Name, Origin, PublishedFigures, Table, Tables
-from pqfarm.model import Slug
+from pqfarm.model.base import Slug
+from pqfarm.reports.comparison import MAX_CONTENDERS, compare
+from pqfarm.reports.comparison_text import ComparisonFormat, export_comparison
+from pqfarm.reports.exports import Format, export
+from pqfarm.reports.table import Name, Origin, PublishedFigures, Table, Tables
 from pqfarm_orchestrator.leaderboard import published
 from pqfarm_orchestrator.leaderboard.comparing import find_contenders
 from pqfarm_orchestrator.leaderboard.entries import find_entry

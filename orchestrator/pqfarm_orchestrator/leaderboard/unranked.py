@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pqfarm.epoch import EPOCH
-from pqfarm.figures.table import byline
-from pqfarm.results import Doubt, Effort, JobResult, Verdict
+from pqfarm.model.epoch import EPOCH
+from pqfarm.model.results import Doubt, Effort, JobResult, Verdict
+from pqfarm.reports.table import byline
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.remeasuring import MAX_REPEATS, repeats_of
 from pqfarm_orchestrator.leaderboard.tables import (

@@ -8,12 +8,12 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, Field, model_validator
 from sqlalchemy.orm import Session
 
-from pqfarm.epoch import EPOCH
-from pqfarm.figures.ranking import Metric, Placed, Scale, metrics_of, rank
-from pqfarm.figures.table import Name, Origin, Row, Table
-from pqfarm.model import Slug
-from pqfarm.results import Source
-from pqfarm.schemes import Kind
+from pqfarm.model.base import Slug
+from pqfarm.model.epoch import EPOCH
+from pqfarm.model.results import Source
+from pqfarm.model.schemes import Kind
+from pqfarm.reports.ranking import Metric, Placed, Scale, metrics_of, rank
+from pqfarm.reports.table import Name, Origin, Row, Table
 from pqfarm_orchestrator.leaderboard.entries import ranked_tables, ranked_targets
 from pqfarm_orchestrator.leaderboard.published import published_names, published_tables
 from pqfarm_orchestrator.results.tables import PlatformRow

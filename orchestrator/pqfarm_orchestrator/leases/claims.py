@@ -6,10 +6,10 @@ from datetime import timedelta
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.jobs import JobSpec
-from pqfarm.logs import about_job
-from pqfarm.results import Verdict
-from pqfarm.wire import ClaimRequest, JobState, Lease
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Verdict
+from pqfarm.wire.logs import about_job
+from pqfarm.wire.submissions import ClaimRequest, JobState, Lease
 from pqfarm_orchestrator.boards.fitness import takes_work
 from pqfarm_orchestrator.boards.reports import note_presence
 from pqfarm_orchestrator.boards.tables import BoardRow

@@ -6,10 +6,10 @@ from datetime import timedelta
 from sqlalchemy import func
 from sqlalchemy.orm import Session
 
-from pqfarm.jobs import JobSpec
-from pqfarm.results import JobResult
-from pqfarm.sources import SourceTree
-from pqfarm.wire import Artifacts, Heartbeat, HeartbeatReply, ResultReceipt
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import JobResult
+from pqfarm.model.sources import SourceTree
+from pqfarm.wire.submissions import Artifacts, Heartbeat, HeartbeatReply, ResultReceipt
 from pqfarm_orchestrator.artifacts.service import store_artifacts
 from pqfarm_orchestrator.jobs import lifecycle
 from pqfarm_orchestrator.jobs.logs import append_log

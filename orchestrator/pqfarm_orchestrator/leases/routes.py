@@ -1,9 +1,9 @@
 from fastapi import APIRouter, Request
 
-from pqfarm.model import Sha256
-from pqfarm.results import JobResult
-from pqfarm.sources import SourceTree
-from pqfarm.wire import (
+from pqfarm.model.base import Sha256
+from pqfarm.model.results import JobResult
+from pqfarm.model.sources import SourceTree
+from pqfarm.wire.submissions import (
     Artifacts,
     ClaimRequest,
     Heartbeat,

@@ -7,11 +7,11 @@ from datetime import timedelta
 from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.errors import BadInput
-from pqfarm.model import Model
-from pqfarm.nights import Cell, Status
-from pqfarm.results import JobResult
-from pqfarm.wire import JobState
+from pqfarm.model.base import Model
+from pqfarm.model.errors import BadInput
+from pqfarm.model.results import JobResult
+from pqfarm.wire.nights import Cell, Status
+from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.boards.fitness import obstacles
 from pqfarm_orchestrator.jobs.lifecycle import end_cancelled
 from pqfarm_orchestrator.jobs.tables import JobRow

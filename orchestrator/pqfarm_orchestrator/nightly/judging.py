@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pqfarm.nights import Status
-from pqfarm.results import Finding, JobResult, Stage, Verdict
+from pqfarm.model.results import Finding, JobResult, Stage, Verdict
+from pqfarm.wire.nights import Status
 
 _Question = tuple[str | None, str]
 """A seed, or None for the first known-answer record; and a field."""

@@ -6,8 +6,8 @@ from typing import Any
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.jobs import JobSpec
-from pqfarm.nights import Cell, Night, NightReport, Status
+from pqfarm.model.jobs import JobSpec
+from pqfarm.wire.nights import Cell, Night, NightReport, Status
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.reproducing import reproducing_commands
 from pqfarm_orchestrator.nightly.tables import NightCellRow, NightRow

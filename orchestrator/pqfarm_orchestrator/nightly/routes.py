@@ -2,8 +2,8 @@ from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 
-from pqfarm.nights import NightReport, Nights
-from pqfarm.nights_markdown import night_as_markdown
+from pqfarm.reports.nights import night_as_markdown
+from pqfarm.wire.nights import NightReport, Nights
 from pqfarm_orchestrator.nightly.reports import list_nights, night_report
 from pqfarm_orchestrator.nightly.settings import NightlySettings
 from pqfarm_orchestrator.nightly.starting import start_night

@@ -4,7 +4,7 @@ from typing import Literal
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.webhooks.addresses import checked_url
 
 

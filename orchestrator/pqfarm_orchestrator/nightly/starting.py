@@ -7,11 +7,11 @@ from sqlalchemy import exists, func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm.jobs import JobSpec
-from pqfarm.nights import Status
-from pqfarm.results import Effort
-from pqfarm.targets import targets
-from pqfarm.vectors.cases import VectorSet
+from pqfarm.catalogue.targets import targets
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Effort
+from pqfarm.model.vectors import VectorSet
+from pqfarm.wire.nights import Status
 from pqfarm_orchestrator.boards.tables import BoardRow
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.epochs import spec_of_today

@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.orm import Session
 
-from pqfarm.figures.table import byline
+from pqfarm.reports.table import byline
 from pqfarm_orchestrator.accounts.tables import Role
 from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
 from pqfarm_orchestrator.leaderboard.recording import bundled_hash

@@ -3,7 +3,7 @@ from datetime import datetime
 from sqlalchemy import ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from pqfarm.nights import Status
+from pqfarm.wire.nights import Status
 from pqfarm_orchestrator.storage.base import Base, Id, Now, one_of
 
 

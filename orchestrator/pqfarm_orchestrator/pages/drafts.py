@@ -7,16 +7,16 @@ checked as one.
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from pqfarm.attribution import joint_credit, joint_licence
-from pqfarm.errors import BadInput
+from pqfarm.catalogue.targets import DEFAULT_TARGETS
+from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
 from pqfarm.intake.detected import Detected, Intake, Unusable
-from pqfarm.jobs import JobOptions
-from pqfarm.model import Model, Sha256
-from pqfarm.results import Effort
-from pqfarm.schemes import Kind
-from pqfarm.targets import DEFAULT_TARGETS
-from pqfarm.unknown_schemes import NEW, chosen_scheme
-from pqfarm.wire import SubmissionRequest, SubmittedImplementation
+from pqfarm.model.attribution import joint_credit, joint_licence
+from pqfarm.model.base import Model, Sha256
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.results import Effort
+from pqfarm.model.schemes import Kind
+from pqfarm.wire.submissions import SubmissionRequest, SubmittedImplementation
 
 _CHOSEN_UNASKED = 12
 """Past this many it is a whole checkout, of which most people want a few."""

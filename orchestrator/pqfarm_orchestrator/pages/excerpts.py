@@ -5,7 +5,7 @@ from functools import cache
 
 from sqlalchemy.orm import Session
 
-from pqfarm.results import Finding
+from pqfarm.model.results import Finding
 from pqfarm_orchestrator.sources.service import load_file
 
 Excerpt = list[tuple[int, str]]

@@ -5,7 +5,7 @@ from typing import Annotated, TypeVar
 from fastapi import APIRouter, Form, Request
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.refusals import Conflict, TooMany
 from pqfarm_orchestrator.web.bodies import FormRoute
 

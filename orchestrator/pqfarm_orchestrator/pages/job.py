@@ -5,14 +5,14 @@ from typing import Any
 from fastapi import Response
 from sqlalchemy.orm import Session
 
-from pqfarm.agreement import agree
-from pqfarm.figures.charts import message_chart
-from pqfarm.figures.comparison import Column, SideBySide
-from pqfarm.figures.comparison_text import message_grid
-from pqfarm.figures.host_times import time_grid
-from pqfarm.figures.table import Origin, Row
-from pqfarm.results import JobResult, Stage
-from pqfarm.targets import targets
+from pqfarm.catalogue.targets import targets
+from pqfarm.model.agreement import agree
+from pqfarm.model.results import JobResult, Stage
+from pqfarm.reports.charts import message_chart
+from pqfarm.reports.comparison import Column, SideBySide
+from pqfarm.reports.comparison_text import message_grid
+from pqfarm.reports.host_times import time_grid
+from pqfarm.reports.table import Origin, Row
 from pqfarm_orchestrator.artifacts.service import list_artifacts
 from pqfarm_orchestrator.jobs import service
 from pqfarm_orchestrator.jobs.logs import read_log

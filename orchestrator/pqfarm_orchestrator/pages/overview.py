@@ -8,9 +8,9 @@ from sqlalchemy import Text, select
 from sqlalchemy.dialects.postgresql import JSONB, array
 from sqlalchemy.orm import Session, defer, selectinload
 
-from pqfarm.figures.table import Figures, Row
-from pqfarm.results import JobResult, Source, Verdict
-from pqfarm.schemes import Kind, Operation
+from pqfarm.model.results import JobResult, Source, Verdict
+from pqfarm.model.schemes import Kind, Operation
+from pqfarm.reports.table import Figures, Row
 from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
 from pqfarm_orchestrator.results.service import load_results
 from pqfarm_orchestrator.results.tables import PlatformRow, ResultRow

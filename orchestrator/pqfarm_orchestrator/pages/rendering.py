@@ -9,10 +9,10 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from pqfarm.figures.notes import DOUBTS
-from pqfarm.flame_graph import flame_graph
-from pqfarm.labels import label_meaning, warning_labels
-from pqfarm.symmetric import symmetric_words
+from pqfarm.model.labels import label_meaning, warning_labels
+from pqfarm.model.symmetric import symmetric_words
+from pqfarm.reports.flame_graph import flame_graph
+from pqfarm.reports.notes import DOUBTS
 from pqfarm_orchestrator.pages import wording
 from pqfarm_orchestrator.tokens.callers import Viewer
 from pqfarm_orchestrator.tokens.secrets import new_secret

@@ -3,8 +3,8 @@
 from fastapi import Response
 from sqlalchemy.orm import Session
 
-from pqfarm.errors import BadInput
-from pqfarm.wire import Publication, Submission
+from pqfarm.model.errors import BadInput
+from pqfarm.wire.submissions import Publication, Submission
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.projects.history import entry_of_submission

@@ -8,13 +8,13 @@ from pydantic import ValidationError
 from sqlalchemy.orm import Session
 from starlette.datastructures import FormData, UploadFile
 
-from pqfarm.catalogue import catalogue
-from pqfarm.errors import BadInput
+from pqfarm.catalogue.schemes import catalogue
+from pqfarm.catalogue.targets import targets
 from pqfarm.intake import limits
 from pqfarm.intake.detected import Intake
 from pqfarm.intake.inspection import inspect_archive, inspect_files
-from pqfarm.results import Effort
-from pqfarm.targets import targets
+from pqfarm.model.errors import BadInput
+from pqfarm.model.results import Effort
 from pqfarm_orchestrator.boards.fitness import boards_by_target
 from pqfarm_orchestrator.pages.drafts import Draft
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from pqfarm.results import Counter, Source
+from pqfarm.model.results import Counter, Source
 
 _CAVEATS = {
     Source.SILICON: "Measured on a physical board.",

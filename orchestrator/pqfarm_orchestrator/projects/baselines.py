@@ -2,7 +2,7 @@
 
 from sqlalchemy.orm import Session
 
-from pqfarm.jobs import JobSpec
+from pqfarm.model.jobs import JobSpec
 from pqfarm_orchestrator.results.service import load_results
 
 

@@ -8,8 +8,8 @@ from pqfarm.gate.changes import Metric, code_size, total_ram
 from pqfarm.gate.judging import Outcome
 from pqfarm.gate.steps import Step
 from pqfarm.gate.wording import mark, name_of, title
-from pqfarm.results import JobResult, Source, Verdict
-from pqfarm.schemes import Operation
+from pqfarm.model.results import JobResult, Source, Verdict
+from pqfarm.model.schemes import Operation
 from pqfarm_orchestrator.pages.axes import Axis
 from pqfarm_orchestrator.pages.wording import unit
 from pqfarm_orchestrator.projects.history import Entry

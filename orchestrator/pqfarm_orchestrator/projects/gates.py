@@ -6,12 +6,12 @@ from sqlalchemy import func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm.epoch import EPOCH
 from pqfarm.gate.matching import Named, baseline_of, match_bases
 from pqfarm.gate.projects import Commit, GateRequest
-from pqfarm.jobs import JobSpec
-from pqfarm.results import Verdict
-from pqfarm.wire import JobState, SubmissionRequest
+from pqfarm.model.epoch import EPOCH
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Verdict
+from pqfarm.wire.submissions import JobState, SubmissionRequest
 from pqfarm_orchestrator.accounts.quotas import require_room
 from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
 from pqfarm_orchestrator.projects.naming import with_project_names

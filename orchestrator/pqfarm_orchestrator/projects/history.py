@@ -13,7 +13,7 @@ from pqfarm.gate.commits import GatedCommit
 from pqfarm.gate.judging import Outcome, worst
 from pqfarm.gate.projects import Commit
 from pqfarm.gate.steps import Direction, Step
-from pqfarm.results import Verdict
+from pqfarm.model.results import Verdict
 from pqfarm_orchestrator.projects.maintainers import maintains
 from pqfarm_orchestrator.projects.outcomes import Judged, judge_runs
 from pqfarm_orchestrator.projects.runs import deciding_runs

@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from pqfarm.gate.commits import Bases, BasesRequest, Series
 from pqfarm.gate.judging import Outcome
 from pqfarm.gate.projects import GateRequest
-from pqfarm.results import Verdict
-from pqfarm.wire import SubmissionRequest
+from pqfarm.model.results import Verdict
+from pqfarm.wire.submissions import SubmissionRequest
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.projects.naming import with_project_names
 from pqfarm_orchestrator.projects.outcomes import Judged, judge_runs

@@ -12,8 +12,8 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from pqfarm.gate.projects import GateRequest
-from pqfarm.implementations import MAX_NAME, name_from_path
-from pqfarm.wire import SubmittedImplementation
+from pqfarm.model.implementations import MAX_NAME, name_from_path
+from pqfarm.wire.submissions import SubmittedImplementation
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.projects.tables import (
     CommitRow,

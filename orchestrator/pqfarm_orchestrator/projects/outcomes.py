@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session
 
 from pqfarm.gate.commits import GatedJob
 from pqfarm.gate.judging import GateReport, Judgement, Outcome, findings_to_accept, judge
-from pqfarm.gate_settings import Thresholds
-from pqfarm.results import JobResult, Verdict
+from pqfarm.gate.thresholds import Thresholds
+from pqfarm.model.results import JobResult, Verdict
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.projects.findings import accepted_findings
 from pqfarm_orchestrator.projects.runs import Run, runs_where

@@ -5,9 +5,9 @@ import json
 from fastapi import Response
 from sqlalchemy.orm import Session
 
-from pqfarm.errors import BadInput
 from pqfarm.gate import wording
 from pqfarm.gate.projects import Branch, ProjectSettings, Reason
+from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, only_edited, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.projects import findings, history, service, steps

@@ -8,8 +8,8 @@ from pqfarm.gate import wording
 from pqfarm.gate.changes import Change
 from pqfarm.gate.judging import judge
 from pqfarm.gate.steps import Direction, Step, Steps, is_accepted, movements
-from pqfarm.gate_settings import Thresholds
-from pqfarm.results import JobResult, Source, Verdict
+from pqfarm.gate.thresholds import Thresholds
+from pqfarm.model.results import JobResult, Source, Verdict
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.projects.runs import Run, runs_where
 from pqfarm_orchestrator.projects.steps import describe_step, steps_since_base, steps_where

@@ -6,8 +6,8 @@ from pqfarm.gate.commits import Bases, BasesRequest, GatedCommits, GatedJob
 from pqfarm.gate.judging import GateReport
 from pqfarm.gate.projects import Branch, CommitId, GateRequest, Project, ProjectSettings, Reason
 from pqfarm.gate.steps import Step, Steps
-from pqfarm.model import Slug
-from pqfarm.wire import Submission
+from pqfarm.model.base import Slug
+from pqfarm.wire.submissions import Submission
 from pqfarm_orchestrator.projects import findings, history, service, steps
 from pqfarm_orchestrator.projects.gates import submit_gate
 from pqfarm_orchestrator.projects.last_pass import choose_bases

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, aliased
 
-from pqfarm.results import Verdict
+from pqfarm.model.results import Verdict
 from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
 from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow
 from pqfarm_orchestrator.results.tables import ResultRow

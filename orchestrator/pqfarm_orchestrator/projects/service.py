@@ -4,9 +4,9 @@ from sqlalchemy import ColumnElement, Select, delete, func, select, true, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm.attribution import as_spdx
-from pqfarm.errors import BadInput
 from pqfarm.gate.projects import Project, ProjectSettings
+from pqfarm.model.attribution import as_spdx
+from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.projects.maintainers import maintains
 from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow, ProjectRow, StepRow
 from pqfarm_orchestrator.refusals import Conflict, Forbidden, NotFound

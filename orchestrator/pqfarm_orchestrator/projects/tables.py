@@ -7,7 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pqfarm.gate.changes import Metric
 from pqfarm.gate.steps import Direction
-from pqfarm.schemes import Operation
+from pqfarm.model.schemes import Operation
 from pqfarm_orchestrator.accounts.tables import UserRow
 from pqfarm_orchestrator.storage.base import Base, Id, Now, one_of
 

@@ -3,8 +3,8 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.agreement import held_to, rests_on_agreement
-from pqfarm.results import JobResult, KatCoverage
+from pqfarm.model.agreement import held_to, rests_on_agreement
+from pqfarm.model.results import JobResult, KatCoverage
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.results.tables import ResultRow
 from pqfarm_orchestrator.storage.database import AdvisoryLock

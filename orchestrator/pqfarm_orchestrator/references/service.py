@@ -2,13 +2,13 @@ from sqlalchemy import delete, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm.errors import BadInput
-from pqfarm.implementations import Implementation
-from pqfarm.jobs import JobSpec
-from pqfarm.results import Source, Verdict
-from pqfarm.schemes import Scheme
-from pqfarm.targets import find_target
-from pqfarm.wire import GIVING_WAY
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.errors import BadInput
+from pqfarm.model.implementations import Implementation
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Source, Verdict
+from pqfarm.model.schemes import Scheme
+from pqfarm.wire.submissions import GIVING_WAY
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.references.tables import ReferenceRow
 from pqfarm_orchestrator.refusals import Conflict

@@ -3,7 +3,7 @@ from typing import Any
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from pqfarm.schemes import Kind
+from pqfarm.model.schemes import Kind
 from pqfarm_orchestrator.storage.base import Base, Now, one_of
 
 

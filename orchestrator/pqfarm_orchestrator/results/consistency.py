@@ -1,10 +1,10 @@
 """What must hold of a result before it goes on record."""
 
-from pqfarm.errors import BadInput
-from pqfarm.jobs import JobSpec
-from pqfarm.results import JobResult, Verdict
-from pqfarm.statistics import summarise
-from pqfarm.targets import find_target
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import JobResult, Verdict
+from pqfarm.model.statistics import summarise
 
 _MAX_COUNT = 2**53  # Past this a float, and so a quartile, is no longer exact.
 

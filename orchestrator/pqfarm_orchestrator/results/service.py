@@ -7,9 +7,9 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm.results import JobResult, Platform, Stage
-from pqfarm.schemes import Operation
-from pqfarm.statistics import Summary
+from pqfarm.model.results import JobResult, Platform, Stage
+from pqfarm.model.schemes import Operation
+from pqfarm.model.statistics import Summary
 from pqfarm_orchestrator.leaderboard.recording import disqualify_stored_answers, enter_result
 from pqfarm_orchestrator.leaderboard.remeasuring import doubted_if_slow
 from pqfarm_orchestrator.projects.recording import record_steps

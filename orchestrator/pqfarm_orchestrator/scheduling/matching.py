@@ -3,7 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pqfarm.targets import find_target
+from pqfarm.catalogue.targets import find_target
 from pqfarm_orchestrator.boards.fitness import IS_USABLE
 from pqfarm_orchestrator.boards.tables import BoardRow
 from pqfarm_orchestrator.jobs.lifecycle import USE_UP_A_TRY

@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import partial
 from threading import Event, Thread
 
-from pqfarm.epoch import EPOCH
+from pqfarm.model.epoch import EPOCH
 from pqfarm_orchestrator.boards.service import retire_the_long_gone
 from pqfarm_orchestrator.leaderboard.epochs import queue_for_epoch
 from pqfarm_orchestrator.nightly.closing import alert_if_missing, close_if_over

@@ -9,8 +9,8 @@ from itertools import count, groupby
 from sqlalchemy import ColumnElement, func, literal, literal_column, select, tuple_
 from sqlalchemy.orm import Session
 
-from pqfarm.jobs import JobSpec
-from pqfarm.wire import JobState
+from pqfarm.model.jobs import JobSpec
+from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
 

@@ -1,7 +1,7 @@
 from fastapi import APIRouter
 
-from pqfarm.sources import SourceTree
-from pqfarm.wire import StoredSource
+from pqfarm.model.sources import SourceTree
+from pqfarm.wire.submissions import StoredSource
 from pqfarm_orchestrator.sources.uploads import accept_uploads
 from pqfarm_orchestrator.tokens.callers import Submitter
 from pqfarm_orchestrator.web.bodies import UploadRoute

@@ -4,9 +4,9 @@ from sqlalchemy import func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm.errors import BadInput
-from pqfarm.recipes import RECIPE_FILE, Recipe
-from pqfarm.sources import SourceTree
+from pqfarm.model.errors import BadInput
+from pqfarm.model.recipes import RECIPE_FILE, Recipe
+from pqfarm.model.sources import SourceTree
 from pqfarm_orchestrator.sources.tables import BlobRow, SourceFileRow, SourceRow, SourceUploadRow
 from pqfarm_orchestrator.storage.database import AdvisoryLock
 

@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from pqfarm.sources import SourceTree
+from pqfarm.model.sources import SourceTree
 from pqfarm_orchestrator.accounts.quotas import require_room
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.sources.service import store_source, uploaded_by

@@ -7,7 +7,7 @@ from sqlalchemy import create_engine, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import Session, sessionmaker
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 
 PATIENCE_SECONDS = 10
 """How long anything waits for a connection."""

@@ -12,8 +12,8 @@ from alembic.util import CommandError
 from sqlalchemy import func, select
 from sqlalchemy.exc import OperationalError
 
-from pqfarm import paths
-from pqfarm.errors import FarmError
+from pqfarm.catalogue import paths
+from pqfarm.model.errors import FarmError
 from pqfarm_orchestrator.storage.database import AdvisoryLock, Database
 
 

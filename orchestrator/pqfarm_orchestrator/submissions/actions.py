@@ -3,8 +3,8 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.jobs import JobSpec
-from pqfarm.wire import JobState, Publication
+from pqfarm.model.jobs import JobSpec
+from pqfarm.wire.submissions import JobState, Publication
 from pqfarm_orchestrator.accounts.quotas import require_room
 from pqfarm_orchestrator.jobs.lifecycle import end_cancelled
 from pqfarm_orchestrator.jobs.service import visible_job

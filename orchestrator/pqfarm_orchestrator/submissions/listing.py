@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
-from pqfarm.wire import SubmissionSummary
+from pqfarm.wire.submissions import SubmissionSummary
 from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
 from pqfarm_orchestrator.results.tables import ResultRow
 from pqfarm_orchestrator.submissions.tables import SubmissionRow

@@ -1,6 +1,6 @@
 from fastapi import APIRouter
 
-from pqfarm.wire import Publication, Submission, SubmissionRequest, SubmissionSummary
+from pqfarm.wire.submissions import Publication, Submission, SubmissionRequest, SubmissionSummary
 from pqfarm_orchestrator.submissions import actions, listing, service
 from pqfarm_orchestrator.submissions.visibility import visible_submission
 from pqfarm_orchestrator.tokens.callers import Submitter, Viewer

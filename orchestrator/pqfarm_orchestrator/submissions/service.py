@@ -1,15 +1,15 @@
 from sqlalchemy import func
 from sqlalchemy.orm import Session
 
-from pqfarm.builds import swept
-from pqfarm.catalogue import find_scheme
-from pqfarm.errors import BadInput
-from pqfarm.implementations import Implementation
-from pqfarm.jobs import JobSpec
-from pqfarm.schemes import Scheme
-from pqfarm.targets import find_target
-from pqfarm.unknown_schemes import unknown_scheme
-from pqfarm.wire import (
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.catalogue.targets import find_target
+from pqfarm.catalogue.unknown_schemes import unknown_scheme
+from pqfarm.model.errors import BadInput
+from pqfarm.model.implementations import Implementation
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.schemes import Scheme
+from pqfarm.reports.builds import swept
+from pqfarm.wire.submissions import (
     MAX_JOBS_PER_SUBMISSION,
     Submission,
     SubmissionRequest,

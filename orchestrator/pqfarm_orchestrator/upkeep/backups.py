@@ -17,7 +17,7 @@ from psycopg import sql
 from pydantic import BaseModel, ValidationError
 from sqlalchemy import Connection, MetaData, Table, func, inspect, select, text
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.migrate import alembic_config
 

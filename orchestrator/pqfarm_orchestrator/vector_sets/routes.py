@@ -1,8 +1,8 @@
 from fastapi import APIRouter
 
-from pqfarm.catalogue import find_scheme
-from pqfarm.model import Slug
-from pqfarm.vectors.stored import NewVectorSet, StoredVectorSet, StoredVectorSets
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.model.base import Slug
+from pqfarm.wire.vector_sets import NewVectorSet, StoredVectorSet, StoredVectorSets
 from pqfarm_orchestrator.tokens.callers import Admin
 from pqfarm_orchestrator.vector_sets import service
 from pqfarm_orchestrator.web.bodies import UploadRoute

@@ -3,11 +3,11 @@ from collections.abc import Iterable
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session, undefer
 
-from pqfarm.errors import BadInput
-from pqfarm.schemes import Scheme
-from pqfarm.vectors.cases import MAX_SEEDS, VectorSet
+from pqfarm.model.errors import BadInput
+from pqfarm.model.schemes import Scheme
+from pqfarm.model.vectors import MAX_SEEDS, VectorSet
 from pqfarm.vectors.files import read_vectors
-from pqfarm.vectors.stored import NewVectorSet, StoredVectorSet
+from pqfarm.wire.vector_sets import NewVectorSet, StoredVectorSet
 from pqfarm_orchestrator.refusals import Conflict, NotFound, TooLarge
 from pqfarm_orchestrator.vector_sets.tables import VectorSetRow
 

@@ -9,9 +9,9 @@ from pydantic import BaseModel
 from pydantic_core import from_json
 from starlette.types import Message
 
-from pqfarm import sources
-from pqfarm.errors import BadInput
 from pqfarm.intake import limits
+from pqfarm.model import sources
+from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.pages.wording import binary_size
 from pqfarm_orchestrator.refusals import Forbidden, TooLarge
 from pqfarm_orchestrator.tokens.callers import identify

@@ -16,9 +16,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Match
 
-from pqfarm.errors import BadInput
-from pqfarm.model import describe_invalid
-from pqfarm.wire import API_PREFIX
+from pqfarm.model.base import describe_invalid
+from pqfarm.model.errors import BadInput
+from pqfarm.wire.submissions import API_PREFIX
 from pqfarm_orchestrator.pages.rendering import Renderer
 from pqfarm_orchestrator.refusals import Refusal
 from pqfarm_orchestrator.tokens.callers import viewer_of

@@ -7,7 +7,7 @@ from ipaddress import IPv6Address, ip_address
 
 import httpx
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.webhooks.settings import WebhookSettings
 
 _MAX_LENGTH = 2_000

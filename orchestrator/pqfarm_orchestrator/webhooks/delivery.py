@@ -9,7 +9,7 @@ import httpx
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.webhooks.addresses import allowed_addresses
 from pqfarm_orchestrator.webhooks.tables import DeliveryRow

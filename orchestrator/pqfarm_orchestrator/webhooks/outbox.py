@@ -5,7 +5,7 @@ from html import escape
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.model import Model
+from pqfarm.model.base import Model
 from pqfarm_orchestrator.webhooks.settings import WebhookSettings
 from pqfarm_orchestrator.webhooks.tables import DeliveryRow
 

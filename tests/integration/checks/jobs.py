@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from unittest import mock
 
-from pqfarm.boards import Board
-from pqfarm.jobs import JobOptions, Via
-from pqfarm.results import JobResult
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobOptions, Via
+from pqfarm.model.results import JobResult
 from pqfarm_agents.pipeline import run_job
 from pqfarm_agents.sandbox import Sandbox
 from pqfarm_cli.local_jobs import job_for

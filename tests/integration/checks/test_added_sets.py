@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from pqfarm.schemes import Kind
-from pqfarm.vectors.cases import SingleCall, VectorSet
+from pqfarm.model.schemes import Kind
+from pqfarm.model.vectors import SingleCall, VectorSet
 from pqfarm_agents import pipeline
 from pqfarm_agents.cases import seeded_case
 from pqfarm_agents.stages.plan import Allowance, plan_for

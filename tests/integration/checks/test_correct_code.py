@@ -2,7 +2,7 @@
 
 import pytest
 
-from pqfarm.catalogue import find_scheme
+from pqfarm.catalogue.schemes import find_scheme
 from tests.integration.checks.jobs import run
 from tests.integration.checks.mistakes import AFTER_DECAPS, AFTER_KEYPAIR
 from tests.support.runs import BOARD, HOST, Copy

@@ -8,13 +8,13 @@ import pytest
 
 from bench.kept_state import edits
 from bench.kept_state.__main__ import run as run_edited
-from pqfarm.boards import Board
-from pqfarm.catalogue import find_scheme
-from pqfarm.jobs import JobOptions, Via
-from pqfarm.results import Effort
-from pqfarm.schemes import Kind, Operation
-from pqfarm.sources import read_folder
-from pqfarm.targets import find_target
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobOptions, Via
+from pqfarm.model.results import Effort
+from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.sources import read_folder
 from pqfarm_agents import pipeline
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.cases import fixed_cases

@@ -5,7 +5,7 @@ from itertools import count, islice
 
 import pytest
 
-from pqfarm.schemes import Kind
+from pqfarm.model.schemes import Kind
 from pqfarm_agents.cases import fixed_cases
 from pqfarm_agents.checks.stored_answers import is_proven, is_suspect
 from tests.integration.checks.jobs import run

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from pqfarm import paths
+from pqfarm.catalogue import paths
 from tests.integration.harness.line import Line
 from tests.integration.harness.programs import Programs, address_of
 

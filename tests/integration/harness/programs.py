@@ -6,7 +6,7 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
-from pqfarm import paths
+from pqfarm.catalogue import paths
 
 PROBE = Path(__file__).parent / "probe"
 FLAGS = ["-std=gnu11", "-O2", "-g", "-ffunction-sections", "-fdata-sections"]

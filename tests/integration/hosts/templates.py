@@ -2,9 +2,9 @@
 
 import shutil
 
-from pqfarm.boards import Board
-from pqfarm.jobs import JobOptions, Via
-from pqfarm.results import Effort
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobOptions, Via
+from pqfarm.model.results import Effort
 from pqfarm_agents.sandbox import Sandbox
 from pqfarm_cli.local_jobs import run_locally
 from pqfarm_cli.selection import select

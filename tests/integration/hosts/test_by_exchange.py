@@ -2,7 +2,7 @@
 
 import pytest
 
-from pqfarm.figures.table import Row
+from pqfarm.reports.table import Row
 from tests.integration.hosts.templates import only_finding
 
 HASHED = "__import__('hashlib').sha256({}).digest()"

@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pqfarm.figures.baselines import under_baselines
-from pqfarm.figures.charts import comparisons_chart
-from pqfarm.figures.comparison_text import ComparisonFormat, export_comparison
-from pqfarm.results import JobResult, Report
+from pqfarm.model.results import JobResult, Report
+from pqfarm.reports.baselines import under_baselines
+from pqfarm.reports.charts import comparisons_chart
+from pqfarm.reports.comparison_text import ComparisonFormat, export_comparison
 from tests.integration.hosts.templates import EXAMPLES
 from tests.support.runs import pqfarm
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pqfarm.catalogue import find_scheme
-from pqfarm.contenders import bundled_contenders
+from pqfarm.catalogue.contenders import bundled_contenders
+from pqfarm.catalogue.schemes import find_scheme
 from tests.integration.hosts.templates import only_finding, run
 from tests.support.runs import HOST, Copy, pqfarm
 from tests.support.shared_data import shared_file

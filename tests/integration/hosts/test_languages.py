@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from pqfarm.errors import BadInput
-from pqfarm.figures.table import Row
-from pqfarm.results import Effort
+from pqfarm.model.errors import BadInput
+from pqfarm.model.results import Effort
+from pqfarm.reports.table import Row
 from pqfarm_agents.build.cpp import ALLOWED_LIBRARIES
 from pqfarm_agents.languages import rust_toolchain
 from tests.integration.hosts.templates import EXAMPLES, only_finding, run

@@ -2,10 +2,10 @@
 
 import pytest
 
-from pqfarm.boards import Board
-from pqfarm.figures.table import Origin
-from pqfarm.hosts import Conditions
-from pqfarm.targets import find_target
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.boards import Board
+from pqfarm.model.hosts import Conditions
+from pqfarm.reports.table import Origin
 from pqfarm_agents import cores, machine
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.host import HostDriver

@@ -8,8 +8,8 @@ import zipfile
 
 import pytest
 
-from pqfarm.catalogue import catalogue
-from pqfarm.contenders import bundled_contenders
+from pqfarm.catalogue.contenders import bundled_contenders
+from pqfarm.catalogue.schemes import catalogue
 from pqfarm_agents.languages import crates, npm, wheels
 from pqfarm_agents.outcomes import Failed
 from pqfarm_cli.selection import select

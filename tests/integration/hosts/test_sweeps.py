@@ -2,12 +2,12 @@
 
 import pytest
 
-from pqfarm.builds import swept, with_best_builds
-from pqfarm.errors import BadInput
-from pqfarm.jobs import USUAL_MESSAGE_LENGTHS, JobOptions
-from pqfarm.recipes import Language
-from pqfarm.results import Report
-from pqfarm.targets import find_target
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import USUAL_MESSAGE_LENGTHS, JobOptions
+from pqfarm.model.recipes import Language
+from pqfarm.model.results import Report
+from pqfarm.reports.builds import swept, with_best_builds
 from pqfarm_cli.build_options import with_build, with_messages
 from tests.integration.hosts.templates import only_finding, run
 from tests.support.runs import BOARD, HOST, Copy, pqfarm

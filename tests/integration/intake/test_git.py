@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 from pqfarm_cli.selection import select
 from tests.support.runs import HOST, pqfarm
 

@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from pqfarm.intake.inspection import inspect_files, inspect_folder
-from pqfarm.recipes import Recipe
+from pqfarm.model.recipes import Recipe
 from tests.support import toy_kem
 from tests.support.packing import LAYOUTS, files_of
 from tests.support.runs import BOARD, HOST, pqfarm

@@ -3,8 +3,8 @@
 import pytest
 
 from pqfarm.intake.inspection import inspect_files
-from pqfarm.recipes import Recipe
-from pqfarm.sources import SourceTree
+from pqfarm.model.recipes import Recipe
+from pqfarm.model.sources import SourceTree
 from tests.integration.hosts.templates import run
 from tests.support import toy_kem
 from tests.support.packing import LAYOUTS

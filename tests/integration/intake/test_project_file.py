@@ -2,9 +2,9 @@
 
 import pytest
 
-from pqfarm.errors import BadInput
 from pqfarm.intake.inspection import inspect_files
-from pqfarm.recipes import Recipe
+from pqfarm.model.errors import BadInput
+from pqfarm.model.recipes import Recipe
 from tests.support import toy_kem
 from tests.support.packing import files_of
 from tests.support.runs import BOARD, HOST, pqfarm

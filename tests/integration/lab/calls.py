@@ -2,8 +2,8 @@
 
 from uuid import uuid4
 
-from pqfarm.lab import BoardOrders
-from pqfarm.wire import Lease
+from pqfarm.wire.lab import BoardOrders
+from pqfarm.wire.submissions import Lease
 
 
 def report(api, name="one", target="x86-64", health="good", **more):

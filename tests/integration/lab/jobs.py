@@ -1,9 +1,9 @@
 """Runs the toy signature scheme on a board, in this process."""
 
-from pqfarm.catalogue import find_scheme
-from pqfarm.implementations import Implementation
-from pqfarm.jobs import JobOptions, JobSpec
-from pqfarm.sources import SourceTree
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.model.implementations import Implementation
+from pqfarm.model.jobs import JobOptions, JobSpec
+from pqfarm.model.sources import SourceTree
 from pqfarm_agents.comparison.base import LogOnly
 from pqfarm_agents.pipeline import run_job
 from pqfarm_agents.sandbox import Sandbox

@@ -18,8 +18,8 @@ from threading import Thread
 
 import pytest
 
-from pqfarm import paths
-from pqfarm.boards import Board
+from pqfarm.catalogue import paths
+from pqfarm.model.boards import Board
 from tests.support.farm import eventually
 
 TARGET = "stm32f4discovery"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pqfarm.boards import Board
-from pqfarm.errors import FarmError
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
 from pqfarm_agents.drivers import openocd, physical
 from pqfarm_agents.health.known_image import KNOWN_CYCLES, run_known_image
 from pqfarm_agents.sandbox import Sandbox

@@ -8,9 +8,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from pqfarm.boards import Board
-from pqfarm.errors import FarmError
-from pqfarm.schemes import Operation
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
+from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers import physical, virtual
 from pqfarm_agents.drivers.choice import driver_for

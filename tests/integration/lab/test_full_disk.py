@@ -10,7 +10,7 @@ import httpx
 import pytest
 from fastapi.testclient import TestClient
 
-from pqfarm.sources import SourceTree
+from pqfarm.model.sources import SourceTree
 from pqfarm_cli.local_farm.postgres import Postgres
 from pqfarm_orchestrator.app import create_app
 from pqfarm_orchestrator.settings import Settings

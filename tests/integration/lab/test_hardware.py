@@ -2,11 +2,11 @@
 
 import pytest
 
-from pqfarm.errors import FarmError
-from pqfarm.lab import Cause
-from pqfarm.schemes import Operation
-from pqfarm.targets import find_target
-from pqfarm.twins import model_errors
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.errors import FarmError
+from pqfarm.model.schemes import Operation
+from pqfarm.model.twins import model_errors
+from pqfarm.wire.lab import Cause
 from pqfarm_agents import hardware
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.build.own_images import own_image

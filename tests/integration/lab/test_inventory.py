@@ -3,8 +3,8 @@
 import pytest
 import tomli_w
 
-from pqfarm.errors import BadInput, FarmError
-from pqfarm.targets import find_target
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_agents.inventory.board_file import boards_of_targets, read_boards, require_distinct
 from pqfarm_agents.inventory.discovery import discover, identify
 from pqfarm_agents.inventory.usb import probes_and_ports

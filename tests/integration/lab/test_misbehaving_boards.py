@@ -2,7 +2,7 @@
 
 import pytest
 
-from pqfarm.errors import FarmError
+from pqfarm.model.errors import FarmError
 from pqfarm_agents.drivers import openocd
 from pqfarm_agents.drivers.physical import probe_of
 from pqfarm_agents.sandbox import Sandbox

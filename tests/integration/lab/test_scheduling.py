@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import pytest
 
-from pqfarm.lab import VERSION_HEADER, own_version
+from pqfarm.wire.lab import VERSION_HEADER, own_version
 from pqfarm_orchestrator.boards.service import retire_the_long_gone
 from pqfarm_orchestrator.scheduling.stranded import expire_stranded_jobs
 from tests.integration.lab.calls import claim_next, order, report

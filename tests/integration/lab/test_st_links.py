@@ -9,9 +9,9 @@ from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
 from typer.testing import CliRunner
 
-from pqfarm.boards import Board
-from pqfarm.errors import BadInput, FarmError
-from pqfarm.targets import targets
+from pqfarm.catalogue.targets import targets
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers import physical
 from pqfarm_agents.drivers.physical import probe_of

@@ -4,9 +4,9 @@ from xml.etree import ElementTree
 import pytest
 from pydantic import ValidationError
 
-from pqfarm.flame_graph import flame_graph
-from pqfarm.profiles import Frame, Profile, changed_functions
-from pqfarm.results import JobResult
+from pqfarm.model.profiles import Frame, Profile, changed_functions
+from pqfarm.model.results import JobResult
+from pqfarm.reports.flame_graph import flame_graph
 from pqfarm_agents.observers.hashing import primitive_of
 from tests.integration.checks.jobs import run
 from tests.support.runs import BOARD, HOST, pqfarm

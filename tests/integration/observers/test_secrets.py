@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from pqfarm.schemes import Secrecy
+from pqfarm.model.schemes import Secrecy
 from tests.integration.checks.jobs import run
 from tests.support.runs import BOARD, HOST, pqfarm
 

@@ -6,8 +6,8 @@ from uuid import uuid4
 from fastapi.testclient import TestClient
 from sqlalchemy import text
 
-from pqfarm.sources import SourceTree
-from pqfarm.wire import Job, Lease
+from pqfarm.model.sources import SourceTree
+from pqfarm.wire.submissions import Job, Lease
 from pqfarm_orchestrator.accounts.browser_sessions import COOKIE, open_session
 from pqfarm_orchestrator.accounts.people import find_user
 from pqfarm_orchestrator.tokens.service import Scope, issue_token

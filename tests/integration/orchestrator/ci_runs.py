@@ -4,7 +4,7 @@ from hashlib import sha1
 
 from pqfarm.gate.judging import judge
 from pqfarm.gate.steps import Steps
-from pqfarm.gate_settings import Thresholds
+from pqfarm.gate.thresholds import Thresholds
 from tests.support.results import measured
 from tests.support.runs import BOARD
 

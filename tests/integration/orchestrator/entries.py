@@ -1,7 +1,7 @@
 """Puts made-up results on the leaderboard, by the way that real ones take."""
 
-from pqfarm.results import OperationFigures
-from pqfarm.statistics import summarise
+from pqfarm.model.results import OperationFigures
+from pqfarm.model.statistics import summarise
 from tests.support.samples import failing_result, passing_result
 
 BOARD = "virtual-stm32f4discovery"

@@ -2,9 +2,9 @@
 
 from uuid import uuid4
 
-from pqfarm.results import OperationFigures
-from pqfarm.statistics import summarise
-from pqfarm.wire import Artifacts
+from pqfarm.model.results import OperationFigures
+from pqfarm.model.statistics import summarise
+from pqfarm.wire.submissions import Artifacts
 from pqfarm_orchestrator.storage.schema import metadata
 from tests.support.samples import failing_result, passing_result
 

@@ -12,9 +12,9 @@ import typer
 from fastapi.testclient import TestClient
 
 from pqfarm.gate.steps import Steps
-from pqfarm.results import Comparison, PairedTiming
-from pqfarm.statistics import Ratio
-from pqfarm.wire import API_PREFIX
+from pqfarm.model.results import Comparison, PairedTiming
+from pqfarm.model.statistics import Ratio
+from pqfarm.wire.submissions import API_PREFIX
 from pqfarm_cli.client import Client
 from pqfarm_cli.commands.gate import gate
 from pqfarm_cli.waiting import wait_for

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fastapi.routing import iter_route_contexts
 
-from pqfarm.wire import API_PREFIX
+from pqfarm.wire.submissions import API_PREFIX
 
 
 @dataclass(frozen=True)

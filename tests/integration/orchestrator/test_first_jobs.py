@@ -1,6 +1,6 @@
 """What `pqfarm up --all` queues."""
 
-from pqfarm.catalogue import catalogue
+from pqfarm.catalogue.schemes import catalogue
 from pqfarm_cli.local_farm import first_jobs
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pqfarm.errors import FarmError
+from pqfarm.model.errors import FarmError
 from tests.support.runs import BOARD, HOST
 
 SLOW = 1_880_000

@@ -3,7 +3,7 @@
 import pytest
 from alembic import command
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.storage.migrate import alembic_config
 from tests.support.checkouts import git
 

@@ -3,9 +3,9 @@
 import psycopg
 import pytest
 
-from pqfarm import paths
-from pqfarm.epoch import EPOCH
-from pqfarm.results import Platform
+from pqfarm.catalogue import paths
+from pqfarm.model.epoch import EPOCH
+from pqfarm.model.results import Platform
 from pqfarm_orchestrator.nightly.closing import close_if_over
 from pqfarm_orchestrator.nightly.settings import NightlySettings
 from pqfarm_orchestrator.storage.grafana_roles import Audience, admit_grafana

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pqfarm.hosts import Conditions, HostRecord
+from pqfarm.model.hosts import Conditions, HostRecord
 from tests.integration.orchestrator.entries import enter, names, tables
 
 QUIET = Conditions(governor=None, turbo=None, smt=None, cpus=2, load=0)

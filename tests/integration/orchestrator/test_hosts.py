@@ -2,9 +2,9 @@
 
 from uuid import uuid4
 
-from pqfarm.hosts import Conditions, HostRecord
-from pqfarm.results import MessageTiming
-from pqfarm.statistics import summarise
+from pqfarm.model.hosts import Conditions, HostRecord
+from pqfarm.model.results import MessageTiming
+from pqfarm.model.statistics import summarise
 from tests.integration.orchestrator.entries import enter, tables
 from tests.support.samples import passing_result
 

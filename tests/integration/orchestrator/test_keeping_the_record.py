@@ -10,8 +10,8 @@ from alembic import command
 from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, text
 
-from pqfarm import paths
-from pqfarm.errors import BadInput, FarmError
+from pqfarm.catalogue import paths
+from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.migrate import alembic_config, migrate, refuse_if_newer
 from pqfarm_orchestrator.upkeep.backups import back_up, restore

@@ -4,9 +4,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pqfarm.epoch import EPOCH
-from pqfarm.figures.pqm4_reader import read_pqm4_table
-from pqfarm.figures.table import PublishedFigures
+from pqfarm.model.epoch import EPOCH
+from pqfarm.reports.pqm4_reader import read_pqm4_table
+from pqfarm.reports.table import PublishedFigures
 from pqfarm_orchestrator.leaderboard.epochs import queue_for_epoch
 from tests.integration.orchestrator.entries import BOARD, enter, names, tables
 from tests.support.shared_data import shared_file

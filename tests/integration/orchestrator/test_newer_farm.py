@@ -6,11 +6,11 @@ from uuid import uuid4
 import httpx
 import pytest
 
-from pqfarm.errors import BadInput
-from pqfarm.model import Model
-from pqfarm.recipes import Recipe
-from pqfarm.sources import SourceTree
-from pqfarm.wire import BoardIdentity, ClaimRequest, Heartbeat
+from pqfarm.model.base import Model
+from pqfarm.model.errors import BadInput
+from pqfarm.model.recipes import Recipe
+from pqfarm.model.sources import SourceTree
+from pqfarm.wire.submissions import BoardIdentity, ClaimRequest, Heartbeat
 from pqfarm_agents.worker.client import Orchestrator, Refused
 from pqfarm_agents.worker.settings import WorkerSettings
 from pqfarm_cli.client import Client, Missing

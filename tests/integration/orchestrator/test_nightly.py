@@ -4,9 +4,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pqfarm.nights import NightReport
-from pqfarm.results import Finding, KatCoverage
-from pqfarm.vectors.cases import VectorReport
+from pqfarm.model.results import Finding, KatCoverage
+from pqfarm.model.vectors import VectorReport
+from pqfarm.wire.nights import NightReport
 from pqfarm_orchestrator.nightly.closing import alert_if_missing, close_if_over
 from pqfarm_orchestrator.nightly.settings import NightlySettings
 from pqfarm_orchestrator.nightly.starting import owed_night, start_night

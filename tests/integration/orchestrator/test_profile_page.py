@@ -2,7 +2,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from pqfarm.results import JobResult
+from pqfarm.model.results import JobResult
 from tests.support.browser import scrolls_sideways
 from tests.support.runs import BOARD, pqfarm
 from tests.support.samples import passing_result

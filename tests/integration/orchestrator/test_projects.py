@@ -2,7 +2,7 @@
 
 import pytest
 
-from pqfarm.epoch import EPOCH
+from pqfarm.model.epoch import EPOCH
 from tests.integration.orchestrator.ci_runs import Ci, sha
 
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from pqfarm.wire import queue_name
+from pqfarm.wire.submissions import queue_name
 from pqfarm_orchestrator.scheduling.broker import Broker
 from pqfarm_orchestrator.scheduling.publishing import fill_empty_queues
 

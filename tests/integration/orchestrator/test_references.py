@@ -1,6 +1,6 @@
 """A scheme that the farm does not know, from its first submission to a chosen reference."""
 
-from pqfarm.results import KatCoverage
+from pqfarm.model.results import KatCoverage
 from tests.support.samples import passing_result
 
 HOST, BOARD = "x86-64", "virtual-stm32f4discovery"

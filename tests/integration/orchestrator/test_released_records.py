@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 from fastapi.testclient import TestClient
 
-from pqfarm.epoch import EPOCH
+from pqfarm.model.epoch import EPOCH
 from pqfarm_orchestrator.app import create_app
 from pqfarm_orchestrator.leaderboard.epochs import queue_for_epoch
 from pqfarm_orchestrator.settings import Settings

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from pqfarm.catalogue import find_scheme
-from pqfarm.epoch import EPOCH
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.model.epoch import EPOCH
 from pqfarm_orchestrator.leaderboard.epochs import queue_for_epoch
 from tests.integration.orchestrator.ci_runs import Ci
 from tests.integration.orchestrator.entries import BOARD, enter, tables

@@ -1,7 +1,7 @@
 import pytest
 
-from pqfarm.sources import SourceTree
-from pqfarm.wire import Submission
+from pqfarm.model.sources import SourceTree
+from pqfarm.wire.submissions import Submission
 
 REF = {"scheme": "ml-kem-768", "name": "ref"}
 

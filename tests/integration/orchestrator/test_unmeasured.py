@@ -6,8 +6,8 @@ from io import BytesIO
 from alembic import command
 
 from pqfarm.gate.changes import changes_between
-from pqfarm.gate_settings import Thresholds
-from pqfarm.results import Report
+from pqfarm.gate.thresholds import Thresholds
+from pqfarm.model.results import Report
 from pqfarm_cli.output import print_report
 from pqfarm_orchestrator.results.service import load_results
 from pqfarm_orchestrator.storage.database import Database

@@ -3,7 +3,7 @@ import gzip
 
 import pytest
 
-from pqfarm.vectors.cases import Record
+from pqfarm.model.vectors import Record
 from pqfarm.vectors.rsp import response_text
 from pqfarm_orchestrator.vector_sets import service
 

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from pqfarm.results import Platform
+from pqfarm.model.results import Platform
 from tests.integration.orchestrator.entries import BOARD, enter, names
 from tests.support.browser import scrolls_sideways
 from tests.support.samples import passing_result

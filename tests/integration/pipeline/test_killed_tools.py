@@ -11,9 +11,9 @@ from functools import partial
 import psutil
 import pytest
 
-from pqfarm.errors import FarmError
-from pqfarm.jobs import Compiler
-from pqfarm.targets import find_target
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import Compiler
 from pqfarm_agents.build import toolchain
 from pqfarm_agents.checks.inspection import inspect
 from pqfarm_agents.languages.downloads import run_client

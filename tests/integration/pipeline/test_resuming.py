@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from pqfarm import paths
-from pqfarm.boards import Board
-from pqfarm.errors import FarmError
-from pqfarm.jobs import Compiler, JobOptions
+from pqfarm.catalogue import paths
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import Compiler, JobOptions
 from pqfarm_agents import inputs
 from pqfarm_agents.build import library, toolchain
 from pqfarm_cli.batches import run_batch

@@ -2,11 +2,11 @@
 
 import pytest
 
-from pqfarm.catalogue import find_scheme
-from pqfarm.jobs import JobOptions
-from pqfarm.sources import SourceTree
-from pqfarm.symmetric import symmetric_words
-from pqfarm.targets import find_target
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.sources import SourceTree
+from pqfarm.model.symmetric import symmetric_words
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.sandbox import Sandbox
 from tests.support.runs import BOARD, HOST

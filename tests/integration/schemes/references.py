@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
-from pqfarm import kat_records
-from pqfarm.catalogue import catalogue, find_scheme
-from pqfarm.recipes import Recipe
-from pqfarm.schemes import KnownAnswers, Scheme
+from pqfarm.catalogue.schemes import catalogue, find_scheme
+from pqfarm.model import kat_records
+from pqfarm.model.recipes import Recipe
+from pqfarm.model.schemes import KnownAnswers, Scheme
 from tests.support.c_builds import Compiler
 
 SCHEMES = [entry.scheme for entry in catalogue().values() if entry.scheme.reference]

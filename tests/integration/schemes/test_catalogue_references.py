@@ -9,7 +9,7 @@ from itertools import islice
 
 import pytest
 
-from pqfarm import kat_records
+from pqfarm.model import kat_records
 from pqfarm.vectors.files import read_vector_file
 from tests.integration.schemes.references import CHEAPEST, SCHEMES, USUAL, Reference, usual_outputs
 from tests.support.c_builds import SANITIZERS, Compiler

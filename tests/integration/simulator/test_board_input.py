@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from pqfarm.paths import SIMULATOR
+from pqfarm.catalogue.paths import SIMULATOR
 from tests.support.virtual_board import CHIP, PATIENCE, Monitor
 
 

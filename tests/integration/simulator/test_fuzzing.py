@@ -11,7 +11,7 @@ import subprocess
 
 import pytest
 
-from pqfarm.paths import SIMULATOR
+from pqfarm.catalogue.paths import SIMULATOR
 from tests.support.virtual_board import CHIP, L4_CHIP, PATIENCE, Monitor, VirtualBoard
 
 ROUNDS = int(os.environ.get("PQFARM_FUZZ_ROUNDS", "1"))

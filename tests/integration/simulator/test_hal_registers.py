@@ -2,10 +2,10 @@
 
 import pytest
 
-from pqfarm.catalogue import find_scheme
-from pqfarm.jobs import JobOptions
-from pqfarm.paths import BOARDS
-from pqfarm.targets import find_target
+from pqfarm.catalogue.paths import BOARDS
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.jobs import JobOptions
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.sandbox import Sandbox
 from tests.support.openocd import F4_TARGET, L4_TARGET, succeed

@@ -7,8 +7,8 @@ import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from bench.symmetric import bare_program
-from pqfarm import paths
-from pqfarm.targets import find_target
+from pqfarm.catalogue import paths
+from pqfarm.catalogue.targets import find_target
 from scripts.keccak_m4.permutation import assembly
 from tests.integration.symmetric.generators import GENERATORS
 from tests.support.c_builds import SANITIZED, run

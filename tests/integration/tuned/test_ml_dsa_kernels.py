@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from bench.symmetric import bare_program
-from pqfarm import paths
-from pqfarm.targets import find_target
+from pqfarm.catalogue import paths
+from pqfarm.catalogue.targets import find_target
 from scripts.ml_dsa_tables import generated
 from tests.integration.tuned.processor import needs_avx2
 from tests.support.c_builds import CORTEX_M4, Compiler, run

@@ -4,8 +4,8 @@ import ctypes
 
 import pytest
 
-from pqfarm.catalogue import find_scheme
-from pqfarm.recipes import Recipe
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.model.recipes import Recipe
 from tests.integration.schemes.libraries import Library
 from tests.integration.schemes.ml_kem import test_ml_kem_answers as reference_tests
 from tests.integration.tuned.processor import needs_avx2

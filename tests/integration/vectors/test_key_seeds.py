@@ -5,7 +5,7 @@ import json
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mlkem
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 from pqfarm.vectors.files import read_vectors
 from tests.support.runs import pqfarm
 

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 from playwright.sync_api import expect
 
-from pqfarm import paths
+from pqfarm.catalogue import paths
 
 PASSWORD = "a long enough password"
 _members = count(1)

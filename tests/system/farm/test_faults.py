@@ -3,8 +3,8 @@
 import httpx
 import pytest
 
-from pqfarm.results import Stage, Verdict
-from pqfarm.wire import queue_name
+from pqfarm.model.results import Stage, Verdict
+from pqfarm.wire.submissions import queue_name
 from tests.support.farm import eventually
 
 TARGET = "virtual-stm32f4discovery"

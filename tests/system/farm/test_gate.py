@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pqfarm.wire import API_PREFIX
+from pqfarm.wire.submissions import API_PREFIX
 from tests.support.browser import scrolls_sideways
 from tests.support.checkouts import Checkout, outcome, regressions
 from tests.support.runs import BOARD, HOST, Copy, pqfarm

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import httpx
 
-from pqfarm.nights import NightReport
+from pqfarm.wire.nights import NightReport
 from tests.support.farm import Farm, eventually
 from tests.support.receiver import Receiver
 from tests.support.runs import BOARD, HOST, WITH_TOY_SCHEMES, Copy

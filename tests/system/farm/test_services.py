@@ -8,7 +8,7 @@ import pytest
 import redis
 import sqlalchemy
 
-from pqfarm.errors import FarmError
+from pqfarm.model.errors import FarmError
 from pqfarm_cli.local_farm.child import Child
 from pqfarm_cli.local_farm.postgres import Postgres
 

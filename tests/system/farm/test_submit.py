@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from pqfarm import paths
+from pqfarm.catalogue import paths
 
 BOARD = ("--target", "virtual-stm32f4discovery")
 HOST = ("--target", "x86-64")

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from pqfarm.errors import FarmError
-from pqfarm.results import Verdict
+from pqfarm.model.errors import FarmError
+from pqfarm.model.results import Verdict
 from pqfarm_cli.local_farm import supervisor as supervising
 from pqfarm_cli.local_farm.child import Child
 from tests.support.farm import eventually

@@ -7,7 +7,7 @@ import psutil
 import pytest
 import tomli_w
 
-from pqfarm.lab import LabStatus
+from pqfarm.wire.lab import LabStatus
 from tests.integration.lab.rig import CAUSES, TARGET, Rig, faults
 from tests.support.runs import pqfarm
 from tests.system.worker.live_farm import LiveFarm, eventually

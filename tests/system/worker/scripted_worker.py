@@ -9,10 +9,10 @@ from uuid import uuid4
 
 from celery.signals import worker_ready, worker_shutting_down
 
-from pqfarm.lab import HealthCheck
-from pqfarm.logs import start_logging
-from pqfarm.results import Stage
-from pqfarm.wire import BoardIdentity
+from pqfarm.model.results import Stage
+from pqfarm.wire.lab import HealthCheck
+from pqfarm.wire.logs import start_logging
+from pqfarm.wire.submissions import BoardIdentity
 from pqfarm_agents.worker.consumer import serve_board
 from pqfarm_agents.worker.settings import WorkerSettings
 from tests.support.samples import failing_result, passing_result

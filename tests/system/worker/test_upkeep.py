@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from pqfarm.lab import Cause
+from pqfarm.wire.lab import Cause
 from pqfarm_agents.worker.upkeep import next_check
 from tests.system.worker.live_farm import LiveFarm, eventually
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pqfarm.catalogue import catalogue
+from pqfarm.catalogue.schemes import catalogue
 from tests.support.published_digests import published_rows
 from tests.support.runs import pqfarm
 

@@ -4,14 +4,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pqfarm.errors import BadInput
 from pqfarm.gate.judging import judge, judge_all
 from pqfarm.gate.junit import junit
 from pqfarm.gate.markdown import MAX_CHARACTERS, markdown
 from pqfarm.gate.matching import match_bases
-from pqfarm.gate_settings import Thresholds, read_thresholds
-from pqfarm.results import Comparison, PairedTiming
-from pqfarm.statistics import Ratio, median_ratio
+from pqfarm.gate.thresholds import Thresholds, read_thresholds
+from pqfarm.model.errors import BadInput
+from pqfarm.model.results import Comparison, PairedTiming
+from pqfarm.model.statistics import Ratio, median_ratio
 from tests.support.results import measured, spec_of
 from tests.support.runs import HOST
 from tests.support.samples import failing_result

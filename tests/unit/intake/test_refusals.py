@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pqfarm.errors import BadInput
 from pqfarm.intake.inspection import inspect_archive, inspect_files, inspect_folder
 from pqfarm.intake.limits import MAX_ARCHIVE_BYTES, MAX_ENTRIES, MAX_UNPACKED_BYTES
+from pqfarm.model.errors import BadInput
 from tests.support.packing import Link, as_tar, as_zip, files_of
 from tests.support.runs import pqfarm
 

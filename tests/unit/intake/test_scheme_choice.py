@@ -4,9 +4,9 @@ import csv
 
 import pytest
 
-from pqfarm.catalogue import catalogue, find_scheme
-from pqfarm.errors import BadInput
+from pqfarm.catalogue.schemes import catalogue, find_scheme
 from pqfarm.intake.inspection import inspect_files
+from pqfarm.model.errors import BadInput
 from tests.support.runs import pqfarm
 from tests.support.shared_data import shared_file
 

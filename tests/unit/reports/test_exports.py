@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pqfarm.figures.exports import Format, export
-from pqfarm.figures.ranking import pareto_front
-from pqfarm.figures.table import Figures, Origin, Row, Table
-from pqfarm.schemes import Kind
+from pqfarm.model.schemes import Kind
+from pqfarm.reports.exports import Format, export
+from pqfarm.reports.ranking import pareto_front
+from pqfarm.reports.table import Figures, Origin, Row, Table
 
 FIGURES = Figures(median=1200, mean=1234, min=1000, max=1500, stack_bytes=64)
 TABLE = Table(

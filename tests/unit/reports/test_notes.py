@@ -7,13 +7,13 @@ import re
 
 import pytest
 
-from pqfarm.figures.baselines import under_baselines
-from pqfarm.figures.charts import comparisons_chart
-from pqfarm.figures.comparison_text import ComparisonFormat, export_comparison
-from pqfarm.figures.exports import Format, export
-from pqfarm.figures.pqm4_reader import read_pqm4_table
-from pqfarm.figures.table import Tables
-from pqfarm.results import Report
+from pqfarm.model.results import Report
+from pqfarm.reports.baselines import under_baselines
+from pqfarm.reports.charts import comparisons_chart
+from pqfarm.reports.comparison_text import ComparisonFormat, export_comparison
+from pqfarm.reports.exports import Format, export
+from pqfarm.reports.pqm4_reader import read_pqm4_table
+from pqfarm.reports.table import Tables
 from pqfarm_cli.output import print_report
 from tests.support.results import measured, spec_of
 

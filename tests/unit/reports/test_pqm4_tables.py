@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pqfarm.errors import BadInput
-from pqfarm.figures.pqm4_reader import read_pqm4_table
-from pqfarm.figures.pqm4_writer import pqm4_csv, pqm4_markdown
-from pqfarm.figures.table import Figures, Origin, Row, Table
-from pqfarm.results import CodeSize
-from pqfarm.schemes import Kind
+from pqfarm.model.errors import BadInput
+from pqfarm.model.results import CodeSize
+from pqfarm.model.schemes import Kind
+from pqfarm.reports.pqm4_reader import read_pqm4_table
+from pqfarm.reports.pqm4_writer import pqm4_csv, pqm4_markdown
+from pqfarm.reports.table import Figures, Origin, Row, Table
 from tests.support.runs import pqfarm
 from tests.support.shared_data import shared_file
 

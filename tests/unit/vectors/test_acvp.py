@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
 from pqfarm.vectors.files import read_vector_file, read_vectors
 from tests.support.shared_data import shared_file
 

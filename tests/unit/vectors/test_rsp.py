@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pqfarm.errors import BadInput
+from pqfarm.model.errors import BadInput
+from pqfarm.model.vectors import Record
 from pqfarm.vectors import text
-from pqfarm.vectors.cases import Record
 from pqfarm.vectors.files import read_vector_file, read_vectors
 from pqfarm.vectors.rsp import response_text
 from tests.support.shared_data import shared_file
