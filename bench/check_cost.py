@@ -17,8 +17,8 @@ from pqfarm.model.results import Stage, Verdict
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.pipeline import run_job
 from pqfarm_agents.sandbox import Sandbox
-from pqfarm_cli.local_jobs import job_for
-from pqfarm_cli.selection import select
+from pqfarm_cli.arguments.selection import select
+from pqfarm_cli.local.jobs import job_for
 
 WHAT, TARGET = "ml-kem-768/ref", "virtual-stm32f4discovery"
 

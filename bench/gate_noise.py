@@ -22,9 +22,9 @@ from pqfarm.model.implementations import Implementation
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.results import Effort
 from pqfarm.model.sources import SourceTree
-from pqfarm_cli.gating.local import compare_locally
-from pqfarm_cli.local_jobs import checked_sandbox
-from pqfarm_cli.selection import Selected, select
+from pqfarm_cli.arguments.selection import Selected, select
+from pqfarm_cli.gate.local import compare_locally
+from pqfarm_cli.local.jobs import checked_sandbox
 
 _SLOWDOWN_PERCENT = 5
 _PLANT_AFTER = b"    encapsulate(ciphertext, shared_secret, ek, ek_hash, message);\n"

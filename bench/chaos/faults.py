@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from bench.chaos.network import Link
 from bench.lab.farm import Farm, kill, signal_family, wait_until
-from pqfarm_cli.local_farm.child import Child
+from pqfarm_cli.farm.child import Child
 
 PORT = 8000
 _EVERY_LINK = "0.0.0.0"  # Of the run's own namespace.

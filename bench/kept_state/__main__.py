@@ -16,8 +16,8 @@ from pqfarm.model.sources import SourceTree
 from pqfarm_agents.comparison.base import LogOnly
 from pqfarm_agents.pipeline import run_job
 from pqfarm_agents.sandbox import Sandbox
-from pqfarm_cli.local_jobs import job_for
-from pqfarm_cli.selection import select
+from pqfarm_cli.arguments.selection import select
+from pqfarm_cli.local.jobs import job_for
 
 SCHEME = "ml-kem-768"
 EDITS: dict[str, edits.Edit] = {

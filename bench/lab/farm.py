@@ -24,11 +24,11 @@ from pqfarm.catalogue.schemes import find_scheme
 from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import JobOptions
 from pqfarm.wire.submissions import SubmissionRequest, SubmittedImplementation
-from pqfarm_cli.client import Client
-from pqfarm_cli.local_farm.child import Child
-from pqfarm_cli.local_farm.loopback import HOST
-from pqfarm_cli.local_farm.postgres import Postgres
-from pqfarm_cli.local_farm.redis_server import RedisServer
+from pqfarm_cli.farm.child import Child
+from pqfarm_cli.farm.loopback import HOST
+from pqfarm_cli.farm.postgres import Postgres
+from pqfarm_cli.farm.redis_server import RedisServer
+from pqfarm_cli.remote.client import Client
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.migrate import migrate
 from pqfarm_orchestrator.tokens.service import Scope, issue_token

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from fastapi.testclient import TestClient
 from sqlalchemy import func, select
 
-from pqfarm_cli.local_farm.postgres import Postgres
+from pqfarm_cli.farm.postgres import Postgres
 from pqfarm_orchestrator.app import create_app
 from pqfarm_orchestrator.results.tables import MeasurementRow
 from pqfarm_orchestrator.settings import Settings

@@ -7,7 +7,7 @@ from bench.lab.farm import Farm, Services, batch, empty_farm, wait_until
 from bench.overhead.outcome import Outcome
 from pqfarm.model.jobs import JobOptions
 from pqfarm.wire.lab import LabStatus
-from pqfarm_cli.client import Client
+from pqfarm_cli.remote.client import Client
 
 _BATCH = 8
 

@@ -11,7 +11,7 @@ import typer
 
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_cli import commands
-from pqfarm_cli.output import console
+from pqfarm_cli.output.terminal import console
 
 _BAD_INPUT = 2
 _FARM_ERROR = 3

@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from pqfarm_cli.local_farm.postgres import Postgres
-from pqfarm_cli.local_farm.redis_server import RedisServer
+from pqfarm_cli.farm.postgres import Postgres
+from pqfarm_cli.farm.redis_server import RedisServer
 
 _database_numbers = itertools.count()
 

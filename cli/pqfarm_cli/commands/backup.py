@@ -10,7 +10,7 @@ import typer
 
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_cli.local_farm.reaching import Data, farm_database
-from pqfarm_cli.output import console
+from pqfarm_cli.output.terminal import console
 from pqfarm_orchestrator.upkeep.backups import Manifest, back_up
 
 

@@ -12,10 +12,10 @@ from pqfarm.wire.lab import BoardStatus, Cause, HealthCheck, LabStatus, Step
 from pqfarm_agents.health.recovery import examine
 from pqfarm_agents.inventory import discovery, usb
 from pqfarm_agents.inventory.board_file import read_boards, require_distinct
-from pqfarm_cli import options
-from pqfarm_cli.client import Client
-from pqfarm_cli.local_jobs import checked_sandbox
-from pqfarm_cli.output import console, plain, standard_output
+from pqfarm_cli.arguments import options
+from pqfarm_cli.local.jobs import checked_sandbox
+from pqfarm_cli.output.terminal import console, plain, standard_output
+from pqfarm_cli.remote.client import Client
 
 boards = typer.Typer(no_args_is_help=True, help="Find, check, list and drain boards.")
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A board's name, or AGENT/NAME.")]

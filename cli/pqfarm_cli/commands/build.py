@@ -12,10 +12,10 @@ from pqfarm.model.results import Verdict, overall_verdict
 from pqfarm_agents.build import builder
 from pqfarm_agents.outcomes import Failed, Skipped
 from pqfarm_agents.sandbox import Sandbox
-from pqfarm_cli import options
-from pqfarm_cli.local_jobs import checked_sandbox
-from pqfarm_cli.output import console, plain
-from pqfarm_cli.selection import Selected, select
+from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments.selection import Selected, select
+from pqfarm_cli.local.jobs import checked_sandbox
+from pqfarm_cli.output.terminal import console, plain
 
 
 def build(

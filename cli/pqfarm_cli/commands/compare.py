@@ -16,14 +16,14 @@ from pqfarm.reports.baselines import ComparisonReport, require_among, under_base
 from pqfarm.reports.charts import comparisons_chart
 from pqfarm.reports.comparison import SideBySide, times
 from pqfarm.reports.comparison_text import ComparisonFormat, export_comparison, grids, notes
-from pqfarm_cli import build_options, options
-from pqfarm_cli.batches import run_batch
-from pqfarm_cli.figure_files import read_report
-from pqfarm_cli.journal import Journal
-from pqfarm_cli.local_jobs import checked_sandbox, run_locally
-from pqfarm_cli.output import console, grid_table, plain, print_findings, standard_output
-from pqfarm_cli.selection import Selected, origin, select
-from pqfarm_cli.side_by_side import retimed_in_turns
+from pqfarm_cli.arguments import build_options, options
+from pqfarm_cli.arguments.figure_files import read_report
+from pqfarm_cli.arguments.selection import Selected, origin, select
+from pqfarm_cli.local.batches import run_batch
+from pqfarm_cli.local.jobs import checked_sandbox, run_locally
+from pqfarm_cli.local.result_cache import Journal
+from pqfarm_cli.local.side_by_side import retimed_in_turns
+from pqfarm_cli.output.terminal import console, grid_table, plain, print_findings, standard_output
 
 _BAR_WIDTH = 40
 

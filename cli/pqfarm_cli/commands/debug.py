@@ -18,10 +18,10 @@ from pqfarm_agents.debugging import debug_board, gdb_commands
 from pqfarm_agents.outcomes import Failed, Skipped
 from pqfarm_agents.protocol.messages import Program
 from pqfarm_agents.sandbox import INSIDE
-from pqfarm_cli import options
-from pqfarm_cli.local_jobs import checked_sandbox
-from pqfarm_cli.one_build import DEFAULT_BOARD, VirtualBoard, select_one, virtual_board
-from pqfarm_cli.output import console, plain
+from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments.one_build import DEFAULT_BOARD, VirtualBoard, select_one, virtual_board
+from pqfarm_cli.local.jobs import checked_sandbox
+from pqfarm_cli.output.terminal import console, plain
 
 
 def debug(

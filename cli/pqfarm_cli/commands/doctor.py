@@ -7,9 +7,9 @@ from rich.text import Text
 from pqfarm.model.base import Model
 from pqfarm.model.results import Verdict
 from pqfarm_agents.cores import counter_advice
-from pqfarm_cli import options
-from pqfarm_cli.checkup import Check, check_machine, remedies
-from pqfarm_cli.output import plain, standard_output
+from pqfarm_cli.arguments import options
+from pqfarm_cli.local.checkup import Check, check_machine, remedies
+from pqfarm_cli.output.terminal import plain, standard_output
 
 
 class Diagnosis(Model):

@@ -10,8 +10,8 @@ from pqfarm.model.errors import BadInput
 from pqfarm.reports import exports
 from pqfarm.reports.exports import Format
 from pqfarm.reports.table import Table
-from pqfarm_cli.client import Client
-from pqfarm_cli.figure_files import read_figures
+from pqfarm_cli.arguments.figure_files import read_figures
+from pqfarm_cli.remote.client import Client
 
 
 def export(

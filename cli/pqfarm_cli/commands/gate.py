@@ -13,16 +13,16 @@ from pqfarm.gate.thresholds import read_thresholds
 from pqfarm.intake.project_file import gate_table
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions, Via
-from pqfarm_cli import options
-from pqfarm_cli.client import Client
-from pqfarm_cli.gating.bases import read_base
-from pqfarm_cli.gating.head import Head
-from pqfarm_cli.gating.local import compare_locally
+from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments.selection import select
+from pqfarm_cli.gate.bases import read_base
+from pqfarm_cli.gate.head import Head
+from pqfarm_cli.gate.local import compare_locally
+from pqfarm_cli.gate.remote import FarmGate, targets_of
 from pqfarm_cli.gating.project import ProjectGate
-from pqfarm_cli.gating.remote import FarmGate, targets_of
-from pqfarm_cli.gating.reports import print_gate_report, write_report
-from pqfarm_cli.local_jobs import checked_sandbox
-from pqfarm_cli.selection import select
+from pqfarm_cli.local.jobs import checked_sandbox
+from pqfarm_cli.output.gate_reports import print_gate_report, write_report
+from pqfarm_cli.remote.client import Client
 
 _Base = Annotated[
     str | None,

@@ -16,13 +16,13 @@ from pqfarm.model.results import Report
 from pqfarm.wire.lab import own_version
 from pqfarm.wire.submissions import Submission
 from pqfarm_agents.cache import key_of
-from pqfarm_cli import options
-from pqfarm_cli.client import Client, OverQuota
-from pqfarm_cli.journal import Journal
-from pqfarm_cli.output import console, plain, print_report, standard_output
-from pqfarm_cli.selection import Selected, inspect, narrowed, origin, selected_from
-from pqfarm_cli.sending import send
-from pqfarm_cli.waiting import wait_for
+from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments.selection import Selected, inspect, narrowed, origin, selected_from
+from pqfarm_cli.local.result_cache import Journal
+from pqfarm_cli.output.terminal import console, plain, print_report, standard_output
+from pqfarm_cli.remote.client import Client, OverQuota
+from pqfarm_cli.remote.sending import send
+from pqfarm_cli.remote.waiting import wait_for
 
 _BULK_PRIORITY = -10
 

@@ -14,10 +14,10 @@ from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.results import JobResult, Report
 from pqfarm.vectors.files import read_vector_file
 from pqfarm_agents.vector_job import run_vector_job
-from pqfarm_cli import options
-from pqfarm_cli.local_jobs import checked_sandbox, job_for, stage_line
-from pqfarm_cli.output import console, plain, print_report
-from pqfarm_cli.selection import select
+from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments.selection import select
+from pqfarm_cli.local.jobs import checked_sandbox, job_for, stage_line
+from pqfarm_cli.output.terminal import console, plain, print_report
 
 
 def kat(

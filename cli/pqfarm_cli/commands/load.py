@@ -10,8 +10,8 @@ from pqfarm.model.base import describe_invalid
 from pqfarm.model.errors import BadInput
 from pqfarm.reports.pqm4_reader import read_pqm4_table
 from pqfarm.reports.table import PublishedFigures
-from pqfarm_cli.client import Client
-from pqfarm_cli.figure_files import read_limited
+from pqfarm_cli.arguments.figure_files import read_limited
+from pqfarm_cli.remote.client import Client
 
 
 def load(

@@ -8,9 +8,9 @@ import typer
 
 from pqfarm.reports.nights import night_as_markdown
 from pqfarm.wire.nights import NightReport, Status
-from pqfarm_cli.client import Client, Unavailable
-from pqfarm_cli.options import AsJson
-from pqfarm_cli.output import console
+from pqfarm_cli.arguments.options import AsJson
+from pqfarm_cli.output.terminal import console
+from pqfarm_cli.remote.client import Client, Unavailable
 
 _POLL_SECONDS = 1
 

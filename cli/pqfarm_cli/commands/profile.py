@@ -20,12 +20,12 @@ from pqfarm_agents.observers.attribution import Attribution
 from pqfarm_agents.pipeline import Job
 from pqfarm_agents.sandbox import Sandbox
 from pqfarm_agents.stages.ledger import JobEnded
-from pqfarm_cli import options
-from pqfarm_cli.local_jobs import checked_sandbox, job_for, stage_line
-from pqfarm_cli.one_build import DEFAULT_BOARD, VirtualBoard, select_one, virtual_board
-from pqfarm_cli.output import print_report
-from pqfarm_cli.profile_output import print_function, print_profile
-from pqfarm_cli.selection import Selected
+from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments.one_build import DEFAULT_BOARD, VirtualBoard, select_one, virtual_board
+from pqfarm_cli.arguments.selection import Selected
+from pqfarm_cli.local.jobs import checked_sandbox, job_for, stage_line
+from pqfarm_cli.output.profiles import print_function, print_profile
+from pqfarm_cli.output.terminal import print_report
 
 _Attributions = dict[Operation, Attribution]
 

@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 from pqfarm.model.jobs import JobOptions, Via
-from pqfarm_cli import build_options, options
-from pqfarm_cli.batches import run_batch
-from pqfarm_cli.journal import Journal
-from pqfarm_cli.local_jobs import checked_sandbox, run_locally
-from pqfarm_cli.output import print_report
-from pqfarm_cli.selection import origin, select
+from pqfarm_cli.arguments import build_options, options
+from pqfarm_cli.arguments.selection import origin, select
+from pqfarm_cli.local.batches import run_batch
+from pqfarm_cli.local.jobs import checked_sandbox, run_locally
+from pqfarm_cli.local.result_cache import Journal
+from pqfarm_cli.output.terminal import print_report
 
 
 def run(

@@ -6,8 +6,8 @@ from rich import box
 from rich.table import Table
 
 from pqfarm.catalogue.schemes import catalogue
-from pqfarm_cli.options import AsJson
-from pqfarm_cli.output import standard_output
+from pqfarm_cli.arguments.options import AsJson
+from pqfarm_cli.output.terminal import standard_output
 
 
 def schemes(as_json: AsJson = False) -> None:

@@ -5,13 +5,13 @@ from typing import Annotated
 import typer
 
 from pqfarm.model.jobs import JobOptions
-from pqfarm_cli import build_options, options
-from pqfarm_cli.client import Client
-from pqfarm_cli.narration import describe
-from pqfarm_cli.output import console, plain, print_report, standard_output
-from pqfarm_cli.selection import select
-from pqfarm_cli.sending import request_for
-from pqfarm_cli.waiting import wait_for
+from pqfarm_cli.arguments import build_options, options
+from pqfarm_cli.arguments.selection import select
+from pqfarm_cli.output.terminal import console, plain, print_report, standard_output
+from pqfarm_cli.remote.client import Client
+from pqfarm_cli.remote.narration import describe
+from pqfarm_cli.remote.sending import request_for
+from pqfarm_cli.remote.waiting import wait_for
 
 
 def submit(

@@ -13,15 +13,15 @@ import typer
 from pqfarm.model.errors import BadInput
 from pqfarm.model.results import Report
 from pqfarm.wire.submissions import Submission
-from pqfarm_cli import options
-from pqfarm_cli.checkup import require_working_machine
-from pqfarm_cli.local_farm import first_jobs
-from pqfarm_cli.local_farm.data_folder import DataFolder, default_data_folder
-from pqfarm_cli.local_farm.farm import DEFAULT_PORT, LocalFarm, running_farm
-from pqfarm_cli.local_farm.record import ADMIN, password_link
-from pqfarm_cli.local_farm.stop_signals import Stopped
-from pqfarm_cli.output import console, plain, print_report, standard_output
-from pqfarm_cli.waiting import StillWaiting, wait_for
+from pqfarm_cli.arguments import options
+from pqfarm_cli.farm import first_jobs
+from pqfarm_cli.farm.data_folder import DataFolder, default_data_folder
+from pqfarm_cli.farm.record import ADMIN, password_link
+from pqfarm_cli.farm.startup import DEFAULT_PORT, LocalFarm, running_farm
+from pqfarm_cli.farm.stop_signals import Stopped
+from pqfarm_cli.local.checkup import require_working_machine
+from pqfarm_cli.output.terminal import console, plain, print_report, standard_output
+from pqfarm_cli.remote.waiting import StillWaiting, wait_for
 
 _SECONDS_A_JOB = 300
 _TEND_SECONDS = 0.5

@@ -15,9 +15,9 @@ from pqfarm.model.base import describe_invalid
 from pqfarm.model.errors import BadInput
 from pqfarm.vectors.files import read_contents
 from pqfarm.wire.vector_sets import NewVectorSet, StoredVectorSet, StoredVectorSets
-from pqfarm_cli import options
-from pqfarm_cli.client import Client
-from pqfarm_cli.output import console, plain, standard_output
+from pqfarm_cli.arguments import options
+from pqfarm_cli.output.terminal import console, plain, standard_output
+from pqfarm_cli.remote.client import Client
 
 vectors = typer.Typer(
     help="Keep vectors that every job of a scheme must pass, on the farm at PQFARM_URL.",

@@ -16,14 +16,14 @@ from pqfarm.gate.projects import Commit, Project, ProjectSettings
 from pqfarm.model.base import Slug
 from pqfarm.model.errors import BadInput
 from pqfarm.wire.submissions import Submission, SubmissionRequest
-from pqfarm_cli.client import Client, Missing
-from pqfarm_cli.gating.bases import at_commit, named
-from pqfarm_cli.gating.head import Head
-from pqfarm_cli.gating.paths import with_paths
-from pqfarm_cli.gating.remote import FarmGate
-from pqfarm_cli.output import console, plain
-from pqfarm_cli.sending import upload
-from pqfarm_cli.waiting import wait_for
+from pqfarm_cli.gate.bases import at_commit, named
+from pqfarm_cli.gate.head import Head
+from pqfarm_cli.gate.paths import with_paths
+from pqfarm_cli.gate.remote import FarmGate
+from pqfarm_cli.output.terminal import console, plain
+from pqfarm_cli.remote.client import Client, Missing
+from pqfarm_cli.remote.sending import upload
+from pqfarm_cli.remote.waiting import wait_for
 
 
 class ProjectGate:

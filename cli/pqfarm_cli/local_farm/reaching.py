@@ -11,9 +11,9 @@ import typer
 from sqlalchemy.exc import DBAPIError
 
 from pqfarm.model.errors import BadInput, FarmError
-from pqfarm_cli.local_farm.data_folder import DataFolder, default_data_folder
-from pqfarm_cli.local_farm.farm import DATABASE
-from pqfarm_cli.local_farm.postgres import Postgres
+from pqfarm_cli.farm.data_folder import DataFolder, default_data_folder
+from pqfarm_cli.farm.postgres import Postgres
+from pqfarm_cli.farm.startup import DATABASE
 
 Data = Annotated[
     Path | None,

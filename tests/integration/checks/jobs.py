@@ -8,8 +8,8 @@ from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.results import JobResult
 from pqfarm_agents.pipeline import run_job
 from pqfarm_agents.sandbox import Sandbox
-from pqfarm_cli.local_jobs import job_for
-from pqfarm_cli.selection import select
+from pqfarm_cli.arguments.selection import select
+from pqfarm_cli.local.jobs import job_for
 
 
 @dataclass

@@ -12,7 +12,7 @@ from pqfarm.catalogue.contenders import bundled_contenders
 from pqfarm.catalogue.schemes import catalogue
 from pqfarm_agents.languages import crates, npm, wheels
 from pqfarm_agents.outcomes import Failed
-from pqfarm_cli.selection import select
+from pqfarm_cli.arguments.selection import select
 from tests.integration.hosts.templates import only_finding
 
 HASH = f"--hash=sha256:{'ab' * 32}"

@@ -8,7 +8,7 @@ from pqfarm.model.jobs import USUAL_MESSAGE_LENGTHS, JobOptions
 from pqfarm.model.recipes import Language
 from pqfarm.model.results import Report
 from pqfarm.reports.builds import swept, with_best_builds
-from pqfarm_cli.build_options import with_build, with_messages
+from pqfarm_cli.arguments.build_options import with_build, with_messages
 from tests.integration.hosts.templates import only_finding, run
 from tests.support.runs import BOARD, HOST, Copy, pqfarm
 

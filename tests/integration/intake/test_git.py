@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from pqfarm.model.errors import BadInput
-from pqfarm_cli.selection import select
+from pqfarm_cli.arguments.selection import select
 from tests.support.runs import HOST, pqfarm
 
 

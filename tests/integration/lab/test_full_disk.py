@@ -11,7 +11,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from pqfarm.model.sources import SourceTree
-from pqfarm_cli.local_farm.postgres import Postgres
+from pqfarm_cli.farm.postgres import Postgres
 from pqfarm_orchestrator.app import create_app
 from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.storage.migrate import migrate

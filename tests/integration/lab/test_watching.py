@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from pqfarm_cli.local_farm.redis_server import RedisServer
+from pqfarm_cli.farm.redis_server import RedisServer
 from tests.integration.lab.calls import claim_next, report
 from tests.support.samples import SAMPLES, passing_result
 

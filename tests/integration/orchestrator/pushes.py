@@ -15,9 +15,9 @@ from pqfarm.gate.steps import Steps
 from pqfarm.model.results import Comparison, PairedTiming
 from pqfarm.model.statistics import Ratio
 from pqfarm.wire.submissions import API_PREFIX
-from pqfarm_cli.client import Client
 from pqfarm_cli.commands.gate import gate
-from pqfarm_cli.waiting import wait_for
+from pqfarm_cli.remote.client import Client
+from pqfarm_cli.remote.waiting import wait_for
 from pqfarm_orchestrator.sources.service import load_file
 from tests.support.checkouts import git
 from tests.support.results import measured

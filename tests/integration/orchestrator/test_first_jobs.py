@@ -1,7 +1,7 @@
 """What `pqfarm up --all` queues."""
 
 from pqfarm.catalogue.schemes import catalogue
-from pqfarm_cli.local_farm import first_jobs
+from pqfarm_cli.farm import first_jobs
 
 
 def test_every_bundled_implementation_is_queued_quick_ones_first_behind_peoples_work(api):

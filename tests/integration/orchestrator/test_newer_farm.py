@@ -13,7 +13,7 @@ from pqfarm.model.sources import SourceTree
 from pqfarm.wire.submissions import BoardIdentity, ClaimRequest, Heartbeat
 from pqfarm_agents.worker.client import Orchestrator, Refused
 from pqfarm_agents.worker.settings import WorkerSettings
-from pqfarm_cli.client import Client, Missing
+from pqfarm_cli.remote.client import Client, Missing
 from tests.integration.orchestrator.entries import BOARD, enter
 from tests.support.samples import passing_result
 

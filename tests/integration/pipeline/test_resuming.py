@@ -11,10 +11,10 @@ from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import Compiler, JobOptions
 from pqfarm_agents import inputs
 from pqfarm_agents.build import library, toolchain
-from pqfarm_cli.batches import run_batch
-from pqfarm_cli.journal import Journal
-from pqfarm_cli.local_jobs import job_for
-from pqfarm_cli.selection import select
+from pqfarm_cli.arguments.selection import select
+from pqfarm_cli.local.batches import run_batch
+from pqfarm_cli.local.jobs import job_for
+from pqfarm_cli.local.result_cache import Journal
 from tests.support.runs import BOARD, HOST
 from tests.support.samples import passing_result
 

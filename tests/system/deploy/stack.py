@@ -15,8 +15,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from sqlalchemy import make_url
 
-from pqfarm_cli.local_farm import loopback
-from pqfarm_cli.local_farm.child import Child
+from pqfarm_cli.farm import loopback
+from pqfarm_cli.farm.child import Child
 from tests.support.runs import PQFARM, WITH_TOY_SCHEMES
 from tests.support.shared_data import CHECKOUT
 

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from pqfarm.model.errors import BadInput
-from pqfarm_cli.selection import select
+from pqfarm_cli.arguments.selection import select
 from tests.support.runs import HOST, PQFARM, pqfarm
 
 ON_THE_HOST = ("--target", HOST, "--quick", "--json")

@@ -6,8 +6,8 @@ from string import Template
 import psycopg
 import yaml
 
-from pqfarm_cli.local_farm.data_folder import DataFolder
-from pqfarm_cli.local_farm.grafana import prepare_grafana
+from pqfarm_cli.farm.data_folder import DataFolder
+from pqfarm_cli.farm.grafana import prepare_grafana
 from pqfarm_orchestrator.storage.migrate import migrate
 
 

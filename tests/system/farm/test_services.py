@@ -9,8 +9,8 @@ import redis
 import sqlalchemy
 
 from pqfarm.model.errors import FarmError
-from pqfarm_cli.local_farm.child import Child
-from pqfarm_cli.local_farm.postgres import Postgres
+from pqfarm_cli.farm.child import Child
+from pqfarm_cli.farm.postgres import Postgres
 
 
 def test_a_fresh_database_is_empty(database_url):

@@ -8,8 +8,8 @@ import pytest
 
 from pqfarm.model.errors import FarmError
 from pqfarm.model.results import Verdict
-from pqfarm_cli.local_farm import supervisor as supervising
-from pqfarm_cli.local_farm.child import Child
+from pqfarm_cli.farm import supervisor as supervising
+from pqfarm_cli.farm.child import Child
 from tests.support.farm import eventually
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pqfarm.model.errors import BadInput, FarmError
-from pqfarm_cli.output import console, plain
+from pqfarm_cli.output.terminal import console, plain
 
 _PATIENCE_SECONDS = 600
 _ADDRESS = re.compile(r"(git\+)?(https?|ssh|git|file)://|[\w.-]+@[\w.-]+:")

@@ -11,8 +11,8 @@ from pqfarm.wire.submissions import (
     SubmissionRequest,
     SubmittedImplementation,
 )
-from pqfarm_cli.client import Client
-from pqfarm_cli.selection import Selected
+from pqfarm_cli.arguments.selection import Selected
+from pqfarm_cli.remote.client import Client
 
 
 def send(

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pqfarm.model.errors import FarmError
 from pqfarm.model.results import Report
 from pqfarm.wire.submissions import JobState, Submission
-from pqfarm_cli.client import Client, Unavailable
-from pqfarm_cli.narration import Narrator, activity, describe
-from pqfarm_cli.output import console
+from pqfarm_cli.output.terminal import console
+from pqfarm_cli.remote.client import Client, Unavailable
+from pqfarm_cli.remote.narration import Narrator, activity, describe
 
 _POLL_SECONDS = 0.4
 _POLL_SECONDS_A_JOB = 0.01  # Each answer carries every sample of every job.

@@ -11,8 +11,8 @@ from pqfarm.model.statistics import summarise
 from pqfarm_agents.comparison.round_robin import Samples, time_in_turns
 from pqfarm_agents.outcomes import Failed
 from pqfarm_agents.sandbox import Sandbox
-from pqfarm_cli.output import console, plain
-from pqfarm_cli.selection import Selected
+from pqfarm_cli.arguments.selection import Selected
+from pqfarm_cli.output.terminal import console, plain
 
 
 def retimed_in_turns(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from pqfarm.model.errors import FarmError
-from pqfarm_cli.local_farm.child import Child
+from pqfarm_cli.farm.child import Child
 
 _MAX_RESTARTS_A_MINUTE = 5
 _PAUSES_SECONDS = (0, 1, 5, 15, 60, 300)

@@ -10,7 +10,7 @@ from rich.text import Text
 from pqfarm.gate import wording
 from pqfarm.gate.judging import GateReport, Judgement, Outcome
 from pqfarm.model.errors import BadInput
-from pqfarm_cli.output import VERDICT_STYLES, plain, standard_output
+from pqfarm_cli.output.terminal import VERDICT_STYLES, plain, standard_output
 
 _MARK_STYLES = {"regression": "bold red", "improvement": "green", "accepted": "yellow"}
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from pqfarm.catalogue.schemes import catalogue
 from pqfarm.gate.matching import Named, require_a_match
 from pqfarm.model.errors import BadInput
-from pqfarm_cli.gating.repository import Repository
-from pqfarm_cli.git_sources import is_git_url
-from pqfarm_cli.output import console, plain
-from pqfarm_cli.selection import Selected, at_git_ref, select
+from pqfarm_cli.arguments.git_sources import is_git_url
+from pqfarm_cli.arguments.selection import Selected, at_git_ref, select
+from pqfarm_cli.gate.repository import Repository
+from pqfarm_cli.output.terminal import console, plain
 
 _FORK_POINT = re.compile(r"(.+)\.\.\.(?:HEAD)?")
 _SUBMISSION = re.compile(r"(?:#|https?://\S+/submissions/)?([1-9][0-9]{0,17})/?")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from pqfarm.model.errors import BadInput
-from pqfarm_cli.gating.repository import Repository
-from pqfarm_cli.git_sources import as_it_was
-from pqfarm_cli.output import console, plain
+from pqfarm_cli.arguments.git_sources import as_it_was
+from pqfarm_cli.gate.repository import Repository
+from pqfarm_cli.output.terminal import console, plain
 
 _FILES_NAMED = 3
 

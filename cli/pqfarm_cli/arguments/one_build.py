@@ -6,7 +6,7 @@ import typer
 
 from pqfarm.catalogue.targets import Driver, Target, find_target, targets
 from pqfarm.model.errors import BadInput
-from pqfarm_cli.selection import Selected, select
+from pqfarm_cli.arguments.selection import Selected, select
 
 DEFAULT_BOARD = "virtual-stm32f4discovery"
 

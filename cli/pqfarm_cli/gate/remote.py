@@ -9,12 +9,12 @@ from pqfarm.gate.projects import GateRequest
 from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.jobs import JobOptions
 from pqfarm.wire.submissions import Submission, SubmissionRequest
-from pqfarm_cli.client import Client
-from pqfarm_cli.gating.bases import named
-from pqfarm_cli.output import console, plain
-from pqfarm_cli.selection import Selected
-from pqfarm_cli.sending import request_for
-from pqfarm_cli.waiting import wait_for
+from pqfarm_cli.arguments.selection import Selected
+from pqfarm_cli.gate.bases import named
+from pqfarm_cli.output.terminal import console, plain
+from pqfarm_cli.remote.client import Client
+from pqfarm_cli.remote.sending import request_for
+from pqfarm_cli.remote.waiting import wait_for
 
 
 @dataclass(frozen=True)

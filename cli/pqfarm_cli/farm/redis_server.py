@@ -7,9 +7,9 @@ from pathlib import Path
 import redis
 
 from pqfarm.model.errors import FarmError
-from pqfarm_cli.local_farm.child import Child
-from pqfarm_cli.local_farm.loopback import HOST, start_server
-from pqfarm_cli.local_farm.private_files import write_private
+from pqfarm_cli.farm.child import Child
+from pqfarm_cli.farm.loopback import HOST, start_server
+from pqfarm_cli.farm.private_files import write_private
 
 
 class RedisServer:

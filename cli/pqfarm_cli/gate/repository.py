@@ -12,7 +12,7 @@ from pqfarm.gate.commits import MAX_ANCESTORS
 from pqfarm.gate.projects import MAX_SUBJECT, Commit
 from pqfarm.model.base import describe_invalid
 from pqfarm.model.errors import BadInput
-from pqfarm_cli.git_sources import git
+from pqfarm_cli.arguments.git_sources import git
 
 # CI checks out a commit and not a branch, and says here which it was.
 _BRANCH_VARIABLES = ("GITHUB_HEAD_REF", "GITHUB_REF_NAME", "CI_COMMIT_REF_NAME")

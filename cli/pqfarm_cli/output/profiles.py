@@ -9,7 +9,7 @@ from rich.text import Text
 
 from pqfarm.model.profiles import LineCycles, Profile
 from pqfarm.model.sources import SourceTree
-from pqfarm_cli.output import plain, standard_output
+from pqfarm_cli.output.terminal import plain, standard_output
 
 _FUNCTIONS = 15
 _LINES = 10

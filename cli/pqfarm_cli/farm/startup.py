@@ -10,15 +10,15 @@ from functools import partial
 
 from pqfarm.catalogue.targets import DEFAULT_TARGETS, HOST_TARGET
 from pqfarm.model.errors import BadInput
-from pqfarm_cli.client import Client
-from pqfarm_cli.local_farm import loopback, programs
-from pqfarm_cli.local_farm.data_folder import DataFolder
-from pqfarm_cli.local_farm.grafana import prepare_grafana
-from pqfarm_cli.local_farm.postgres import Postgres
-from pqfarm_cli.local_farm.record import agent_token, prepare_record
-from pqfarm_cli.local_farm.redis_server import RedisServer
-from pqfarm_cli.local_farm.stop_signals import stoppable
-from pqfarm_cli.local_farm.supervisor import Supervisor
+from pqfarm_cli.farm import loopback, programs
+from pqfarm_cli.farm.data_folder import DataFolder
+from pqfarm_cli.farm.grafana import prepare_grafana
+from pqfarm_cli.farm.postgres import Postgres
+from pqfarm_cli.farm.record import agent_token, prepare_record
+from pqfarm_cli.farm.redis_server import RedisServer
+from pqfarm_cli.farm.stop_signals import stoppable
+from pqfarm_cli.farm.supervisor import Supervisor
+from pqfarm_cli.remote.client import Client
 
 DEFAULT_PORT = 8000
 DATABASE = "pqfarm"

@@ -19,10 +19,10 @@ from pqfarm_agents.cache import key_of
 from pqfarm_agents.inputs import inputs_hash
 from pqfarm_agents.languages.choice import library_for
 from pqfarm_agents.outcomes import Failed, Skipped
-from pqfarm_cli.journal import Journal
-from pqfarm_cli.local_jobs import job_for
-from pqfarm_cli.output import console, plain
-from pqfarm_cli.selection import Selected
+from pqfarm_cli.arguments.selection import Selected
+from pqfarm_cli.local.jobs import job_for
+from pqfarm_cli.local.result_cache import Journal
+from pqfarm_cli.output.terminal import console, plain
 
 RunOne = Callable[[Selected, Board, JobOptions], JobResult]
 

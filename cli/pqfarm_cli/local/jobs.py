@@ -10,9 +10,9 @@ from pqfarm.model.results import JobResult, Stage, Verdict
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.pipeline import run_job
 from pqfarm_agents.sandbox import Sandbox
-from pqfarm_cli import quick_results
-from pqfarm_cli.output import VERDICT_STYLES, console, plain
-from pqfarm_cli.selection import Selected
+from pqfarm_cli.arguments.selection import Selected
+from pqfarm_cli.local import quick_results
+from pqfarm_cli.output.terminal import VERDICT_STYLES, console, plain
 
 
 def checked_sandbox(no_sandbox: bool) -> Sandbox:

@@ -7,9 +7,9 @@ from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.results import JobResult
 from pqfarm_agents.sandbox import Sandbox
-from pqfarm_cli.gating.bases import named
-from pqfarm_cli.local_jobs import job_for, run_spec
-from pqfarm_cli.selection import Selected
+from pqfarm_cli.arguments.selection import Selected
+from pqfarm_cli.gate.bases import named
+from pqfarm_cli.local.jobs import job_for, run_spec
 
 
 def compare_locally(

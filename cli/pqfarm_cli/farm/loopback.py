@@ -5,7 +5,7 @@ import socket
 from collections.abc import Callable
 
 from pqfarm.model.errors import BadInput, FarmError
-from pqfarm_cli.local_farm.child import Child
+from pqfarm_cli.farm.child import Child
 
 HOST = "127.0.0.1"
 _TRIES = 3

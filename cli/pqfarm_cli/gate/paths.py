@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from pqfarm.intake.upload import tidy_name
 from pqfarm.wire.submissions import SubmittedImplementation
-from pqfarm_cli.gating.repository import Repository
-from pqfarm_cli.git_sources import git
-from pqfarm_cli.selection import Selected
+from pqfarm_cli.arguments.git_sources import git
+from pqfarm_cli.arguments.selection import Selected
+from pqfarm_cli.gate.repository import Repository
 
 
 def with_paths(

@@ -17,8 +17,8 @@ from pqfarm.model.implementations import Implementation
 from pqfarm.model.recipes import RECIPE_FILE
 from pqfarm.model.schemes import Scheme
 from pqfarm.model.sources import SourceTree
-from pqfarm_cli import git_sources
-from pqfarm_cli.output import console, plain
+from pqfarm_cli.arguments import git_sources
+from pqfarm_cli.output.terminal import console, plain
 
 _Item = TypeVar("_Item")
 

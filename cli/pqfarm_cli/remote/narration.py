@@ -4,8 +4,8 @@ from rich.text import Text
 
 from pqfarm.model.results import Verdict
 from pqfarm.wire.submissions import Job, JobState, Submission
-from pqfarm_cli.client import Client
-from pqfarm_cli.output import VERDICT_STYLES, console, plain
+from pqfarm_cli.output.terminal import VERDICT_STYLES, console, plain
+from pqfarm_cli.remote.client import Client
 
 
 class Narrator:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pqfarm_cli.local_farm.child import Child
-from pqfarm_cli.local_farm.loopback import HOST
+from pqfarm_cli.farm.child import Child
+from pqfarm_cli.farm.loopback import HOST
 
 _CREDENTIALS = ("PQFARM_DATABASE_URL", "PQFARM_TOKEN")
 

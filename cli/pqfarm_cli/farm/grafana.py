@@ -10,9 +10,9 @@ from pathlib import Path
 from sqlalchemy import make_url
 
 from pqfarm.catalogue import paths
-from pqfarm_cli.local_farm import loopback
-from pqfarm_cli.local_farm.child import Child
-from pqfarm_cli.local_farm.data_folder import DataFolder
+from pqfarm_cli.farm import loopback
+from pqfarm_cli.farm.child import Child
+from pqfarm_cli.farm.data_folder import DataFolder
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.grafana_roles import Audience, admit_grafana
 

@@ -6,8 +6,8 @@ from contextlib import closing, suppress
 from sqlalchemy.exc import SQLAlchemyError
 
 from pqfarm.model.errors import FarmError
-from pqfarm_cli.local_farm.data_folder import DataFolder
-from pqfarm_cli.local_farm.private_files import write_private
+from pqfarm_cli.farm.data_folder import DataFolder
+from pqfarm_cli.farm.private_files import write_private
 from pqfarm_orchestrator.accounts.invitations import invite_to_set_password
 from pqfarm_orchestrator.accounts.people import find_user
 from pqfarm_orchestrator.refusals import Unauthenticated
