@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from pqfarm_orchestrator.storage.schema import metadata
+from pqfarm_orchestrator.storage.tables.schema import metadata
 
 context.configure(
     connection=context.config.attributes["connection"],

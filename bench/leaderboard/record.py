@@ -14,12 +14,12 @@ from pqfarm.model.results import BuildRecord, CodeSize, JobResult, OperationFigu
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.statistics import summarise
 from pqfarm.wire.submissions import JobState
-from pqfarm_orchestrator.accounts.people import create_user
 from pqfarm_orchestrator.accounts.tables import Role
-from pqfarm_orchestrator.results.service import record_result
-from pqfarm_orchestrator.scheduling.turns import queue_jobs
-from pqfarm_orchestrator.sources.service import store_source
-from pqfarm_orchestrator.storage.schema import metadata
+from pqfarm_orchestrator.identity.people import create_user
+from pqfarm_orchestrator.queue.turns import queue_jobs
+from pqfarm_orchestrator.records.results import record_result
+from pqfarm_orchestrator.records.sources import store_source
+from pqfarm_orchestrator.storage.tables.schema import metadata
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
 
 TARGETS = ("virtual-stm32f4discovery", "virtual-nucleo-l4r5zi", "x86-64")

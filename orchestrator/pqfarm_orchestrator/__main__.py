@@ -11,13 +11,13 @@ from sqlalchemy.exc import DBAPIError
 
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm.wire.logs import start_logging
-from pqfarm_orchestrator.accounts import invitations
-from pqfarm_orchestrator.accounts.people import find_user
 from pqfarm_orchestrator.accounts.tables import Role
+from pqfarm_orchestrator.identity import invitations
+from pqfarm_orchestrator.identity.people import find_user
+from pqfarm_orchestrator.identity.tokens import Scope, adopt_agent_token, issue_token
 from pqfarm_orchestrator.settings import Admissions, DatabaseSettings, QuotaSettings, Settings
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.grafana_roles import Audience, admit_grafana
-from pqfarm_orchestrator.tokens.service import Scope, adopt_agent_token, issue_token
 
 commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True)
 
@@ -86,8 +86,8 @@ def serve(
     tls_port: int = 8443,
 ) -> None:
     """Serve the API and the pages, and schedule jobs."""
-    from pqfarm_orchestrator.app import create_app
-    from pqfarm_orchestrator.serving import serve_plain, start_tls
+    from pqfarm_orchestrator.app.factory import create_app
+    from pqfarm_orchestrator.app.serving import serve_plain, start_tls
     from pqfarm_orchestrator.storage.migrate import refuse_if_newer
 
     QuotaSettings()  # A wrong one is reported now, and not to the first member who submits.

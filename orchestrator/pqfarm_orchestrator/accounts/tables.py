@@ -4,7 +4,7 @@ from enum import StrEnum
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from pqfarm_orchestrator.storage.base import Base, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
 
 
 class Role(StrEnum):

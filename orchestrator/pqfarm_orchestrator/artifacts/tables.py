@@ -1,7 +1,7 @@
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from pqfarm_orchestrator.storage.base import Base
+from pqfarm_orchestrator.storage.tables.base import Base
 
 
 class ArtifactRow(Base):

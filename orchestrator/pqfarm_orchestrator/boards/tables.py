@@ -5,7 +5,7 @@ from sqlalchemy import ARRAY, ForeignKey, Index, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pqfarm.wire.lab import Cause, Health, Step
-from pqfarm_orchestrator.storage.base import Base, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
 
 
 class BoardRow(Base):

@@ -10,8 +10,8 @@ from pqfarm.reports.ranking import Scale
 from pqfarm.reports.table import Table
 from pqfarm_orchestrator.leaderboard.entries import ranked_tables
 from pqfarm_orchestrator.leaderboard.published import published_tables
-from pqfarm_orchestrator.leaderboard.tables import EntryRow
 from pqfarm_orchestrator.refusals import NotFound
+from pqfarm_orchestrator.storage.tables.leaderboard import EntryRow
 
 
 def find_contenders(session: Session, row_ids: Sequence[str]) -> list[Contender]:

@@ -13,9 +13,14 @@ from sqlalchemy.orm import Session
 from pqfarm.catalogue.schemes import catalogue
 from pqfarm.model.results import Platform
 from pqfarm.reports.table import Origin, Row, Table
-from pqfarm_orchestrator.leaderboard.tables import STANDINGS, EntryResultRow, EntryRow, Obstacle
 from pqfarm_orchestrator.refusals import NotFound
 from pqfarm_orchestrator.results.tables import PlatformRow
+from pqfarm_orchestrator.storage.tables.leaderboard import (
+    STANDINGS,
+    EntryResultRow,
+    EntryRow,
+    Obstacle,
+)
 
 HISTORY_LENGTH = 200
 _ROWS_KEPT = 8_192

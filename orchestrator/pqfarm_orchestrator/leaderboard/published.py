@@ -9,8 +9,8 @@ from pqfarm.catalogue.targets import targets
 from pqfarm.model.errors import BadInput
 from pqfarm.model.results import Source
 from pqfarm.reports.table import Origin, PublishedFigures, Row, Table
-from pqfarm_orchestrator.leaderboard.tables import PublishedTableRow
 from pqfarm_orchestrator.refusals import NotFound
+from pqfarm_orchestrator.storage.tables.leaderboard import PublishedTableRow
 
 
 def store_published(session: Session, name: str, figures: PublishedFigures) -> Table:

@@ -7,8 +7,8 @@ from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Doubt, JobResult
 from pqfarm.wire.submissions import GIVING_WAY
 from pqfarm_orchestrator.jobs.tables import JobRow
+from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.results.tables import ResultRow
-from pqfarm_orchestrator.scheduling.turns import queue_jobs
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
 
 MAX_REPEATS = 3

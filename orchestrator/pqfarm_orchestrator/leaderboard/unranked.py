@@ -10,7 +10,7 @@ from pqfarm.model.results import Doubt, Effort, JobResult, Verdict
 from pqfarm.reports.table import byline
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.remeasuring import MAX_REPEATS, repeats_of
-from pqfarm_orchestrator.leaderboard.tables import (
+from pqfarm_orchestrator.storage.tables.leaderboard import (
     STANDINGS,
     DisqualifiedSourceRow,
     EntryResultRow,

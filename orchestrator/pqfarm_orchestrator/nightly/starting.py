@@ -17,9 +17,9 @@ from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.epochs import spec_of_today
 from pqfarm_orchestrator.nightly.settings import NightlySettings
 from pqfarm_orchestrator.nightly.subjects import Subject, published_subjects
-from pqfarm_orchestrator.nightly.tables import NightCellRow, NightRow
-from pqfarm_orchestrator.scheduling.turns import queue_jobs
-from pqfarm_orchestrator.sources.service import keep_sources
+from pqfarm_orchestrator.queue.turns import queue_jobs
+from pqfarm_orchestrator.records.sources import keep_sources
+from pqfarm_orchestrator.storage.tables.nights import NightCellRow, NightRow
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
 
 PRIORITY = -50

@@ -6,18 +6,18 @@ from fastapi import Form, Response
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.accounts import quotas
-from pqfarm_orchestrator.accounts.passwords import MIN_LENGTH
-from pqfarm_orchestrator.accounts.people import get_user, set_password
-from pqfarm_orchestrator.accounts.signing_in import check_password
 from pqfarm_orchestrator.boards.tables import BoardRow
+from pqfarm_orchestrator.identity import tokens
+from pqfarm_orchestrator.identity.passwords import MIN_LENGTH
+from pqfarm_orchestrator.identity.people import get_user, set_password
+from pqfarm_orchestrator.identity.signing_in import check_password
+from pqfarm_orchestrator.identity.tokens import Caller, Scope
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, address_of, one_line, page_router
 from pqfarm_orchestrator.pages.outcomes import Outcome, show_at
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.signing_in import signed_in
-from pqfarm_orchestrator.tokens import service as tokens
-from pqfarm_orchestrator.tokens.callers import SignedIn
-from pqfarm_orchestrator.tokens.service import Caller, Scope
+from pqfarm_orchestrator.records import quotas
+from pqfarm_orchestrator.web.callers import SignedIn
 from pqfarm_orchestrator.web.context import PathId, Transaction, farm_of
 from pqfarm_orchestrator.web.errors import explain
 

@@ -6,7 +6,7 @@ from functools import cache
 from sqlalchemy.orm import Session
 
 from pqfarm.model.results import Finding
-from pqfarm_orchestrator.sources.service import load_file
+from pqfarm_orchestrator.records.sources import load_file
 
 Excerpt = list[tuple[int, str]]
 """Lines with their numbers."""

@@ -13,9 +13,8 @@ from pqfarm.reports.comparison import Column, SideBySide
 from pqfarm.reports.comparison_text import message_grid
 from pqfarm.reports.host_times import time_grid
 from pqfarm.reports.table import Origin, Row
-from pqfarm_orchestrator.artifacts.service import list_artifacts
-from pqfarm_orchestrator.jobs import service
-from pqfarm_orchestrator.jobs.logs import read_log
+from pqfarm_orchestrator.gate.history import entry_of_submission
+from pqfarm_orchestrator.identity.visibility import may_change
 from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.best import best_known
 from pqfarm_orchestrator.leaderboard.unranked import why_unranked
@@ -23,15 +22,15 @@ from pqfarm_orchestrator.pages.excerpts import with_excerpts
 from pqfarm_orchestrator.pages.forms import page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.submissions import watch
-from pqfarm_orchestrator.projects.history import entry_of_submission
-from pqfarm_orchestrator.references import service as references
-from pqfarm_orchestrator.references.agreement import answers_elsewhere
+from pqfarm_orchestrator.queue import actions, references
+from pqfarm_orchestrator.queue import jobs as service
+from pqfarm_orchestrator.queue.submissions import describe_submission
+from pqfarm_orchestrator.records.agreement import answers_elsewhere
+from pqfarm_orchestrator.records.artifacts import list_artifacts
+from pqfarm_orchestrator.records.logs import read_log
 from pqfarm_orchestrator.references.tables import ReferenceRow
-from pqfarm_orchestrator.submissions import actions
-from pqfarm_orchestrator.submissions.service import describe_submission
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
-from pqfarm_orchestrator.submissions.visibility import may_change
-from pqfarm_orchestrator.tokens.callers import Admin, Submitter
+from pqfarm_orchestrator.web.callers import Admin, Submitter
 from pqfarm_orchestrator.web.context import PathId, QueueTransaction, Transaction
 
 router = page_router("/jobs/{job_id}")

@@ -10,12 +10,12 @@ from typing import Annotated
 from fastapi import Depends, Request, Response
 from sqlalchemy.orm import Session
 
+from pqfarm_orchestrator.identity.sealing import seal, unseal
+from pqfarm_orchestrator.identity.secrets import new_secret
+from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.pages.rendering import see_other
-from pqfarm_orchestrator.tokens.callers import Viewer
-from pqfarm_orchestrator.tokens.secrets import new_secret
-from pqfarm_orchestrator.tokens.service import Caller
+from pqfarm_orchestrator.web.callers import Viewer
 from pqfarm_orchestrator.web.context import Transaction
-from pqfarm_orchestrator.web.sealing import seal, unseal
 
 _SECRET_SHOWN_FOR = timedelta(minutes=10)
 

@@ -13,9 +13,9 @@ from pqfarm.model.labels import label_meaning, warning_labels
 from pqfarm.model.symmetric import symmetric_words
 from pqfarm.reports.flame_graph import flame_graph
 from pqfarm.reports.notes import DOUBTS
+from pqfarm_orchestrator.identity.secrets import new_secret
 from pqfarm_orchestrator.pages import wording
-from pqfarm_orchestrator.tokens.callers import Viewer
-from pqfarm_orchestrator.tokens.secrets import new_secret
+from pqfarm_orchestrator.web.callers import Viewer
 
 _FOLDER = Path(__file__).parent
 STATIC_FOLDER = _FOLDER / "static"

@@ -5,19 +5,16 @@ from sqlalchemy.orm import Session
 
 from pqfarm.model.errors import BadInput
 from pqfarm.wire.submissions import Publication, Submission
+from pqfarm_orchestrator.gate.history import entry_of_submission
+from pqfarm_orchestrator.gate.submissions import commit_of
+from pqfarm_orchestrator.identity.visibility import may_change, own_submission, visible_submission
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
-from pqfarm_orchestrator.projects.history import entry_of_submission
-from pqfarm_orchestrator.projects.submissions import commit_of
-from pqfarm_orchestrator.submissions import actions, listing
-from pqfarm_orchestrator.submissions.service import describe_submission
+from pqfarm_orchestrator.queue import actions
+from pqfarm_orchestrator.queue.submissions import describe_submission
+from pqfarm_orchestrator.records import listing
 from pqfarm_orchestrator.submissions.tables import SubmissionRow
-from pqfarm_orchestrator.submissions.visibility import (
-    may_change,
-    own_submission,
-    visible_submission,
-)
-from pqfarm_orchestrator.tokens.callers import Submitter
+from pqfarm_orchestrator.web.callers import Submitter
 from pqfarm_orchestrator.web.context import Before, PathId, QueueTransaction, Transaction
 from pqfarm_orchestrator.web.errors import explain
 

@@ -15,16 +15,16 @@ from pqfarm.intake.detected import Intake
 from pqfarm.intake.inspection import inspect_archive, inspect_files
 from pqfarm.model.errors import BadInput
 from pqfarm.model.results import Effort
-from pqfarm_orchestrator.boards.fitness import boards_by_target
 from pqfarm_orchestrator.pages.drafts import Draft
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
 from pqfarm_orchestrator.pages.outcomes import Outcome, show_at
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.submissions import watch
-from pqfarm_orchestrator.sources.uploads import accept_uploads
-from pqfarm_orchestrator.submissions.service import submit
-from pqfarm_orchestrator.tokens.callers import Submitter
+from pqfarm_orchestrator.queue.boards import boards_by_target
+from pqfarm_orchestrator.queue.submissions import submit
+from pqfarm_orchestrator.records.uploads import accept_uploads
 from pqfarm_orchestrator.web.bodies import LargeFormRoute
+from pqfarm_orchestrator.web.callers import Submitter
 from pqfarm_orchestrator.web.context import QueueTransaction, Transaction
 from pqfarm_orchestrator.web.errors import explain
 

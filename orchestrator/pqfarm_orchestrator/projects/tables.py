@@ -9,7 +9,7 @@ from pqfarm.gate.changes import Metric
 from pqfarm.gate.steps import Direction
 from pqfarm.model.schemes import Operation
 from pqfarm_orchestrator.accounts.tables import UserRow
-from pqfarm_orchestrator.storage.base import Base, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
 
 
 class ProjectRow(Base):

@@ -4,7 +4,7 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pqfarm.model.schemes import Kind
-from pqfarm_orchestrator.storage.base import Base, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import Base, Now, one_of
 
 
 class ReferenceRow(Base):

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pqfarm.model.results import Effort, Source, Verdict
 from pqfarm.model.schemes import Operation
-from pqfarm_orchestrator.storage.base import Base, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
 
 
 class PlatformRow(Base):

@@ -7,18 +7,18 @@ from functools import partial
 from threading import Event, Thread
 
 from pqfarm.model.epoch import EPOCH
-from pqfarm_orchestrator.boards.service import retire_the_long_gone
+from pqfarm_orchestrator.lab.maintenance import retire_the_long_gone
 from pqfarm_orchestrator.leaderboard.epochs import queue_for_epoch
 from pqfarm_orchestrator.nightly.closing import alert_if_missing, close_if_over
 from pqfarm_orchestrator.nightly.settings import NightlySettings
-from pqfarm_orchestrator.scheduling.broker import Broker
-from pqfarm_orchestrator.scheduling.expiry import expire_leases
-from pqfarm_orchestrator.scheduling.publishing import fill_empty_queues
-from pqfarm_orchestrator.scheduling.redis_users import RedisUsers
-from pqfarm_orchestrator.scheduling.stranded import expire_stranded_jobs
+from pqfarm_orchestrator.queue.broker import Broker
+from pqfarm_orchestrator.queue.expiry import expire_leases
+from pqfarm_orchestrator.queue.publishing import fill_empty_queues
+from pqfarm_orchestrator.queue.redis_users import RedisUsers
+from pqfarm_orchestrator.queue.stranded import expire_stranded_jobs
+from pqfarm_orchestrator.records.retention import Retention, remove_the_expired
+from pqfarm_orchestrator.records.uploads import forget_unsubmitted
 from pqfarm_orchestrator.settings import Settings
-from pqfarm_orchestrator.sources.uploads import forget_unsubmitted
-from pqfarm_orchestrator.upkeep.retention import Retention, remove_the_expired
 from pqfarm_orchestrator.web.context import Farm
 from pqfarm_orchestrator.webhooks.delivery import deliver_due
 

@@ -1,7 +1,7 @@
 from sqlalchemy import CheckConstraint, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from pqfarm_orchestrator.storage.base import Base, Now
+from pqfarm_orchestrator.storage.tables.base import Base, Now
 
 
 class BlobRow(Base):

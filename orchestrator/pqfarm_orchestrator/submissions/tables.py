@@ -4,7 +4,7 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pqfarm_orchestrator.accounts.tables import UserRow
-from pqfarm_orchestrator.storage.base import Base, Id, Now
+from pqfarm_orchestrator.storage.tables.base import Base, Id, Now
 
 
 class SubmissionRow(Base):

@@ -5,7 +5,7 @@ from sqlalchemy import CheckConstraint, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pqfarm_orchestrator.accounts.tables import UserRow
-from pqfarm_orchestrator.storage.base import Base, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
 
 
 class Scope(StrEnum):

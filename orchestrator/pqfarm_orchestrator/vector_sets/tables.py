@@ -3,7 +3,7 @@ from typing import Any
 from sqlalchemy import ARRAY, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from pqfarm_orchestrator.storage.base import Base, Now
+from pqfarm_orchestrator.storage.tables.base import Base, Now
 
 
 class VectorSetRow(Base):

@@ -14,7 +14,7 @@ from pqfarm.model import sources
 from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.pages.wording import binary_size
 from pqfarm_orchestrator.refusals import Forbidden, TooLarge
-from pqfarm_orchestrator.tokens.callers import identify
+from pqfarm_orchestrator.web.callers import identify
 from pqfarm_orchestrator.web.idempotency import handle_once
 
 

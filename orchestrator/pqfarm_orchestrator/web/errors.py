@@ -21,7 +21,7 @@ from pqfarm.model.errors import BadInput
 from pqfarm.wire.submissions import API_PREFIX
 from pqfarm_orchestrator.pages.rendering import Renderer
 from pqfarm_orchestrator.refusals import Refusal
-from pqfarm_orchestrator.tokens.callers import viewer_of
+from pqfarm_orchestrator.web.callers import viewer_of
 
 _log = logging.getLogger(__name__)
 _MAX_DETAIL = 1_000

@@ -18,9 +18,9 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 from starlette.datastructures import FormData, UploadFile
 
-from pqfarm_orchestrator.tokens.secrets import hash_secret
+from pqfarm_orchestrator.identity.sealing import seal, unseal
+from pqfarm_orchestrator.identity.secrets import hash_secret
 from pqfarm_orchestrator.web.context import outer_transaction
-from pqfarm_orchestrator.web.sealing import seal, unseal
 
 _LIFETIME = timedelta(days=1)
 

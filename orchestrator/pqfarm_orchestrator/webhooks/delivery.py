@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 
 from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.storage.database import Database
+from pqfarm_orchestrator.storage.tables.deliveries import DeliveryRow
 from pqfarm_orchestrator.webhooks.addresses import allowed_addresses
-from pqfarm_orchestrator.webhooks.tables import DeliveryRow
 
 MAX_TRIES = 12
 _FIRST_PAUSE = timedelta(seconds=30)

@@ -6,8 +6,8 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from pqfarm.model.base import Model
+from pqfarm_orchestrator.storage.tables.deliveries import DeliveryRow
 from pqfarm_orchestrator.webhooks.settings import WebhookSettings
-from pqfarm_orchestrator.webhooks.tables import DeliveryRow
 
 
 def announce(

@@ -12,7 +12,7 @@ from fastapi.testclient import TestClient
 
 from pqfarm.model.sources import SourceTree
 from pqfarm_cli.farm.postgres import Postgres
-from pqfarm_orchestrator.app import create_app
+from pqfarm_orchestrator.app.factory import create_app
 from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.storage.migrate import migrate
 from tests.integration.lab.calls import claim_next

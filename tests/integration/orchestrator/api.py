@@ -8,9 +8,9 @@ from sqlalchemy import text
 
 from pqfarm.model.sources import SourceTree
 from pqfarm.wire.submissions import Job, Lease
-from pqfarm_orchestrator.accounts.browser_sessions import COOKIE, open_session
-from pqfarm_orchestrator.accounts.people import find_user
-from pqfarm_orchestrator.tokens.service import Scope, issue_token
+from pqfarm_orchestrator.identity.browser_sessions import COOKIE, open_session
+from pqfarm_orchestrator.identity.people import find_user
+from pqfarm_orchestrator.identity.tokens import Scope, issue_token
 
 
 class Browser(TestClient):

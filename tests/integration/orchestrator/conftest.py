@@ -6,10 +6,10 @@ from fastapi.testclient import TestClient
 from sqlalchemy import text
 from uvicorn import Config, Server
 
-from pqfarm_orchestrator.app import create_app
+from pqfarm_orchestrator.app.factory import create_app
 from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.storage.migrate import migrate
-from pqfarm_orchestrator.storage.schema import metadata
+from pqfarm_orchestrator.storage.tables.schema import metadata
 from tests.integration.orchestrator.api import Api
 from tests.integration.orchestrator.pushes import Pushes
 

@@ -5,7 +5,7 @@ from uuid import uuid4
 from pqfarm.model.results import OperationFigures
 from pqfarm.model.statistics import summarise
 from pqfarm.wire.submissions import Artifacts
-from pqfarm_orchestrator.storage.schema import metadata
+from pqfarm_orchestrator.storage.tables.schema import metadata
 from tests.support.samples import failing_result, passing_result
 
 TARGETS = ("virtual-stm32f4discovery", "x86-64", "virtual-nucleo-l476rg", "virtual-nucleo-l4r5zi")

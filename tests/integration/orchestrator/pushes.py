@@ -18,7 +18,7 @@ from pqfarm.wire.submissions import API_PREFIX
 from pqfarm_cli.commands.gate import gate
 from pqfarm_cli.remote.client import Client
 from pqfarm_cli.remote.waiting import wait_for
-from pqfarm_orchestrator.sources.service import load_file
+from pqfarm_orchestrator.records.sources import load_file
 from tests.support.checkouts import git
 from tests.support.results import measured
 from tests.support.runs import BOARD, HOST

@@ -5,7 +5,7 @@ import re
 import pytest
 from argon2 import PasswordHasher
 
-from pqfarm_orchestrator.accounts import passwords, signing_in
+from pqfarm_orchestrator.identity import passwords, signing_in
 
 PASSWORD = "corre\N{LATIN SMALL LETTER C WITH CEDILLA}t horse"
 

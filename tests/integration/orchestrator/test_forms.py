@@ -8,7 +8,7 @@ import pytest
 from alembic import command
 
 from pqfarm_orchestrator.storage.migrate import alembic_config
-from pqfarm_orchestrator.storage.schema import metadata
+from pqfarm_orchestrator.storage.tables.schema import metadata
 from tests.integration.orchestrator.private_work import PrivateWork
 from tests.integration.orchestrator.routes import all_routes
 from tests.integration.orchestrator.test_accounts import (

@@ -9,7 +9,7 @@ from pqfarm.model.results import Platform
 from pqfarm_orchestrator.nightly.closing import close_if_over
 from pqfarm_orchestrator.nightly.settings import NightlySettings
 from pqfarm_orchestrator.storage.grafana_roles import Audience, admit_grafana
-from pqfarm_orchestrator.storage.schema import metadata
+from pqfarm_orchestrator.storage.tables.schema import metadata
 from scripts.dashboards.files import generated_files
 from tests.integration.orchestrator.ci_runs import Ci
 from tests.integration.orchestrator.entries import BOARD, enter

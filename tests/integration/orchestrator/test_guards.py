@@ -3,9 +3,9 @@ import re
 import pytest
 from fastapi.testclient import TestClient
 
-from pqfarm_orchestrator.app import create_app
+from pqfarm_orchestrator.app.factory import create_app
+from pqfarm_orchestrator.identity.tokens import Scope, issue_token
 from pqfarm_orchestrator.settings import Settings
-from pqfarm_orchestrator.tokens.service import Scope, issue_token
 from tests.support.packing import Link, as_zip, files_of
 from tests.support.samples import passing_result
 

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from uuid import uuid4
 
-from pqfarm_orchestrator.scheduling.expiry import expire_leases
+from pqfarm_orchestrator.queue.expiry import expire_leases
 from tests.support.samples import failing_result, passing_result
 
 

@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from pqfarm.wire.submissions import queue_name
-from pqfarm_orchestrator.scheduling.broker import Broker
-from pqfarm_orchestrator.scheduling.publishing import fill_empty_queues
+from pqfarm_orchestrator.queue.broker import Broker
+from pqfarm_orchestrator.queue.publishing import fill_empty_queues
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from pqfarm.model.epoch import EPOCH
-from pqfarm_orchestrator.app import create_app
+from pqfarm_orchestrator.app.factory import create_app
 from pqfarm_orchestrator.leaderboard.epochs import queue_for_epoch
 from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.upkeep.backups import restore

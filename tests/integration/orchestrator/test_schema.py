@@ -9,7 +9,7 @@ from sqlalchemy.exc import IntegrityError
 from pqfarm.model.errors import FarmError
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.migrate import alembic_config, migrate
-from pqfarm_orchestrator.storage.schema import metadata
+from pqfarm_orchestrator.storage.tables.schema import metadata
 from tests.support.samples import passing_result
 
 # Alembic's own comparison overlooks check constraints and the conditions of partial indexes.

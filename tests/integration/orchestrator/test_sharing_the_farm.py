@@ -5,7 +5,7 @@ import asyncio
 import httpx
 
 from pqfarm.model.sources import SourceTree
-from pqfarm_orchestrator.scheduling.turns import most_urgent
+from pqfarm_orchestrator.queue.turns import most_urgent
 
 ONE_JOB = {"implementations": [{"scheme": "ml-kem-512", "name": "ref"}], "targets": ["x86-64"]}
 

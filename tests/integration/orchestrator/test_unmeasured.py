@@ -9,7 +9,7 @@ from pqfarm.gate.changes import changes_between
 from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.results import Report
 from pqfarm_cli.output.terminal import print_report
-from pqfarm_orchestrator.results.service import load_results
+from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.migrate import alembic_config, migrate
 from pqfarm_orchestrator.upkeep.backups import back_up, restore

@@ -5,7 +5,7 @@ import pytest
 
 from pqfarm.model.vectors import Record
 from pqfarm.vectors.rsp import response_text
-from pqfarm_orchestrator.vector_sets import service
+from pqfarm_orchestrator.records import vector_sets as service
 
 ROUTE = "/vector-sets/ml-kem-768"
 SEEDS = ["11" * 16, "22" * 16]

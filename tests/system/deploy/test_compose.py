@@ -11,7 +11,7 @@ import yaml
 from kombu.exceptions import OperationalError
 
 from pqfarm.wire.submissions import queue_name
-from pqfarm_orchestrator.scheduling.broker import Broker
+from pqfarm_orchestrator.queue.broker import Broker
 from tests.support.farm import eventually
 from tests.support.runs import BOARD, HOST
 from tests.support.shared_data import CHECKOUT

@@ -1,0 +1,131 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Path
+
+from pqfarm.gate.commits import Bases, BasesRequest, GatedCommits, GatedJob
+from pqfarm.gate.judging import GateReport
+from pqfarm.gate.projects import Branch, CommitId, GateRequest, Project, ProjectSettings, Reason
+from pqfarm.gate.steps import Step, Steps
+from pqfarm.model.base import Slug
+from pqfarm.wire.submissions import Submission
+from pqfarm_orchestrator.gate import findings, history, service, steps
+from pqfarm_orchestrator.gate.gates import submit_gate
+from pqfarm_orchestrator.gate.last_pass import choose_bases
+from pqfarm_orchestrator.gate.outcomes import gate_report, judge_runs
+from pqfarm_orchestrator.identity.visibility import visible_submission
+from pqfarm_orchestrator.projects.tables import CommitRow, StepRow
+from pqfarm_orchestrator.queue.submissions import describe_submission
+from pqfarm_orchestrator.web.bodies import ApiRoute
+from pqfarm_orchestrator.web.callers import Submitter, Viewer
+from pqfarm_orchestrator.web.context import Before, PathId, QueueTransaction, Transaction
+
+router = APIRouter(tags=["Projects"], route_class=ApiRoute)
+Name = Annotated[Slug, Path()]
+_ACCEPTANCE = "/projects/{project}/steps/{step_id}/acceptance"
+_ACCEPTANCE_OF_FINDINGS = "/projects/{project}/jobs/{job_id}/acceptance"
+
+
+@router.post("/gates", status_code=201)
+def gate(caller: Submitter, request: GateRequest, session: QueueTransaction) -> Submission:
+    """Queues the head. Each result's `comparison` holds the base's figures."""
+    return describe_submission(session, submit_gate(session, caller, request))
+
+
+@router.get("/gates/{submission_id}")
+def read_gate(viewer: Viewer, submission_id: PathId, session: Transaction) -> GateReport:
+    """What `pqfarm gate --json` prints for a project's submission, with today's acceptances."""
+    return gate_report(session, visible_submission(session, viewer, submission_id).id)
+
+
+@router.get("/projects/{project}")
+def read_project(viewer: Viewer, project: Name, session: Transaction) -> Project:
+    """Its settings, less the webhook's address."""
+    return service.describe_project(session, service.visible_project(session, viewer, project))
+
+
+@router.put("/projects/{project}")
+def configure_project(
+    caller: Submitter, project: Name, settings: ProjectSettings, session: Transaction
+) -> Project:
+    """Makes it or changes it. All its submissions become public or private with it."""
+    return service.describe_project(session, service.configure(session, caller, project, settings))
+
+
+@router.delete("/projects/{project}", status_code=204)
+def delete_project(caller: Submitter, project: Name, session: Transaction) -> None:
+    """Erases it with its history and all its submissions."""
+    service.delete_project(session, caller, project)
+
+
+@router.post("/projects/{project}/bases")
+def find_bases(
+    caller: Submitter, project: Name, request: BasesRequest, session: Transaction
+) -> Bases:
+    """The commits to compare a new one with. It changes nothing."""
+    return choose_bases(session, service.own_project(session, caller, project), request)
+
+
+@router.get("/projects/{project}/commits")
+def list_commits(
+    viewer: Viewer,
+    project: Name,
+    session: Transaction,
+    branch: Branch | None = None,
+    before: Before = None,
+) -> GatedCommits:
+    """The newest 50 with the gate's outcomes: of the default branch unless another is given."""
+    row = service.visible_project(session, viewer, project)
+    entries = history.history(session, viewer, row, branch or row.default_branch, before)
+    return GatedCommits(commits=tuple(entry.describe() for entry in entries))
+
+
+@router.get("/projects/{project}/steps")
+def list_steps(
+    viewer: Viewer,
+    project: Name,
+    session: Transaction,
+    branch: Branch | None = None,
+    base: CommitId | None = None,
+) -> Steps:
+    """The newest 1,000, oldest first: of one branch if given, and from one base commit."""
+    conditions = [CommitRow.branch == branch] if branch else []
+    conditions += [StepRow.base_commit.has(sha=base)] if base else []
+    row = service.visible_project(session, viewer, project)
+    return Steps(steps=tuple(steps.visible_steps(session, viewer, row, *conditions)))
+
+
+@router.put(_ACCEPTANCE)
+def accept_step(
+    caller: Submitter, project: Name, step_id: PathId, why: Reason, session: Transaction
+) -> Step:
+    """The gate then lets this regression pass, and still fails a further one."""
+    row = service.own_project(session, caller, project)
+    return steps.describe_step(steps.accept(session, caller, row, step_id, why.reason))
+
+
+@router.delete(_ACCEPTANCE)
+def withdraw_acceptance(
+    caller: Submitter, project: Name, step_id: PathId, session: Transaction
+) -> Step:
+    """The regression fails the gate again."""
+    row = service.own_project(session, caller, project)
+    return steps.describe_step(steps.withdraw_acceptance(session, row, step_id))
+
+
+@router.put(_ACCEPTANCE_OF_FINDINGS)
+def accept_findings(
+    caller: Submitter, project: Name, job_id: PathId, why: Reason, session: Transaction
+) -> GatedJob:
+    """Accepts the job's new leaks, or that it no longer fits its target."""
+    row = service.own_project(session, caller, project)
+    run = findings.accept_findings(session, caller, row, job_id, why.reason)
+    return judge_runs(session, [run])[0].describe()
+
+
+@router.delete(_ACCEPTANCE_OF_FINDINGS)
+def withdraw_findings(
+    caller: Submitter, project: Name, job_id: PathId, session: Transaction
+) -> GatedJob:
+    """They fail the gate again."""
+    run = findings.withdraw_findings(session, service.own_project(session, caller, project), job_id)
+    return judge_runs(session, [run])[0].describe()

@@ -1,0 +1,98 @@
+"""Puts the API, the pages and the scheduler together."""
+
+import gc
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from threading import Event
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from pqfarm.wire.submissions import API_PREFIX, Problem
+from pqfarm_orchestrator.api import (
+    artifacts,
+    boards,
+    health,
+    jobs,
+    leaderboard,
+    leases,
+    metrics,
+    nightly,
+    projects,
+    references,
+    sources,
+    submissions,
+    vector_sets,
+)
+from pqfarm_orchestrator.pages import lab as lab_pages
+from pqfarm_orchestrator.pages import leaderboard as leaderboard_pages
+from pqfarm_orchestrator.pages import nightly as nightly_pages
+from pqfarm_orchestrator.pages import projects as project_pages
+from pqfarm_orchestrator.pages import routes as pages
+from pqfarm_orchestrator.pages.rendering import STATIC_FOLDER
+from pqfarm_orchestrator.scheduling.scheduler import Scheduler
+from pqfarm_orchestrator.settings import Settings
+from pqfarm_orchestrator.storage.database import Database
+from pqfarm_orchestrator.web.context import Farm
+from pqfarm_orchestrator.web.errors import install_error_handlers
+from pqfarm_orchestrator.web.headers import SecurityHeaders
+
+
+def create_app(settings: Settings) -> FastAPI:
+    lease = timedelta(seconds=settings.lease_seconds)
+    farm = Farm(
+        Database(settings.database_url),
+        lease,
+        Event(),
+        settings.redis_url,
+        settings.agent_redis_url,
+    )
+    scheduler = Scheduler(farm, settings)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        scheduler.start()
+        yield
+        scheduler.stop()
+        farm.database.close()
+
+    app = FastAPI(
+        title="pqfarm",
+        version="1",
+        summary="Submit implementations of post-quantum schemes, and read what the farm found.",
+        openapi_url=f"{API_PREFIX}/openapi.json",
+        # FastAPI's own reference pages load scripts from a CDN. Ours is at /api.
+        docs_url=None,
+        redoc_url=None,
+        separate_input_output_schemas=False,
+        responses={
+            "4XX": {"model": Problem, "description": "Refused, with the reason."},
+            503: {"model": Problem, "description": "The database is down. Try again."},
+        },
+        lifespan=lifespan,
+    )
+    app.state.farm = farm
+    for topic in (
+        sources,
+        submissions,
+        jobs,
+        artifacts,
+        references,
+        leaderboard,
+        projects,
+        vector_sets,
+        nightly,
+        leases,
+        boards,
+        health,
+    ):
+        app.include_router(topic.router, prefix=API_PREFIX)
+    for topic in (pages, leaderboard_pages, project_pages, nightly_pages, lab_pages, metrics):
+        app.include_router(topic.router)
+    app.include_router(health.probes)
+    app.mount("/static", StaticFiles(directory=STATIC_FOLDER))
+    app.add_middleware(SecurityHeaders)
+    install_error_handlers(app)
+    gc.freeze()  # Or a full collection, through every module, would hold up some requests.
+    return app

@@ -1,0 +1,83 @@
+"""Makes accounts, and changes what they may do."""
+
+import re
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from pqfarm.model.errors import BadInput
+from pqfarm_orchestrator.accounts.tables import InvitationRow, Role, UserRow
+from pqfarm_orchestrator.identity.browser_sessions import close_all_sessions
+from pqfarm_orchestrator.identity.passwords import hash_password
+from pqfarm_orchestrator.identity.tokens import Caller
+from pqfarm_orchestrator.refusals import Conflict, NotFound
+from pqfarm_orchestrator.storage.text import storable_text
+
+_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{1,39}")
+
+
+def as_name(typed: str) -> str:
+    return storable_text(typed.strip().lower())
+
+
+def find_user(session: Session, name: str) -> UserRow | None:
+    return session.scalar(select(UserRow).where(UserRow.name == as_name(name)))
+
+
+def get_user(session: Session, user_id: int | None) -> UserRow:
+    if user := session.get(UserRow, user_id):
+        return user
+    raise NotFound(f"There is no account {user_id}.")
+
+
+def list_users(session: Session) -> list[UserRow]:
+    return list(session.scalars(select(UserRow).order_by(UserRow.name)))
+
+
+def create_user(session: Session, typed_name: str, role: Role) -> UserRow:
+    name = as_name(typed_name)
+    if not _NAME.fullmatch(name):
+        raise BadInput(
+            "A name has 2 to 40 of a-z, 0-9, dot, dash and underscore, and starts with a letter "
+            "or a digit."
+        )
+    new_user = insert(UserRow).values(name=name, role=role).on_conflict_do_nothing()
+    if user_id := session.scalar(new_user.returning(UserRow.id)):
+        return get_user(session, user_id)
+    raise Conflict(f"The name {name} is taken.")
+
+
+def set_password(session: Session, user: UserRow, password: str) -> None:
+    """Whoever had the old password, or a link to a new one, is shut out."""
+    user.password_hash = hash_password(password)
+    close_all_sessions(session, user)
+    session.execute(delete(InvitationRow).filter_by(user_id=user.id))
+
+
+def set_role(session: Session, admin: Caller, user_id: int, role: Role) -> None:
+    user = _another_user(session, admin, user_id)
+    if role is not Role.ADMIN:
+        _withdraw_links_made_by(session, user)
+    user.role = role
+
+
+def set_disabled(session: Session, admin: Caller, user_id: int, disabled: bool) -> None:
+    user = _another_user(session, admin, user_id)
+    if disabled:
+        close_all_sessions(session, user)
+        _withdraw_links_made_by(session, user)
+        session.execute(delete(InvitationRow).filter_by(user_id=user.id))
+    user.disabled_at = (user.disabled_at or func.now()) if disabled else None
+
+
+def _another_user(session: Session, admin: Caller, user_id: int) -> UserRow:
+    if user_id == admin.user_id:
+        raise Conflict("Another admin must do that to your account, so that one admin remains.")
+    return get_user(session, user_id)
+
+
+def _withdraw_links_made_by(session: Session, user: UserRow) -> None:
+    if user.role is Role.ADMIN:
+        theirs = (InvitationRow.inviter_id == user.id) | InvitationRow.inviter_unknown
+        session.execute(delete(InvitationRow).where(theirs))

@@ -1,0 +1,38 @@
+"""Keeps text for a browser to come back for, so that neither the database nor a backup tells it."""
+
+import hmac
+from base64 import urlsafe_b64encode
+from datetime import timedelta
+
+from cryptography.fernet import Fernet
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from pqfarm_orchestrator.identity.secrets import hash_secret
+from pqfarm_orchestrator.storage.tables.sealed_texts import SealedTextRow
+
+
+def seal(session: Session, secret: str, text: str, lifetime: timedelta) -> None:
+    """`secret` must be too random to guess, since nothing slows a guesser down."""
+    expired = select(SealedTextRow.secret_hash).where(SealedTextRow.expires_at <= func.now())
+    unclaimed = expired.with_for_update(skip_locked=True)
+    session.execute(delete(SealedTextRow).where(SealedTextRow.secret_hash.in_(unclaimed)))
+    ciphertext = _cipher(secret).encrypt(text.encode())
+    session.merge(
+        SealedTextRow(
+            secret_hash=hash_secret(secret), ciphertext=ciphertext, expires_at=func.now() + lifetime
+        )
+    )
+
+
+def unseal(session: Session, secret: str) -> str | None:
+    ciphertext = session.scalar(
+        select(SealedTextRow.ciphertext).where(
+            SealedTextRow.secret_hash == hash_secret(secret), SealedTextRow.expires_at > func.now()
+        )
+    )
+    return _cipher(secret).decrypt(ciphertext).decode() if ciphertext else None
+
+
+def _cipher(secret: str) -> Fernet:
+    return Fernet(urlsafe_b64encode(hmac.digest(secret.encode(), b"sealing", "sha256")))

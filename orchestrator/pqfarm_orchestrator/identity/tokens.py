@@ -1,0 +1,122 @@
+"""Issues, recognises and revokes tokens."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from pqfarm_orchestrator.accounts.tables import Role, UserRow
+from pqfarm_orchestrator.identity.secrets import hash_secret, new_secret
+from pqfarm_orchestrator.refusals import Conflict, Forbidden, NotFound, Unauthenticated
+from pqfarm_orchestrator.tokens.tables import Scope, TokenRow
+
+__all__ = ["Caller", "Scope", "authenticate", "create_token", "issue_token", "revoke_token"]
+
+_USE_NOTED_EVERY = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class Caller:
+    name: str
+    scope: Scope
+    user_id: int | None
+    """An agent is no user."""
+    token_id: int | None = None
+    csrf: str | None = None
+    """What the forms of a signed-in browser must send back."""
+
+    @property
+    def is_admin(self) -> bool:
+        return self.scope is Scope.ADMIN
+
+
+def issue_token(session: Session, name: str, scope: Scope) -> str:
+    """For the farm's operator. Unless it is an agent's, it belongs to the user called `name`."""
+    if scope is Scope.AGENT:
+        return _store(session, None, name, scope)
+    role = Role.ADMIN if scope is Scope.ADMIN else Role.MEMBER
+    session.execute(insert(UserRow).values(name=name, role=role).on_conflict_do_nothing())
+    user = session.scalars(select(UserRow).where(UserRow.name == name)).one()
+    if scope is Scope.ADMIN:
+        user.role, user.disabled_at = Role.ADMIN, None
+    return _store(session, user.id, name, scope)
+
+
+def adopt_agent_token(session: Session, name: str, secret: str) -> None:
+    """One that an admin has revoked stays revoked."""
+    if not session.scalar(select(TokenRow.id).filter_by(secret_hash=hash_secret(secret))):
+        _store(session, None, name, Scope.AGENT, secret)
+
+
+def create_token(session: Session, caller: Caller, name: str, scope: Scope) -> str:
+    if scope is not Scope.SUBMIT and not caller.is_admin:
+        raise Forbidden(f"Only an admin can make a token of scope {scope}.")
+    owner_id = None if scope is Scope.AGENT else caller.user_id
+    if (token := _named(session, owner_id, name)) and token.revoked_at is None:
+        raise Conflict(f"There is a token called {name!r} already. Revoke it, or use another name.")
+    return _store(session, owner_id, name, scope)
+
+
+def list_tokens(session: Session, caller: Caller) -> list[TokenRow]:
+    return list(session.scalars(select(TokenRow).where(_kept_by(caller)).order_by(TokenRow.id)))
+
+
+def find_token(session: Session, caller: Caller, token_id: int) -> TokenRow:
+    if token := session.scalar(select(TokenRow).where(TokenRow.id == token_id, _kept_by(caller))):
+        return token
+    raise NotFound(f"You have no token {token_id}. It may have been revoked.")
+
+
+def revoke_token(session: Session, caller: Caller, token_id: int) -> None:
+    find_token(session, caller, token_id).revoked_at = func.now()
+
+
+def authenticate(session: Session, secret: str) -> Caller:
+    token = session.scalar(select(TokenRow).where(TokenRow.secret_hash == hash_secret(secret)))
+    if token is None:
+        raise Unauthenticated("This farm does not know the token. Check PQFARM_TOKEN.")
+    if token.revoked_at:
+        raise Unauthenticated("The token has been revoked. Make a new one on your account's page.")
+    user = token.user
+    if user and user.disabled_at:
+        raise Unauthenticated(f"The account {user.name} has been disabled by an admin.")
+    _note_use(session, token)
+    if user is None:
+        return Caller(token.name, token.scope, None, token.id)
+    # A token can do no more than its owner can today.
+    scope = token.scope if user.role is Role.ADMIN else Scope.SUBMIT
+    return Caller(user.name, scope, user.id, token.id)
+
+
+def _store(
+    session: Session, owner_id: int | None, name: str, scope: Scope, secret: str | None = None
+) -> str:
+    """Returns the secret. A name that is used again keeps its boards, but not its old secret."""
+    secret = secret or f"pqfarm_{new_secret()}"
+    token = _named(session, owner_id, name) or TokenRow(user_id=owner_id, name=name)
+    token.scope, token.secret_hash = scope, hash_secret(secret)
+    token.created_at, token.used_at, token.revoked_at = func.now(), None, None
+    session.add(token)
+    session.flush()
+    return secret
+
+
+def _named(session: Session, owner_id: int | None, name: str) -> TokenRow | None:
+    return session.scalar(select(TokenRow).filter_by(user_id=owner_id, name=name))
+
+
+def _kept_by(caller: Caller) -> ColumnElement[bool]:
+    """The admins keep the agents' tokens together."""
+    own = TokenRow.user_id == caller.user_id
+    kept = own | TokenRow.user_id.is_(None) if caller.is_admin else own
+    return kept & TokenRow.revoked_at.is_(None)
+
+
+def _note_use(session: Session, token: TokenRow) -> None:
+    stale = TokenRow.used_at.is_(None) | (TokenRow.used_at < func.now() - _USE_NOTED_EVERY)
+    session.execute(
+        update(TokenRow).where(TokenRow.id == token.id, stale).values(used_at=func.now()),
+        execution_options={"synchronize_session": False},
+    )

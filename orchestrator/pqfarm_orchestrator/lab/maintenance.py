@@ -1,0 +1,52 @@
+"""Takes boards out of service, and puts them back."""
+
+from datetime import timedelta
+
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
+
+from pqfarm_orchestrator.boards.tables import BoardRow
+from pqfarm_orchestrator.queue.boards import IS_ONLINE
+from pqfarm_orchestrator.refusals import Conflict, NotFound
+
+_GONE_FOR_GOOD = timedelta(days=7)
+
+
+def drain(session: Session, board_id: int) -> None:
+    """The job that it runs may finish."""
+    board = _lock(session, board_id)
+    board.drained_at = board.drained_at or func.now()
+
+
+def resume(session: Session, board_id: int) -> None:
+    """Its agent checks it first, which is also the way out of quarantine."""
+    board = _lock(session, board_id)
+    board.drained_at = None
+    board.checks_asked += 1
+
+
+def check(session: Session, board_id: int) -> None:
+    """A drained board stays drained, and is checked once it is resumed."""
+    _lock(session, board_id).checks_asked += 1
+
+
+def retire(session: Session, board_id: int) -> None:
+    board = _lock(session, board_id)
+    if session.scalar(select(IS_ONLINE).where(BoardRow.id == board_id)):
+        raise Conflict(f"Board {board.name} is still online. Stop its worker first.")
+    board.retired_at = func.now()
+
+
+def retire_the_long_gone(session: Session) -> None:
+    session.execute(
+        update(BoardRow)
+        .where(BoardRow.retired_at.is_(None), BoardRow.seen_at < func.now() - _GONE_FOR_GOOD)
+        .values(retired_at=func.now())
+    )
+
+
+def _lock(session: Session, board_id: int) -> BoardRow:
+    board = session.get(BoardRow, board_id, with_for_update={"key_share": True})
+    if board is None or board.retired_at:
+        raise NotFound(f"There is no board {board_id}. It may have been retired.")
+    return board

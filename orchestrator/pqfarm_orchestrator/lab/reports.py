@@ -1,0 +1,66 @@
+"""Hears from boards. Each call leaves the board's row locked."""
+
+import logging
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import func
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from pqfarm.catalogue.targets import find_target
+from pqfarm.wire.lab import BoardOrders, BoardReport, Health, HealthCheck
+from pqfarm.wire.submissions import BoardIdentity
+from pqfarm_orchestrator.boards.tables import BoardRow, HealthCheckRow
+from pqfarm_orchestrator.identity.tokens import Caller
+from pqfarm_orchestrator.storage.text import storable_model
+
+_log = logging.getLogger(__name__)
+_REPORTS_A_LEASE = 3
+_LEASES_UNTIL_OFFLINE = 2
+
+
+def note_presence(
+    session: Session, agent: Caller, board: BoardIdentity, lease: timedelta, **more: Any
+) -> BoardRow:
+    values = {
+        "target": find_target(board.target).id,
+        "cpu_flags": list(board.cpu_flags),
+        "seen_at": func.now(),
+        "online_until": func.now() + _LEASES_UNTIL_OFFLINE * lease,
+        "retired_at": None,
+        **more,
+    }
+    return session.scalars(
+        insert(BoardRow)
+        .values(token_id=agent.token_id, name=board.name, **values)
+        .on_conflict_do_update(index_elements=["token_id", "name"], set_=values)
+        .returning(BoardRow)
+    ).one()
+
+
+def hear_report(
+    session: Session, agent: Caller, report: BoardReport, version: str | None, lease: timedelta
+) -> BoardOrders:
+    news = {"online_until": func.now()} if report.leaving else {"health": report.health}
+    board = note_presence(session, agent, report, lease, version=version, **news)
+    for check in report.checks:
+        _record(session, board, storable_model(check))
+    if board.health is Health.GOOD and board.drained_at is None:
+        board.fit_at = func.now()
+    return BoardOrders(
+        drained=board.drained_at is not None,
+        checks_asked=board.checks_asked,
+        report_seconds=lease.total_seconds() / _REPORTS_A_LEASE,
+    )
+
+
+def _record(session: Session, board: BoardRow, check: HealthCheck) -> None:
+    session.execute(
+        insert(HealthCheckRow)
+        .values(board_id=board.id, created_at=func.clock_timestamp(), **check.model_dump())
+        .on_conflict_do_nothing()
+    )
+    board.note = None if check.passed else check.message
+    if not check.passed:
+        _log.warning("Board %s failed its check: %s", board.name, check.message)

@@ -1,0 +1,65 @@
+"""Badges are found by name, so that one in a README outlasts an epoch."""
+
+from dataclasses import dataclass
+
+from sqlalchemy.orm import Session
+
+from pqfarm.model.labels import CONSTANT_TIME, warning_labels
+from pqfarm.model.results import Source
+from pqfarm.reports.comparison import three_digits
+from pqfarm.reports.ranking import Metric
+from pqfarm_orchestrator.leaderboard.entries import tables_by_name
+from pqfarm_orchestrator.pages.axes import abbreviated
+from pqfarm_orchestrator.results.tables import PlatformRow
+from pqfarm_orchestrator.storage.tables.leaderboard import STANDINGS, EntryRow
+
+_COLOURS = {Source.SILICON: "#0b6b63", Source.MODEL: "#6a3ac0", Source.HOST: "#1b58b5"}
+_LEAK_COLOUR = "#b3261e"
+
+
+@dataclass(frozen=True)
+class Badge:
+    label: str
+    message: str
+    colour: str
+
+
+@dataclass(frozen=True)
+class Subject:
+    target: str
+    scheme: str
+    implementation: str
+    author: str | None
+    build: str
+    project: str | None
+
+
+def badge_for(session: Session, subject: Subject, metric: Metric) -> Badge:
+    label = f"{subject.scheme} {metric.heading}"
+    tables = tables_by_name(
+        session,
+        subject.author,
+        subject.project,
+        PlatformRow.target == subject.target,
+        EntryRow.scheme == subject.scheme,
+        STANDINGS.c.implementation == subject.implementation,
+        EntryRow.build == subject.build,
+    )
+    if tables is None:
+        return Badge(label, "name the project", "#5a6568")
+    if not tables or (value := metric.of(tables[0].rows[0])) is None:
+        return Badge(label, "not ranked", "#5a6568")
+    origin, row = tables[0].origin, tables[0].rows[0]
+    figure = (
+        f"{abbreviated(value, three_digits)} {origin.unit}"
+        if metric.counts_cycles
+        else f"{value:,} bytes"
+    )
+    parts = [f"{figure} ({origin.source})"]
+    if metric.counts_cycles and row.constructor_cycles:
+        count = abbreviated(row.constructor_cycles, three_digits)
+        parts.append(f"{'plus' if metric.operation else 'with'} {count} in constructors")
+    if constant_time := warning_labels(row.labels).get(CONSTANT_TIME):
+        parts.append(f"{CONSTANT_TIME}: {constant_time}")
+    colour = _LEAK_COLOUR if constant_time == "leaks" else _COLOURS[origin.source]
+    return Badge(label, ", ".join(parts), colour)

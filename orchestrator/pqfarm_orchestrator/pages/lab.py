@@ -1,0 +1,72 @@
+"""The lab: agents, boards, queues, and the timing model's error."""
+
+from typing import Annotated, Literal
+
+from fastapi import Form, Response
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pqfarm_orchestrator.boards.tables import BoardRow, HealthCheckRow
+from pqfarm_orchestrator.identity.people import get_user
+from pqfarm_orchestrator.lab import maintenance as service
+from pqfarm_orchestrator.lab.accuracy import MOST_IMAGES, model_accuracy
+from pqfarm_orchestrator.lab.status import lab_status
+from pqfarm_orchestrator.pages.forms import page_router
+from pqfarm_orchestrator.pages.rendering import Page, see_other
+from pqfarm_orchestrator.web.callers import Admin, SignedInAdmin
+from pqfarm_orchestrator.web.context import PathId, QueueTransaction, Transaction
+
+router = page_router()
+_CHECKS_SHOWN = 15
+
+
+@router.get("/lab")
+def lab_page(page: Page, session: Transaction) -> Response:
+    is_admin = bool(page.viewer and page.viewer.is_admin)
+    return page.render(
+        "lab/boards.html",
+        lab=lab_status(session, page.viewer),
+        is_admin=is_admin,
+        checks=_latest_checks(session) if is_admin else [],
+    )
+
+
+@router.get("/lab/model")
+def model_page(page: Page, session: Transaction) -> Response:
+    return page.render(
+        "lab/model.html", groups=model_accuracy(session, page.viewer), most=MOST_IMAGES
+    )
+
+
+@router.post("/lab/boards/{board_id}")
+def order_board(
+    _: Admin,
+    board_id: PathId,
+    order: Annotated[Literal["drain", "resume", "check", "retire"], Form()],
+    session: QueueTransaction,
+) -> Response:
+    orders = {
+        "drain": service.drain,
+        "resume": service.resume,
+        "check": service.check,
+        "retire": service.retire,
+    }
+    orders[order](session, board_id)
+    return see_other("/lab")
+
+
+@router.post("/people/{user_id}/hardware")
+def trust_with_hardware(
+    _: SignedInAdmin,
+    user_id: PathId,
+    session: Transaction,
+    trusted: Annotated[bool, Form()] = False,
+) -> Response:
+    get_user(session, user_id).hardware = trusted
+    return see_other("/people")
+
+
+def _latest_checks(session: Session) -> list[tuple[HealthCheckRow, str]]:
+    checks = select(HealthCheckRow, BoardRow.name).join(BoardRow)
+    newest = checks.order_by(HealthCheckRow.created_at.desc()).limit(_CHECKS_SHOWN)
+    return list(session.execute(newest))

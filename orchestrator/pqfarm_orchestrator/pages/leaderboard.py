@@ -1,0 +1,135 @@
+"""The leaderboard, an entry, a comparison and a badge. None needs signing in."""
+
+from typing import Annotated
+from urllib.parse import quote, urlencode
+
+from fastapi import APIRouter, Query, Response
+
+from pqfarm.model.base import Slug
+from pqfarm.model.epoch import EPOCH
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.schemes import Kind
+from pqfarm.reports.charts import message_chart
+from pqfarm.reports.comparison import compare, duration, three_digits, times
+from pqfarm.reports.comparison_text import facts, message_grid, ratio_notes
+from pqfarm.reports.exports import Format
+from pqfarm.reports.ranking import Metric, metrics_of
+from pqfarm.reports.table import Name, Origin, Table
+from pqfarm_orchestrator.api.leaderboard import RowIds
+from pqfarm_orchestrator.jobs.tables import JobRow
+from pqfarm_orchestrator.leaderboard.comparing import find_contenders
+from pqfarm_orchestrator.leaderboard.entries import find_entry, on_other_platforms
+from pqfarm_orchestrator.leaderboard.reproducing import reproducing_commands
+from pqfarm_orchestrator.leaderboard.unranked import why_unranked
+from pqfarm_orchestrator.leaderboard.views import View, rankings, tables_for, target_names
+from pqfarm_orchestrator.pages import cells
+from pqfarm_orchestrator.pages import leaderboard_charts as charts
+from pqfarm_orchestrator.pages.badges import Subject, badge_for
+from pqfarm_orchestrator.pages.rendering import Page
+from pqfarm_orchestrator.records.results import load_results
+from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.web.context import PathId, Transaction
+
+router = APIRouter(include_in_schema=False)
+
+_ROWS_IN_OVERVIEW = 12
+_ROWS_OF_ONE_TARGET = 300
+
+
+@router.get("/leaderboard")
+def leaderboard_page(page: Page, view: Annotated[View, Query()], session: Transaction) -> Response:
+    tables = tables_for(session, view)
+    shown = [ranking for table in tables for ranking in rankings(table, view)]
+    plotted = view.target or view.scheme or len(shown) <= 2
+    return page.render(
+        "leaderboard/leaderboard.html",
+        view=view,
+        current_epoch=EPOCH,
+        speed_cells=cells.speed_cells,
+        byte_cells=cells.byte_cells,
+        rankings=[(one, charts.cycles_against_ram(one) if plotted else None) for one in shown],
+        most_rows=_ROWS_OF_ONE_TARGET if view.target else _ROWS_IN_OVERVIEW,
+        choices=_choices(tables, view) | {"target": target_names(session, view.epoch)},
+        metrics=metrics_of(view.kind) if view.kind else list(Metric),
+        formats=[one for one in Format if len(tables) == 1 or one is not Format.PQM4_CSV],
+    )
+
+
+@router.get("/entries/{entry_id}")
+def entry_page(page: Page, entry_id: PathId, session: Transaction) -> Response:
+    entry = find_entry(session, entry_id)
+    job = session.get_one(JobRow, entry.history[0].job_id)
+    spec = JobSpec.model_validate(job.spec)
+    operations = spec.scheme.kind.operations
+    result = load_results(session, [job.id])[job.id]
+    plotted = [*map(Metric, operations), Metric.STACK, Metric.RAM, Metric.CODE]
+    named = {"author": entry.author, "project": entry.project, "build": spec.options.build}
+    badge = f"/badges/{job.target}/{job.scheme}/{quote(job.implementation, safe='')}.svg?"
+    return page.render(
+        "leaderboard/entry.html",
+        entry=entry,
+        origin=Origin.of(entry.platform),
+        job=job,
+        spec=spec,
+        submission=session.get_one(SubmissionRow, job.submission_id),
+        result=result,
+        unranked=why_unranked(session, job, result),
+        history=list(filter(None, (charts.history_of(entry.history, one) for one in plotted))),
+        commands=reproducing_commands(spec, page.link(f"/api/v1/jobs/{job.id}/sources")),
+        elsewhere=on_other_platforms(session, entry_id),
+        badges=[
+            badge + urlencode({"metric": metric} | {key: one for key, one in named.items() if one})
+            for metric in (Metric.CYCLES, Metric.STACK)
+        ],
+        site=page.link(""),
+    )
+
+
+@router.get("/compare")
+def comparison_page(page: Page, row: RowIds, session: Transaction) -> Response:
+    compared = compare(find_contenders(session, row))
+    return page.render(
+        "leaderboard/compare.html",
+        compared=compared,
+        facts=facts(compared),
+        ratio_notes=ratio_notes(compared),
+        by_length=message_grid(compared),
+        chart=message_chart(compared.columns),
+        duration=duration,
+        three_digits=three_digits,
+        times=times,
+    )
+
+
+@router.get("/badges/{target}/{scheme}/{implementation}.svg")
+def badge(
+    page: Page,
+    session: Transaction,
+    target: Slug,
+    scheme: Slug,
+    implementation: Name,
+    author: Name | None = None,
+    project: Name | None = None,
+    build: Name | None = None,
+    metric: Metric = Metric.CYCLES,
+) -> Response:
+    subject = Subject(target, scheme, implementation, author, build or "", project)
+    found = badge_for(session, subject, metric)
+    picture = page.render("leaderboard/badge.svg", badge=found).body
+    return Response(picture, media_type="image/svg+xml", headers={"Cache-Control": "max-age=300"})
+
+
+def _choices(tables: list[Table], view: View) -> dict[str, list[object]]:
+    """What each filter offers: the values that rows have, and the one that is chosen."""
+    rows = [row for table in tables for row in table.rows]
+    present: dict[str, set[object]] = {
+        "kind": set(Kind),
+        "scheme": {row.scheme for row in rows if view.kind in (None, row.kind)},
+        "level": {row.nist_level for row in rows},
+        "compiler": {row.compiler for row in rows},
+        "build": {row.build for row in rows},
+    }
+    return {
+        name: sorted((values | {getattr(view, name)}) - {None, ""}, key=str)
+        for name, values in present.items()
+    }

@@ -1,0 +1,139 @@
+"""The geometry of a branch's charts: one for each figure, with its steps marked."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import prod
+
+from pqfarm.gate.changes import Metric, code_size, total_ram
+from pqfarm.gate.judging import Outcome
+from pqfarm.gate.steps import Step
+from pqfarm.gate.wording import mark, name_of, title
+from pqfarm.model.results import JobResult, Source, Verdict
+from pqfarm.model.schemes import Operation
+from pqfarm_orchestrator.gate.history import Entry
+from pqfarm_orchestrator.gate.outcomes import Judged
+from pqfarm_orchestrator.pages.axes import Axis
+from pqfarm_orchestrator.pages.wording import unit
+from pqfarm_orchestrator.projects.tables import CommitRow
+
+_LEFT, _RIGHT, _BOTTOM, _TOP = 66, 362, 122, 10
+_Figure = tuple[Metric, Operation | None]
+
+
+@dataclass(frozen=True)
+class Point:
+    x: float
+    y: float
+    value: int
+    commit: CommitRow
+    step: Step | None
+    joined: bool
+    """False where it cannot be compared with the point before, so that no line invites that."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    unit: str
+    values: Axis
+    points: list[Point]
+
+
+@dataclass(frozen=True)
+class Pass:
+    """A commit at which the series passed its checks, and so has figures."""
+
+    commit: CommitRow
+    job: Judged
+    result: JobResult
+    steps: list[Step]
+    """Since the pass before: its own, and those of commits whose results were deleted."""
+
+    def steps_in(self, figure: _Figure) -> list[Step]:
+        return [step for step in self.steps if (step.metric, step.operation) == figure]
+
+
+_Reading = tuple[int, object]
+"""A value, and what it was measured under. Only like readings are joined."""
+
+
+def passes_of(entries: Sequence[Entry], series: str) -> list[Pass]:
+    """`entries` are oldest first."""
+    passes, steps = [], []
+    for entry in entries:
+        steps += [step for step in entry.steps if title(step) == series]
+        for job in entry.jobs:
+            if job.run.title == series and job.result and job.result.verdict is Verdict.PASS:
+                passes.append(Pass(entry.commit, job, job.result, steps))
+                steps = []
+    return passes
+
+
+def charts_of(line: Sequence[Pass]) -> Iterator[Chart]:
+    """`line` is oldest first."""
+    if not line or not (platform := line[-1].result.platform):
+        return
+    measured = [_readings(one.result) for one in line]
+    gap = (_RIGHT - _LEFT) / max(len(line) - 1, 1)
+    for figure in measured[-1]:
+        readings = {place: one[figure] for place, one in enumerate(measured) if figure in one}
+        counted = f"mean {unit(platform.counter)}" if figure[0] is Metric.CYCLES else "bytes"
+        if figure[0] is Metric.CYCLES and platform.source is Source.HOST:
+            readings, counted = (
+                _relative_times(line, figure),
+                "thousandths of the first base",
+            )
+        axis = Axis.spanning((value for value, _ in readings.values()), _BOTTOM, _TOP)
+        points, last_terms = [], None
+        for place, (value, terms) in readings.items():
+            one, x = line[place], round(_RIGHT - gap * (len(line) - 1 - place), 1)
+            own = [step for step in one.steps_in(figure) if step.commit == one.commit.sha]
+            step = own[-1] if own else None
+            points.append(Point(x, axis.at(value), value, one.commit, step, terms == last_terms))
+            last_terms = terms
+        yield Chart(name_of(*figure), counted, axis, points)
+
+
+def _readings(result: JobResult) -> dict[_Figure, _Reading]:
+    terms = result.platform, result.effort
+    readings: dict[_Figure, _Reading] = {}
+    for name, one in result.operations.items():
+        if one.cycles:
+            readings[Metric.CYCLES, name] = one.cycles.mean, (terms, one.cycles.count)
+    for name, one in result.operations.items():
+        if one.stack_bytes is not None:
+            readings[Metric.STACK, name] = one.stack_bytes, terms
+    if result.size:
+        readings[Metric.RAM, None] = total_ram(result), terms
+        readings[Metric.SIZE, None] = code_size(result), terms
+    return readings
+
+
+def _relative_times(line: Sequence[Pass], figure: _Figure) -> dict[int, _Reading]:
+    """A host's ticks drift with its load. So its line moves only by what was timed in turns."""
+    readings: dict[int, _Reading] = {}
+    time, start, previous = 1_000.0, 0, None
+    linked: set[int | None] = set()
+    for place, one in enumerate(line):
+        run = one.job.run
+        was_compared = run.is_gated and one.job.outcome is not Outcome.INCOMPARABLE
+        if readings and not (was_compared or one.steps):
+            continue
+        if run.base_commit_id is None or run.base_commit_id not in linked:
+            time, start, linked = 1_000.0, place, set()
+        if steps := one.steps_in(figure):
+            time *= prod(1 + step.percent / 100 for step in steps)
+        elif run.base_commit_id == previous:
+            time *= 1 + _drift(one.job, figure) / 100
+        readings[place] = round(time), start
+        linked |= {run.commit_id, run.base_commit_id}
+        previous = run.commit_id
+    return readings
+
+
+def _drift(job: Judged, figure: _Figure) -> float:
+    """A change that is beyond the noise, but too small to be a step."""
+    for change in job.judgement.changes if job.judgement else ():
+        if (change.metric, change.operation) == figure and change.interval and not mark(change):
+            return 0 if change.interval[0] <= 0 <= change.interval[1] else change.percent
+    return 0

@@ -1,0 +1,110 @@
+"""How an attempt ends, and what then becomes of its job. Callers hold the job's lock."""
+
+import logging
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import JobResult, Verdict
+from pqfarm.wire.logs import about_job
+from pqfarm.wire.submissions import JobState, error_result
+from pqfarm_orchestrator.jobs.tables import AttemptRow, JobRow, Outcome
+from pqfarm_orchestrator.records.results import record_result
+from pqfarm_orchestrator.refusals import NotFound
+
+_log = logging.getLogger(__name__)
+
+MAX_TRIES = 3
+USE_UP_A_TRY = (Outcome.ERROR, Outcome.EXPIRED, Outcome.SUPERSEDED)
+
+
+def lock_job(session: Session, job_id: int) -> JobRow:
+    job = session.get(JobRow, job_id, with_for_update=True, populate_existing=True)
+    if job is None:
+        raise NotFound(f"There is no job {job_id}. It may have been deleted.")
+    return job
+
+
+def current_lease(session: Session, job: JobRow) -> AttemptRow | None:
+    return session.scalar(
+        select(AttemptRow)
+        .where(AttemptRow.job_id == job.id, AttemptRow.outcome.is_(None))
+        .execution_options(populate_existing=True)
+    )
+
+
+def end_with_result(session: Session, job: JobRow, attempt: AttemptRow, result: JobResult) -> None:
+    if result.verdict is not Verdict.ERROR:
+        _close(session, attempt, Outcome.FINISHED)
+    else:
+        reason = " ".join(finding.message for finding in result.findings)
+        _close(session, attempt, Outcome.ERROR, reason)
+        if _requeue(session, job):
+            return
+    _finish(session, job, result, attempt)
+
+
+def end_lost(session: Session, job: JobRow, attempt: AttemptRow, outcome: Outcome) -> None:
+    """The agent is gone, and left no result."""
+    reason = (
+        f"Board {attempt.board.name} stopped answering."
+        if outcome is Outcome.EXPIRED
+        else f"Board {attempt.board.name} started afresh without finishing."
+    )
+    _close(session, attempt, outcome, reason)
+    if not _requeue(session, job):
+        message = f"The farm gave up after {MAX_TRIES} tries. {reason}"
+        _finish(session, job, _error(job, "agent-lost", message), attempt)
+
+
+def end_released(session: Session, job: JobRow, attempt: AttemptRow) -> None:
+    _close(session, attempt, Outcome.RELEASED, "The agent was stopped, and handed the job back.")
+    job.state = JobState.QUEUED
+
+
+def end_cancelled(session: Session, job: JobRow) -> None:
+    if attempt := current_lease(session, job):
+        _close(session, attempt, Outcome.CANCELLED)
+    _finish(session, job, _error(job, "cancelled", "The job was cancelled."), attempt)
+
+
+def end_unrun(
+    session: Session, job: JobRow, kind: str, message: str, verdict: Verdict = Verdict.ERROR
+) -> None:
+    """For a queued job that no board will take."""
+    _finish(session, job, _error(job, kind, message).model_copy(update={"verdict": verdict}), None)
+
+
+def _close(
+    session: Session, attempt: AttemptRow, outcome: Outcome, reason: str | None = None
+) -> None:
+    attempt.outcome, attempt.reason, attempt.ended_at = outcome, reason, func.now()
+    attempt.running_stage = None
+    session.flush()
+    if outcome in USE_UP_A_TRY:
+        with about_job(attempt.job_id):
+            _log.warning("Attempt %d ended as %s: %s", attempt.fence, outcome, reason)
+
+
+def _requeue(session: Session, job: JobRow) -> bool:
+    """Unless it has had all its tries."""
+    tries = session.execute(
+        select(func.count()).where(
+            AttemptRow.job_id == job.id, AttemptRow.outcome.in_(USE_UP_A_TRY)
+        )
+    ).scalar_one()
+    if tries < MAX_TRIES:
+        job.state = JobState.QUEUED
+    return tries < MAX_TRIES
+
+
+def _finish(session: Session, job: JobRow, result: JobResult, attempt: AttemptRow | None) -> None:
+    record_result(session, job.id, attempt.fence if attempt else None, result)
+    job.state = JobState.DONE
+    with about_job(job.id):
+        _log.info("The verdict is %s.", result.verdict)
+
+
+def _error(job: JobRow, kind: str, message: str) -> JobResult:
+    return error_result(JobSpec.model_validate(job.spec), kind, message)

@@ -1,0 +1,88 @@
+from sqlalchemy import delete, select
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.errors import BadInput
+from pqfarm.model.implementations import Implementation
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Source, Verdict
+from pqfarm.model.schemes import Scheme
+from pqfarm.wire.submissions import GIVING_WAY
+from pqfarm_orchestrator.jobs.tables import JobRow
+from pqfarm_orchestrator.queue.turns import queue_jobs
+from pqfarm_orchestrator.references.tables import ReferenceRow
+from pqfarm_orchestrator.refusals import Conflict
+from pqfarm_orchestrator.results.tables import ResultRow
+from pqfarm_orchestrator.submissions.tables import SubmissionRow
+
+
+def chosen_reference(session: Session, scheme: Scheme) -> Implementation | None:
+    chosen = session.get(ReferenceRow, scheme.id)
+    if chosen is None:
+        return None
+    if chosen.kind is not scheme.kind:
+        raise BadInput(f"On this farm {scheme.id} is a {chosen.kind}. Give your scheme another id.")
+    return Implementation.model_validate(chosen.implementation)
+
+
+def with_current_reference(session: Session, spec: JobSpec) -> JobSpec:
+    if spec.scheme.reference:
+        return spec
+    return spec.model_copy(update={"reference": chosen_reference(session, spec.scheme)})
+
+
+def obstacle_to_choosing(session: Session, job: JobRow) -> str | None:
+    result = session.get(ResultRow, job.id)
+    if JobSpec.model_validate(job.spec).scheme.reference:
+        return f"{job.scheme} comes with a reference."
+    if not result or result.verdict is not Verdict.PASS:
+        return "A reference must have passed its job."
+    if find_target(job.target).source is not Source.HOST:
+        return "A reference runs on the agent's host, so choose a job that passed on x86-64."
+    if session.get_one(SubmissionRow, job.submission_id).published_at is None:
+        return "A reference must be published, so that anyone can see what it vouches for."
+    return None
+
+
+def choose_reference(session: Session, job: JobRow) -> None:
+    """What has passed unverified so far is queued again, to be checked against it."""
+    if obstacle := obstacle_to_choosing(session, job):
+        raise Conflict(obstacle)
+    spec = JobSpec.model_validate(job.spec)
+    chosen = insert(ReferenceRow).values(
+        scheme=job.scheme,
+        kind=spec.scheme.kind,
+        implementation=spec.implementation.model_dump(mode="json"),
+        source_hash=job.source_hash,
+        job_id=job.id,
+    )
+    if session.scalar(chosen.on_conflict_do_nothing().returning(ReferenceRow.scheme)) is None:
+        raise Conflict(f"{job.scheme} has a reference already. Withdraw that first.")
+    for earlier in _passed_unverified(session, spec.scheme):
+        again = with_current_reference(session, JobSpec.model_validate(earlier.spec))
+        submission = session.get_one(SubmissionRow, earlier.submission_id)
+        queue_jobs(session, submission, [again], GIVING_WAY)
+
+
+def withdraw_reference(session: Session, job: JobRow) -> None:
+    session.execute(delete(ReferenceRow).filter_by(job_id=job.id))
+
+
+def withdraw_references_of(session: Session, submission: SubmissionRow) -> None:
+    its_jobs = select(JobRow.id).filter_by(submission_id=submission.id)
+    session.execute(delete(ReferenceRow).where(ReferenceRow.job_id.in_(its_jobs)))
+
+
+def _passed_unverified(session: Session, scheme: Scheme) -> list[JobRow]:
+    alike = JobRow.submission_id, JobRow.source_hash, JobRow.target
+    return list(
+        session.scalars(
+            select(JobRow)
+            .join(ResultRow, ResultRow.job_id == JobRow.id)
+            .where(JobRow.scheme == scheme.id, JobRow.spec["scheme"]["kind"].astext == scheme.kind)
+            .where(ResultRow.verdict == Verdict.PASS, ~ResultRow.verified)
+            .distinct(*alike)
+            .order_by(*alike, JobRow.id.desc())
+        )
+    )

@@ -1,0 +1,115 @@
+from collections import defaultdict
+from collections.abc import Collection
+from hashlib import sha256
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from pqfarm.model.results import JobResult, Platform, Stage
+from pqfarm.model.schemes import Operation
+from pqfarm.model.statistics import Summary
+from pqfarm_orchestrator.gate.recording import record_steps
+from pqfarm_orchestrator.leaderboard.recording import disqualify_stored_answers, enter_result
+from pqfarm_orchestrator.leaderboard.remeasuring import doubted_if_slow
+from pqfarm_orchestrator.results.tables import MeasurementRow, PlatformRow, ResultRow, SamplesRow
+
+_IN_COLUMNS = {"stack_bytes", "heap_bytes", "ratio_to_reference"}
+_IN_TABLES = _IN_COLUMNS | {"cycles", "samples"}
+"""The rest of an operation's figures stays in the document."""
+
+
+def record_result(session: Session, job_id: int, fence: int | None, result: JobResult) -> None:
+    platform_id = _platform_id(session, result.platform) if result.platform else None
+    result = doubted_if_slow(session, platform_id, result) if platform_id else result
+    # Figures without cycles stay in the document, where nothing ranks or plots them.
+    timed = {name: one.cycles for name, one in result.operations.items() if one.cycles}
+    row = ResultRow(
+        job_id=job_id,
+        fence=fence,
+        scheme=result.scheme,
+        implementation=result.implementation,
+        source_hash=result.source_hash,
+        effort=result.effort,
+        verdict=result.verdict,
+        verified=result.verified,
+        platform_id=platform_id,
+        yardstick=result.host.yardstick if result.host else None,
+        document=result.model_dump(
+            mode="json", exclude={"operations": {name.value: _IN_TABLES for name in timed}}
+        ),
+        measurements=[
+            MeasurementRow(
+                operation=name,
+                **figures.model_dump(include=_IN_COLUMNS),
+                **dict(timed[name]),
+            )
+            for name, figures in result.operations.items()
+            if name in timed
+        ],
+    )
+    if build := result.build:
+        row.compiler, row.flags = build.compiler, list(build.flags)
+        row.symmetric_library = build.symmetric_library
+    if size := result.size:
+        row.text_bytes, row.data_bytes, row.bss_bytes = size.text, size.data, size.bss
+    session.add(row)
+    session.flush()
+    session.add_all(
+        SamplesRow(job_id=job_id, operation=name, cycles=list(figures.samples))
+        for name, figures in result.operations.items()
+        if name in timed
+    )
+    disqualify_stored_answers(session, result)
+    if row.platform_id:
+        enter_result(session, job_id, row.platform_id, result)
+    record_steps(session, job_id, result)
+
+
+def load_results(session: Session, job_ids: Collection[int]) -> dict[int, JobResult]:
+    if not job_ids:
+        return {}
+    figures: dict[int, dict[Operation, dict[str, Any]]] = defaultdict(dict)
+    for measurement, samples in session.execute(
+        select(MeasurementRow, SamplesRow.cycles)
+        .join(SamplesRow)
+        .where(MeasurementRow.job_id.in_(job_ids))
+    ):
+        figures[measurement.job_id][measurement.operation] = {
+            "cycles": Summary.model_validate(measurement, from_attributes=True),
+            "samples": samples,
+        } | {column: getattr(measurement, column) for column in _IN_COLUMNS}
+    documents = session.execute(
+        select(ResultRow.job_id, ResultRow.document).where(ResultRow.job_id.in_(job_ids))
+    )
+    return {job_id: _assemble(document, figures[job_id]) for job_id, document in documents}
+
+
+def _assemble(document: dict[str, Any], figures: dict[Operation, dict[str, Any]]) -> JobResult:
+    """Restores the natural order of stages and operations, which the database does not keep."""
+    stages, operations = document["stages"], document["operations"]
+    return JobResult.model_validate(
+        document
+        | {
+            "stages": {stage: stages[stage] for stage in Stage if stage in stages},
+            "operations": {
+                name: operations[name] | figures.get(name, {})
+                for name in Operation
+                if name in operations
+            },
+        }
+    )
+
+
+def _platform_id(session: Session, platform: Platform) -> int:
+    fingerprint = sha256(platform.model_dump_json().encode()).hexdigest()
+    known = select(PlatformRow.id).where(PlatformRow.fingerprint == fingerprint)
+    if found := session.scalar(known):
+        return found
+    session.execute(
+        insert(PlatformRow)
+        .values(fingerprint=fingerprint, **platform.model_dump(mode="json"))
+        .on_conflict_do_nothing()
+    )
+    return session.scalars(known).one()

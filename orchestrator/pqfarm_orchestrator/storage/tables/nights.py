@@ -1,0 +1,43 @@
+from datetime import datetime
+
+from sqlalchemy import ForeignKey, Index, text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from pqfarm.wire.nights import Status
+from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
+
+
+class NightRow(Base):
+    __tablename__ = "nights"
+    __table_args__ = (
+        Index(
+            "nights_one_at_a_time",
+            "ended_at",
+            unique=True,
+            postgresql_where=text("ended_at IS NULL"),
+            postgresql_nulls_not_distinct=True,
+        ),
+    )
+
+    id: Mapped[Id]
+    due_at: Mapped[datetime | None] = mapped_column(unique=True)
+    """None if it was started by hand. Being unique, it keeps two schedulers to one night."""
+    started_at: Mapped[Now]
+    deadline: Mapped[datetime]
+    ended_at: Mapped[datetime | None]
+
+
+class NightCellRow(Base):
+    """Its job belongs to the implementation's own submission, and is public only while that is."""
+
+    __tablename__ = "night_cells"
+
+    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    night_id: Mapped[int] = mapped_column(ForeignKey("nights.id"), index=True)
+    implementation: Mapped[str]
+    """With its author and its project, unless it is bundled."""
+    status: Mapped[Status] = mapped_column(one_of(Status))
+    was: Mapped[Status | None] = mapped_column(one_of(Status, "was"))
+    detail: Mapped[str] = mapped_column(default="")
+    seed: Mapped[str | None]
+    in_minority: Mapped[bool] = mapped_column(default=False)
