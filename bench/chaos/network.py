@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.lab.farm import WITHOUT_RIGHTS, wait_until
-from pqfarm_agents.processes import owned
+from pqfarm_agents.system.processes import owned
 
 _LEFT_BEHIND = "PQFARM_CHAOS_OUTER_NAMESPACE"
 

@@ -13,9 +13,9 @@ from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.results import Effort, JobResult
 from pqfarm.model.sources import SourceTree
-from pqfarm_agents.comparison.base import LogOnly
-from pqfarm_agents.pipeline import run_job
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.measurements.base import LogOnly
+from pqfarm_agents.pipeline.job import run_job
+from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments.selection import select
 from pqfarm_cli.local.jobs import job_for
 

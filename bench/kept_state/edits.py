@@ -7,7 +7,7 @@ from itertools import islice
 
 from pqfarm.model.schemes import Kind
 from pqfarm.model.sources import SourceTree
-from pqfarm_agents.cases import fixed_cases
+from pqfarm_agents.session.cases import fixed_cases
 
 Edit = Callable[[SourceTree], SourceTree]
 

@@ -9,8 +9,8 @@ from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Stage, Verdict
-from pqfarm_agents.pipeline import run_job
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.pipeline.job import run_job
+from pqfarm_agents.system.sandbox import Sandbox
 
 
 def record() -> Recording:

@@ -14,13 +14,13 @@ from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.schemes import Scheme
 from pqfarm_agents.build.builder import Image, build
-from pqfarm_agents.cases import fixed_cases
 from pqfarm_agents.drivers.virtual import VirtualDriver
-from pqfarm_agents.exchanges import run_exchange
-from pqfarm_agents.observers.plan import Secrets, Watch
-from pqfarm_agents.protocol.client import connect
-from pqfarm_agents.protocol.messages import Program
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.drivers.watch import Secrets, Watch
+from pqfarm_agents.session.cases import fixed_cases
+from pqfarm_agents.session.client import connect
+from pqfarm_agents.session.exchanges import run_exchange
+from pqfarm_agents.session.messages import Program
+from pqfarm_agents.system.sandbox import Sandbox
 
 TARGET = find_target("virtual-stm32f4discovery")
 EXCHANGES = 30

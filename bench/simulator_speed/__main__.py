@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from bench.symmetric.bare_program import library_sources
 from pqfarm.catalogue import paths
 from pqfarm.catalogue.targets import Target, find_target
-from pqfarm_agents.build.elf import find_symbols
+from pqfarm_agents.build.binaries.elf import find_symbols
 
 _HERE = Path(__file__).parent
 _REFERENCE = paths.SCHEMES / "ml-kem" / "ref"

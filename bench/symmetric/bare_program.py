@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from pqfarm.catalogue import paths
 from pqfarm.catalogue.targets import Target
-from pqfarm_agents.build.elf import find_symbols
+from pqfarm_agents.build.binaries.elf import find_symbols
 
 _FLAGS = ("-std=gnu11", "-O3", "-ffunction-sections", "-fdata-sections")
 _WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror")

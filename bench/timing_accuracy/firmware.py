@@ -11,7 +11,7 @@ from statistics import fmean
 
 from pqfarm.catalogue import paths
 from pqfarm.model.schemes import Operation
-from pqfarm_agents.processes import as_text, owned, readable
+from pqfarm_agents.system.processes import as_text, owned, readable
 
 _FIGURE = re.compile(r"^(keypair|encaps|decaps|sign|verify) (?:cycles|stack usage):\n(\d+)\n", re.M)
 _THE_END = re.compile(r"^(#|ERROR.*)\n", re.M)

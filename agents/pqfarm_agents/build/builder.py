@@ -10,25 +10,25 @@ from pqfarm.model.results import BuildRecord, CodeSize
 from pqfarm.model.schemes import Scheme
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.symmetric import SymmetricCode
-from pqfarm_agents.build import diagnostics
 from pqfarm_agents.build.adaptation import STANDARD, Adaptation
-from pqfarm_agents.build.binding import compile_binding
-from pqfarm_agents.build.elf import find_symbols, load_address_outside
-from pqfarm_agents.build.harness import (
+from pqfarm_agents.build.binaries.elf import find_symbols, load_address_outside
+from pqfarm_agents.build.c.binding import compile_binding
+from pqfarm_agents.build.c.harness import (
     SYMMETRIC_LIBRARY,
     harness_files,
     harness_key,
     harness_objects,
     runtime_flags,
 )
-from pqfarm_agents.build.library import ATTACHED, BINDING_FLAGS, LIBRARY, WARNINGS, Library
-from pqfarm_agents.build.symmetric_code import symmetric_code
-from pqfarm_agents.build.toolchain import ToolFailed, Tools
-from pqfarm_agents.cache import Files, cached, key_of
-from pqfarm_agents.languages.choice import library_for
-from pqfarm_agents.outcomes import Failed, Skipped, failure
-from pqfarm_agents.protocol.messages import Program
-from pqfarm_agents.sandbox import Sandbox, Workspace
+from pqfarm_agents.build.c.library import ATTACHED, BINDING_FLAGS, LIBRARY, WARNINGS, Library
+from pqfarm_agents.build.c.symmetric_code import symmetric_code
+from pqfarm_agents.build.languages.choice import library_for
+from pqfarm_agents.build.tools import diagnostics
+from pqfarm_agents.build.tools.toolchain import ToolFailed, Tools
+from pqfarm_agents.session.messages import Program
+from pqfarm_agents.system.cache import Files, cached, key_of
+from pqfarm_agents.system.outcomes import Failed, Skipped, failure
+from pqfarm_agents.system.sandbox import Sandbox, Workspace
 
 _LAYOUT_VERSION = 3
 """Of a cached build. Raise it when the same inputs would be built in another way."""

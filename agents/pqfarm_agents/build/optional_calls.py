@@ -9,9 +9,9 @@ from pqfarm.model.schemes import Scheme
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Build, build
-from pqfarm_agents.outcomes import Failed
-from pqfarm_agents.protocol.messages import OptionalCall, Program
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.session.messages import OptionalCall, Program
+from pqfarm_agents.system.outcomes import Failed
+from pqfarm_agents.system.sandbox import Sandbox
 
 
 def with_calls(calls: Iterable[OptionalCall], max_message: int | None = None) -> Adaptation:

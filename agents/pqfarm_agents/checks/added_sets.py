@@ -6,8 +6,8 @@ from pqfarm.model.jobs import JobOptions
 from pqfarm.model.results import Finding
 from pqfarm.model.vectors import VectorSet
 from pqfarm_agents.checks.vector_sets import program_for, run_vector_set
-from pqfarm_agents.outcomes import Failed, Skipped
-from pqfarm_agents.stages.trial import Trial
+from pqfarm_agents.session.trial import Trial
+from pqfarm_agents.system.outcomes import Failed, Skipped
 
 
 def run_added_set(trial: Trial, vectors: VectorSet) -> list[Finding]:

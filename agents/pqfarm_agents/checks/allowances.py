@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pqfarm.model.results import Effort
 from pqfarm.model.schemes import Kind
-from pqfarm_agents.stages.plan import Allowance
+from pqfarm_agents.session.plan import Allowance
 
 _MILLION = 10**6
 

@@ -10,12 +10,12 @@ from pqfarm.model.schemes import Operation
 from pqfarm_agents.checks.allowances import checks_for
 from pqfarm_agents.checks.probes import REGION_BYTES, Probe, other_case, probes
 from pqfarm_agents.checks.violations import violations
-from pqfarm_agents.exchanges import Exchange
-from pqfarm_agents.oracle import Response
-from pqfarm_agents.outcomes import Failed
-from pqfarm_agents.protocol.client import Harness
-from pqfarm_agents.protocol.messages import OUTPUTS, Buffer, CallReply, Output
-from pqfarm_agents.stages.trial import Trial
+from pqfarm_agents.session.client import Harness
+from pqfarm_agents.session.exchanges import Exchange
+from pqfarm_agents.session.messages import OUTPUTS, Buffer, CallReply, Output
+from pqfarm_agents.session.oracle import Response
+from pqfarm_agents.session.trial import Trial
+from pqfarm_agents.system.outcomes import Failed
 
 _ACCEPTS = "accepts-bad-input"
 _WRONG_REJECTION = "wrong-rejection"

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Kind, Operation
-from pqfarm_agents.cases import Case, fixed_cases, varied_cases
 from pqfarm_agents.checks.allowances import checks_for
 from pqfarm_agents.checks.bad_input import check_bad_input
 from pqfarm_agents.checks.key_checks import label_key_checks
 from pqfarm_agents.checks.probes import probes
-from pqfarm_agents.exchanges import Exchange, Values, require_right, run_exchange
-from pqfarm_agents.oracle import Oracle, Response
-from pqfarm_agents.outcomes import failure
-from pqfarm_agents.protocol.client import Harness
-from pqfarm_agents.protocol.messages import Buffer, Program
-from pqfarm_agents.stages.trial import Trial
+from pqfarm_agents.session.cases import Case, fixed_cases, varied_cases
+from pqfarm_agents.session.client import Harness
+from pqfarm_agents.session.exchanges import Exchange, Values, require_right, run_exchange
+from pqfarm_agents.session.messages import Buffer, Program
+from pqfarm_agents.session.oracle import Oracle, Response
+from pqfarm_agents.session.trial import Trial
+from pqfarm_agents.system.outcomes import failure
 
 LABEL = "checked"
 

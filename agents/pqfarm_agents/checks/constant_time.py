@@ -7,10 +7,10 @@ from pqfarm.model.results import Finding, Source
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.checks.allowances import checks_for
 from pqfarm_agents.checks.probes import probes
+from pqfarm_agents.checks.secrets import trace_on_virtual_board
 from pqfarm_agents.checks.valgrind_secrets import trace_under_valgrind
-from pqfarm_agents.exchanges import Exchange
-from pqfarm_agents.observers.secrets import trace_on_virtual_board
-from pqfarm_agents.stages.trial import Trial
+from pqfarm_agents.session.exchanges import Exchange
+from pqfarm_agents.session.trial import Trial
 
 LABEL = "constant-time"
 

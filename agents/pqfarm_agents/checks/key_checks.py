@@ -1,10 +1,10 @@
 """Whether an implementation validates keys, as FIPS 203 asks. Many leave that to their caller."""
 
 from pqfarm.model.schemes import KeyCheck, Operation
-from pqfarm_agents.exchanges import Exchange
-from pqfarm_agents.protocol.client import Harness
-from pqfarm_agents.protocol.messages import Buffer
-from pqfarm_agents.stages.trial import Trial
+from pqfarm_agents.session.client import Harness
+from pqfarm_agents.session.exchanges import Exchange
+from pqfarm_agents.session.messages import Buffer
+from pqfarm_agents.session.trial import Trial
 
 LABEL = "key-checks"
 

@@ -7,11 +7,11 @@ from itertools import chain, islice, zip_longest
 
 from pqfarm.model.results import Effort
 from pqfarm.model.schemes import Kind
-from pqfarm_agents.cases import Case, fixed_cases
-from pqfarm_agents.exchanges import Exchange, Values, run_exchange
-from pqfarm_agents.protocol.client import Harness
-from pqfarm_agents.protocol.messages import Buffer
-from pqfarm_agents.stages.trial import Trial
+from pqfarm_agents.session.cases import Case, fixed_cases
+from pqfarm_agents.session.client import Harness
+from pqfarm_agents.session.exchanges import Exchange, Values, run_exchange
+from pqfarm_agents.session.messages import Buffer
+from pqfarm_agents.session.trial import Trial
 
 REGION_BYTES = 32
 

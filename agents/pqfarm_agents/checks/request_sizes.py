@@ -5,11 +5,11 @@ from itertools import groupby
 
 from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Operation
-from pqfarm_agents.cases import fixed_cases
-from pqfarm_agents.exchanges import Exchange, round_trip_problem, run_exchange, wrong_answer
-from pqfarm_agents.oracle import Oracle
-from pqfarm_agents.protocol.client import Call, Harness
-from pqfarm_agents.protocol.messages import Generator
+from pqfarm_agents.session.cases import fixed_cases
+from pqfarm_agents.session.client import Call, Harness
+from pqfarm_agents.session.exchanges import Exchange, round_trip_problem, run_exchange, wrong_answer
+from pqfarm_agents.session.messages import Generator
+from pqfarm_agents.session.oracle import Oracle
 
 
 def explained(finding: Finding, exchange: Exchange, harness: Harness, oracle: Oracle) -> Finding:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pqfarm.model.schemes import Operation
 from pqfarm.model.vectors import Interface, SingleCall
-from pqfarm_agents.protocol.messages import Buffer, Hello, OptionalCall
+from pqfarm_agents.session.messages import Buffer, Hello, OptionalCall
 
 _MAX_CONTEXT_BYTES = 288
 _MU_BYTES = 64

@@ -10,17 +10,17 @@ from pqfarm.model.recipes import Language
 from pqfarm.model.results import Finding
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import build
-from pqfarm_agents.build.library import Library
-from pqfarm_agents.cases import record_cases, varied_cases
+from pqfarm_agents.build.c.library import Library
 from pqfarm_agents.checks.allowances import checks_for
-from pqfarm_agents.checks.inspection import PROGRAM, Places, inspect
 from pqfarm_agents.checks.probes import probes
 from pqfarm_agents.checks.sanitizer_reports import GUARD_BYTES, read_findings
-from pqfarm_agents.checks.scripts import script
-from pqfarm_agents.exchanges import Exchange
-from pqfarm_agents.outcomes import Failed, Skipped
-from pqfarm_agents.protocol.messages import Program
-from pqfarm_agents.stages.trial import Trial
+from pqfarm_agents.session.cases import record_cases, varied_cases
+from pqfarm_agents.session.exchanges import Exchange
+from pqfarm_agents.session.inspection import PROGRAM, Places, inspect
+from pqfarm_agents.session.messages import Program
+from pqfarm_agents.session.scripts import script
+from pqfarm_agents.session.trial import Trial
+from pqfarm_agents.system.outcomes import Failed, Skipped
 
 LABEL = "sanitizers"
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Operation, Secrecy
-from pqfarm_agents.build.locations import Location
-from pqfarm_agents.exchanges import Exchange
+from pqfarm_agents.build.binaries.locations import Location
+from pqfarm_agents.session.exchanges import Exchange
 
 MOST_SITES = 40
 

@@ -7,14 +7,14 @@ from itertools import islice
 from pqfarm.model.schemes import Operation, Secrecy
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import build
-from pqfarm_agents.checks.inspection import PROGRAM, Places, inspect
 from pqfarm_agents.checks.probes import Probe
-from pqfarm_agents.checks.scripts import script
 from pqfarm_agents.checks.secret_uses import MOST_SITES, Trace, Use, public_values
-from pqfarm_agents.exchanges import Exchange
-from pqfarm_agents.outcomes import Failed
-from pqfarm_agents.protocol.messages import OPERATION_NUMBERS, Program
-from pqfarm_agents.stages.trial import Trial
+from pqfarm_agents.session.exchanges import Exchange
+from pqfarm_agents.session.inspection import PROGRAM, Places, inspect
+from pqfarm_agents.session.messages import OPERATION_NUMBERS, Program
+from pqfarm_agents.session.scripts import script
+from pqfarm_agents.session.trial import Trial
+from pqfarm_agents.system.outcomes import Failed
 
 _WRAPPED = (
     *("randombytes", "PQCLEAN_randombytes"),

@@ -8,22 +8,15 @@ from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Kind, Operation
 from pqfarm.model.vectors import Record, SingleCall, VectorSet
 from pqfarm_agents.build.optional_calls import build_with_optional_calls
-from pqfarm_agents.cases import TIMED_MESSAGE_BYTES, record_case
 from pqfarm_agents.checks import key_checks, routes
 from pqfarm_agents.checks.request_sizes import explained
 from pqfarm_agents.checks.seeds import run_seeds
-from pqfarm_agents.exchanges import Values, describe_difference, problem_in, run_exchange
-from pqfarm_agents.protocol.client import Harness
-from pqfarm_agents.protocol.messages import (
-    OUTPUTS,
-    Buffer,
-    Generator,
-    OptionalCall,
-    Output,
-    Program,
-)
-from pqfarm_agents.stages.plan import Allowance
-from pqfarm_agents.stages.trial import Trial
+from pqfarm_agents.session.cases import TIMED_MESSAGE_BYTES, record_case
+from pqfarm_agents.session.client import Harness
+from pqfarm_agents.session.exchanges import Values, describe_difference, problem_in, run_exchange
+from pqfarm_agents.session.messages import OUTPUTS, Buffer, Generator, OptionalCall, Output, Program
+from pqfarm_agents.session.plan import Allowance
+from pqfarm_agents.session.trial import Trial
 
 _MOST_FINDINGS = 5
 _NO_KEY_CHECKS = "it leaves the checks of keys to its caller"

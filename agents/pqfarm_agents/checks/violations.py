@@ -2,7 +2,7 @@
 
 from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Operation
-from pqfarm_agents.protocol.messages import CallReply
+from pqfarm_agents.session.messages import CallReply
 
 
 def violations(operation: Operation, reply: CallReply, given: str | None = None) -> list[Finding]:

@@ -7,8 +7,8 @@ from pqfarm.model.errors import FarmError
 from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.own_images import own_image
 from pqfarm_agents.drivers.base import Driver
-from pqfarm_agents.outcomes import Failed
-from pqfarm_agents.protocol.client import Call, connect
+from pqfarm_agents.session.client import Call, connect
+from pqfarm_agents.system.outcomes import Failed
 
 _REPEATS = 5
 

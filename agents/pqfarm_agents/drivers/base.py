@@ -10,8 +10,8 @@ from pqfarm.catalogue.targets import Target
 from pqfarm.model.boards import Board
 from pqfarm.model.results import Counter, Platform
 from pqfarm_agents.build.builder import Image
-from pqfarm_agents.protocol.messages import FaultReport
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.session.messages import FaultReport
+from pqfarm_agents.system.sandbox import Sandbox
 
 POLL_SECONDS = 0.05
 

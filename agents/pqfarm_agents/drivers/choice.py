@@ -10,7 +10,7 @@ from pqfarm_agents.drivers.host import HostDriver
 from pqfarm_agents.drivers.physical import PhysicalDriver
 from pqfarm_agents.drivers.qemu import QemuDriver
 from pqfarm_agents.drivers.virtual import VirtualDriver
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.system.sandbox import Sandbox
 
 
 def driver_for(

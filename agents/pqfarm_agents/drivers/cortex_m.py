@@ -4,8 +4,8 @@ from pqfarm.catalogue.targets import Firmware, Target
 from pqfarm.model.epoch import EPOCH
 from pqfarm.model.results import Counter, Finding, Platform
 from pqfarm_agents.drivers.base import Stopped, aborted
-from pqfarm_agents.outcomes import Skipped
-from pqfarm_agents.protocol.messages import ABORTED, OUT_OF_HEAP, FaultReport
+from pqfarm_agents.session.messages import ABORTED, OUT_OF_HEAP, FaultReport
+from pqfarm_agents.system.outcomes import Skipped
 
 EXCEPTION_FRAME_BYTES = 104
 

@@ -4,7 +4,7 @@ import time
 
 import psutil
 
-from pqfarm_agents.processes import Child
+from pqfarm_agents.system.processes import Child
 
 
 def _cpu_clock(pid: int) -> int:

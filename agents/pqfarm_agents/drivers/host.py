@@ -18,11 +18,12 @@ import psutil
 from pqfarm.model.epoch import EPOCH
 from pqfarm.model.errors import FarmError
 from pqfarm.model.results import Counter, Platform
-from pqfarm_agents import cores, machine
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram, Stopped, aborted
 from pqfarm_agents.drivers.cpu_time import CpuWatch
-from pqfarm_agents.processes import (
+from pqfarm_agents.session.messages import ABORTED, FaultReport
+from pqfarm_agents.system import cores, machine
+from pqfarm_agents.system.processes import (
     FROM_OUTSIDE,
     Child,
     as_text,
@@ -30,9 +31,8 @@ from pqfarm_agents.processes import (
     readable,
     wait_for_exit,
 )
-from pqfarm_agents.protocol.messages import ABORTED, FaultReport
-from pqfarm_agents.sandbox import Limits
-from pqfarm_agents.system_calls import describe_attempt
+from pqfarm_agents.system.sandbox import Limits
+from pqfarm_agents.system.system_calls import describe_attempt
 
 _CYCLES_A_SECOND = 10**9
 """Budgets and deadlines are in Cortex-M4 cycles; a host gets a nanosecond of CPU for each."""

@@ -12,7 +12,7 @@ import psutil
 
 from pqfarm.catalogue.targets import Firmware
 from pqfarm.model.errors import FarmError
-from pqfarm_agents.processes import TO_COLLECT, Child, Finished, collect, owned
+from pqfarm_agents.system.processes import TO_COLLECT, Child, Finished, collect, owned
 
 _IMAGE = "image.bin"
 """Always this name, since `program` evaluates its argument as Tcl."""

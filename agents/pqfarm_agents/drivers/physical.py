@@ -14,9 +14,9 @@ from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram, Sto
 from pqfarm_agents.drivers.clearance import require_cleared
 from pqfarm_agents.drivers.openocd import Probe, as_arguments
 from pqfarm_agents.drivers.serial_line import SerialLine, default_port, open_line
-from pqfarm_agents.processes import readable
-from pqfarm_agents.protocol.messages import FaultReport
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.session.messages import FaultReport
+from pqfarm_agents.system.processes import readable
+from pqfarm_agents.system.sandbox import Sandbox
 
 _LINE_SECONDS = 5
 """On top of a deadline, for the command, the digests and the reply."""

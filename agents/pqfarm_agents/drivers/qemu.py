@@ -14,9 +14,9 @@ from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers import cortex_m
 from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram, Stopped
 from pqfarm_agents.drivers.cpu_time import CpuWatch
-from pqfarm_agents.processes import TO_COLLECT, Child, as_text, collect, readable
-from pqfarm_agents.protocol.messages import FaultReport
-from pqfarm_agents.sandbox import Limits
+from pqfarm_agents.session.messages import FaultReport
+from pqfarm_agents.system.processes import TO_COLLECT, Child, as_text, collect, readable
+from pqfarm_agents.system.sandbox import Limits
 
 QEMU = "qemu-system-arm"
 

@@ -12,8 +12,8 @@ from pqfarm.catalogue import paths
 from pqfarm.catalogue.targets import Target
 from pqfarm.model.errors import FarmError
 from pqfarm_agents.drivers.base import Event
-from pqfarm_agents.processes import Child, as_text, readable
-from pqfarm_agents.sandbox import Limits, Workspace
+from pqfarm_agents.system.processes import Child, as_text, readable
+from pqfarm_agents.system.sandbox import Limits, Workspace
 
 CHIP_FILE = "chip.toml"
 

@@ -10,20 +10,20 @@ from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import Via
 from pqfarm.model.results import Counter, Platform
 from pqfarm.model.toml_files import read_toml
+from pqfarm_agents.build.binaries.elf import find_symbols
+from pqfarm_agents.build.binaries.layout import layout_of
 from pqfarm_agents.build.builder import Image
-from pqfarm_agents.build.elf import find_symbols
 from pqfarm_agents.drivers import cortex_m
+from pqfarm_agents.drivers import violations as conduct
 from pqfarm_agents.drivers.base import POLL_SECONDS, Count, Driver, Event, RunningProgram, Stopped
 from pqfarm_agents.drivers.clearance import note_simulated
 from pqfarm_agents.drivers.openocd import Probe, as_arguments
 from pqfarm_agents.drivers.physical import flash_and_open
 from pqfarm_agents.drivers.serial_line import SerialLine, open_line
 from pqfarm_agents.drivers.simulator import CHIP_FILE, Simulator, run_simulator
-from pqfarm_agents.observers import conduct
-from pqfarm_agents.observers.layout import layout_of
-from pqfarm_agents.observers.plan import Watch
-from pqfarm_agents.processes import readable
-from pqfarm_agents.protocol.messages import FaultReport, Program
+from pqfarm_agents.drivers.watch import Watch
+from pqfarm_agents.session.messages import FaultReport, Program
+from pqfarm_agents.system.processes import readable
 
 JTAG_SOCKET = "jtag"
 ADAPTER = as_arguments(

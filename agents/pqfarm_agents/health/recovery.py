@@ -13,9 +13,9 @@ from pqfarm.model.errors import FarmError
 from pqfarm.model.results import Source
 from pqfarm.wire.lab import MAX_NOTE, Cause, HealthCheck, Step
 from pqfarm_agents.drivers.physical import probe_of
-from pqfarm_agents.health.known_image import run_known_image
-from pqfarm_agents.processes import TO_COLLECT, collect, owned
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.pipeline.known_image import run_known_image
+from pqfarm_agents.system.processes import TO_COLLECT, collect, owned
+from pqfarm_agents.system.sandbox import Sandbox
 
 _POWER_CYCLE_SECONDS = 60
 _ENUMERATION_SECONDS = 10

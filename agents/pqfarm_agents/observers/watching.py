@@ -4,13 +4,13 @@ from contextlib import AbstractContextManager
 
 from pqfarm.catalogue.targets import Target
 from pqfarm.model.jobs import Via
-from pqfarm_agents.build.locations import Locator
+from pqfarm_agents.build.binaries.locations import Locator
 from pqfarm_agents.drivers.base import Event
 from pqfarm_agents.drivers.virtual import VirtualDriver
-from pqfarm_agents.observers.plan import Watch
-from pqfarm_agents.protocol.client import Call, Harness, connect
-from pqfarm_agents.protocol.messages import Program
-from pqfarm_agents.stages.trial import Trial
+from pqfarm_agents.drivers.watch import Watch
+from pqfarm_agents.session.client import Call, Harness, connect
+from pqfarm_agents.session.messages import Program
+from pqfarm_agents.session.trial import Trial
 
 
 def watched(

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from pqfarm.model.results import Finding
-from pqfarm_agents.build.locations import Location, Locator
+from pqfarm_agents.build.binaries.locations import Location, Locator
 from pqfarm_agents.drivers.base import Stopped
-from pqfarm_agents.outcomes import Failed, StackOverflow
+from pqfarm_agents.system.outcomes import Failed, StackOverflow
 
 
 def as_failure(doing: str, stopped: Stopped, locator: Locator) -> Failed:

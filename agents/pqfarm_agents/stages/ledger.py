@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import Progress
 from pqfarm.model.results import Finding, Stage, Verdict
-from pqfarm_agents.outcomes import Failed, Skipped
+from pqfarm_agents.system.outcomes import Failed, Skipped
 
 
 class JobEnded(Exception):

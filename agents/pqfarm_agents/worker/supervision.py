@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from subprocess import DEVNULL
 
 from pqfarm.model.boards import Board
-from pqfarm_agents.processes import owned, wait_for_exit
+from pqfarm_agents.system.processes import owned, wait_for_exit
 
 _log = logging.getLogger(__name__)
 _LOOK_SECONDS = 0.2

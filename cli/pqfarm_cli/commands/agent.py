@@ -7,8 +7,8 @@ import typer
 
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm.wire.logs import start_logging
-from pqfarm_agents.inventory.board_file import boards_of_targets, read_boards, require_distinct
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.system.sandbox import Sandbox
+from pqfarm_agents.worker.board_file import boards_of_targets, read_boards, require_distinct
 from pqfarm_agents.worker.settings import read_settings
 from pqfarm_agents.worker.supervision import supervise
 

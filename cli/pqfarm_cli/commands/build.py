@@ -10,8 +10,8 @@ from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.results import Verdict, overall_verdict
 from pqfarm_agents.build import builder
-from pqfarm_agents.outcomes import Failed, Skipped
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.system.outcomes import Failed, Skipped
+from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments import options
 from pqfarm_cli.arguments.selection import Selected, select
 from pqfarm_cli.local.jobs import checked_sandbox

@@ -15,7 +15,7 @@ from pqfarm.model.jobs import JobOptions
 from pqfarm.model.results import Report
 from pqfarm.wire.lab import own_version
 from pqfarm.wire.submissions import Submission
-from pqfarm_agents.cache import key_of
+from pqfarm_agents.system.cache import key_of
 from pqfarm_cli.arguments import options
 from pqfarm_cli.arguments.selection import Selected, inspect, narrowed, origin, selected_from
 from pqfarm_cli.local.result_cache import Journal

@@ -13,7 +13,7 @@ from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.results import JobResult, Report
 from pqfarm.vectors.files import read_vector_file
-from pqfarm_agents.vector_job import run_vector_job
+from pqfarm_agents.pipeline.vector_job import run_vector_job
 from pqfarm_cli.arguments import options
 from pqfarm_cli.arguments.selection import select
 from pqfarm_cli.local.jobs import checked_sandbox, job_for, stage_line

@@ -15,10 +15,10 @@ from pqfarm.model.results import Finding, JobResult, Report, Stage, Verdict
 from pqfarm.model.sources import SourceTree
 from pqfarm.reports.builds import swept
 from pqfarm.wire.submissions import error_result
-from pqfarm_agents.cache import key_of
-from pqfarm_agents.inputs import inputs_hash
-from pqfarm_agents.languages.choice import library_for
-from pqfarm_agents.outcomes import Failed, Skipped
+from pqfarm_agents.build.languages.choice import library_for
+from pqfarm_agents.pipeline.inputs import inputs_hash
+from pqfarm_agents.system.cache import key_of
+from pqfarm_agents.system.outcomes import Failed, Skipped
 from pqfarm_cli.arguments.selection import Selected
 from pqfarm_cli.local.jobs import job_for
 from pqfarm_cli.local.result_cache import Journal

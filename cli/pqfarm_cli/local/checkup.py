@@ -8,7 +8,7 @@ from pathlib import Path
 from pqfarm.catalogue import paths
 from pqfarm.model.base import Model
 from pqfarm.model.errors import FarmError
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.system.sandbox import Sandbox
 
 
 class Check(Model):

@@ -8,8 +8,8 @@ from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions, JobSpec, Progress
 from pqfarm.model.results import JobResult, Stage, Verdict
 from pqfarm.model.sources import SourceTree
-from pqfarm_agents.pipeline import run_job
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.pipeline.job import run_job
+from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments.selection import Selected
 from pqfarm_cli.local import quick_results
 from pqfarm_cli.output.terminal import VERDICT_STYLES, console, plain

@@ -4,8 +4,8 @@ from pqfarm.catalogue.targets import Driver, find_target
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobSpec, Via
 from pqfarm.model.results import Effort, JobResult, Verdict
-from pqfarm_agents import cache
-from pqfarm_agents.inputs import inputs_hash
+from pqfarm_agents.pipeline.inputs import inputs_hash
+from pqfarm_agents.system import cache
 
 
 def recall(spec: JobSpec, board: Board) -> JobResult | None:

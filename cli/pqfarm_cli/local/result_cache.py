@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 
 from pqfarm.catalogue import paths
-from pqfarm_agents.cache import key_of
+from pqfarm_agents.system.cache import key_of
 
 
 class Journal:

@@ -8,9 +8,9 @@ from pqfarm.model.jobs import JobOptions
 from pqfarm.model.results import JobResult
 from pqfarm.model.schemes import Kind
 from pqfarm.model.statistics import summarise
-from pqfarm_agents.comparison.round_robin import Samples, time_in_turns
-from pqfarm_agents.outcomes import Failed
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.measurements.round_robin import Samples, time_in_turns
+from pqfarm_agents.system.outcomes import Failed
+from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments.selection import Selected
 from pqfarm_cli.output.terminal import console, plain
 

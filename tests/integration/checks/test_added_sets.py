@@ -2,9 +2,9 @@ from dataclasses import replace
 
 from pqfarm.model.schemes import Kind
 from pqfarm.model.vectors import SingleCall, VectorSet
-from pqfarm_agents import pipeline
-from pqfarm_agents.cases import seeded_case
-from pqfarm_agents.stages.plan import Allowance, plan_for
+from pqfarm_agents.pipeline import job as pipeline
+from pqfarm_agents.session.cases import seeded_case
+from pqfarm_agents.session.plan import Allowance, plan_for
 from tests.integration.checks.jobs import run
 from tests.support.runs import BOARD
 

@@ -6,8 +6,8 @@ from itertools import count, islice
 import pytest
 
 from pqfarm.model.schemes import Kind
-from pqfarm_agents.cases import fixed_cases
-from pqfarm_agents.checks.stored_answers import is_proven, is_suspect
+from pqfarm_agents.measurements.stored_answers import is_proven, is_suspect
+from pqfarm_agents.session.cases import fixed_cases
 from tests.integration.checks.jobs import run
 from tests.integration.checks.mistakes import AFTER_ENCAPS
 from tests.support.runs import BOARD, HOST

@@ -5,7 +5,7 @@ import shutil
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.results import Effort
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments.selection import select
 from pqfarm_cli.local.jobs import run_locally
 from tests.support.runs import HOST, TESTS

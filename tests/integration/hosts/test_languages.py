@@ -7,8 +7,8 @@ import pytest
 from pqfarm.model.errors import BadInput
 from pqfarm.model.results import Effort
 from pqfarm.reports.table import Row
-from pqfarm_agents.build.cpp import ALLOWED_LIBRARIES
-from pqfarm_agents.languages import rust_toolchain
+from pqfarm_agents.build.c.cpp import ALLOWED_LIBRARIES
+from pqfarm_agents.build.languages import rust_toolchain
 from tests.integration.hosts.templates import EXAMPLES, only_finding, run
 from tests.support.runs import BOARD, Copy, pqfarm
 

@@ -6,10 +6,10 @@ from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
 from pqfarm.model.hosts import Conditions
 from pqfarm.reports.table import Origin
-from pqfarm_agents import cores, machine
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.host import HostDriver
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.system import cores, machine
+from pqfarm_agents.system.sandbox import Sandbox
 from tests.integration.hosts.templates import only_finding, run
 from tests.support.runs import HOST, Copy
 

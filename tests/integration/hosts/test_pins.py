@@ -10,8 +10,8 @@ import pytest
 
 from pqfarm.catalogue.contenders import bundled_contenders
 from pqfarm.catalogue.schemes import catalogue
-from pqfarm_agents.languages import crates, npm, wheels
-from pqfarm_agents.outcomes import Failed
+from pqfarm_agents.build.languages import crates, npm, wheels
+from pqfarm_agents.system.outcomes import Failed
 from pqfarm_cli.arguments.selection import select
 from tests.integration.hosts.templates import only_finding
 

@@ -4,9 +4,9 @@ from pqfarm.catalogue.schemes import find_scheme
 from pqfarm.model.implementations import Implementation
 from pqfarm.model.jobs import JobOptions, JobSpec
 from pqfarm.model.sources import SourceTree
-from pqfarm_agents.comparison.base import LogOnly
-from pqfarm_agents.pipeline import run_job
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.measurements.base import LogOnly
+from pqfarm_agents.pipeline.job import run_job
+from pqfarm_agents.system.sandbox import Sandbox
 
 _FIRST_LINE_OF_KEYPAIR = b"    randombytes(sk, SEED_BYTES);\n"
 

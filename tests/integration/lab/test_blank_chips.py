@@ -5,8 +5,8 @@ import pytest
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm_agents.drivers import openocd, physical
-from pqfarm_agents.health.known_image import KNOWN_CYCLES, run_known_image
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.pipeline.known_image import KNOWN_CYCLES, run_known_image
+from pqfarm_agents.system.sandbox import Sandbox
 from tests.integration.lab.rig import Rig
 
 KNOWN = pytest.approx(KNOWN_CYCLES, rel=0.01)

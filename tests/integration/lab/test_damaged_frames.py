@@ -15,11 +15,11 @@ from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers import physical, virtual
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.drivers.clearance import only_programs
-from pqfarm_agents.health.known_image import run_known_image
-from pqfarm_agents.outcomes import Failed
-from pqfarm_agents.protocol.client import connect
-from pqfarm_agents.protocol.messages import Buffer, Generator, Output, Program
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.pipeline.known_image import run_known_image
+from pqfarm_agents.session.client import connect
+from pqfarm_agents.session.messages import Buffer, Generator, Output, Program
+from pqfarm_agents.system.outcomes import Failed
+from pqfarm_agents.system.sandbox import Sandbox
 from tests.integration.harness.line import AT_MOST_ONCE, CALL, FAULT, FLIP, REPLY, STARTED, Action
 from tests.integration.harness.programs import Programs
 from tests.integration.lab.jobs import run_toy

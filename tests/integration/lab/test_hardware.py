@@ -7,14 +7,14 @@ from pqfarm.model.errors import FarmError
 from pqfarm.model.schemes import Operation
 from pqfarm.model.twins import model_errors
 from pqfarm.wire.lab import Cause
-from pqfarm_agents import hardware
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.build.own_images import own_image
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.drivers.clearance import only_programs
 from pqfarm_agents.health.recovery import examine
-from pqfarm_agents.protocol.client import connect
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.pipeline import hardware
+from pqfarm_agents.session.client import connect
+from pqfarm_agents.system.sandbox import Sandbox
 from tests.integration.lab.jobs import run_toy
 
 pytestmark = pytest.mark.usefixtures("toy_schemes")

@@ -5,7 +5,7 @@ import pytest
 from pqfarm.model.errors import FarmError
 from pqfarm_agents.drivers import openocd
 from pqfarm_agents.drivers.physical import probe_of
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.system.sandbox import Sandbox
 from tests.integration.lab.jobs import run_toy
 from tests.integration.lab.rig import CAUSES, faults
 

@@ -14,11 +14,11 @@ import pytest
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import Compiler
-from pqfarm_agents.build import toolchain
-from pqfarm_agents.checks.inspection import inspect
-from pqfarm_agents.languages.downloads import run_client
-from pqfarm_agents.outcomes import Failed
-from pqfarm_agents.sandbox import Limits, Sandbox
+from pqfarm_agents.build.languages.downloads import run_client
+from pqfarm_agents.build.tools import toolchain
+from pqfarm_agents.session.inspection import inspect
+from pqfarm_agents.system.outcomes import Failed
+from pqfarm_agents.system.sandbox import Limits, Sandbox
 from tests.integration.hosts.templates import Template, run
 from tests.integration.lab.test_full_disk import with_small_disk
 from tests.support.packing import LAYOUTS

@@ -9,8 +9,9 @@ from pqfarm.catalogue import paths
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import Compiler, JobOptions
-from pqfarm_agents import inputs
-from pqfarm_agents.build import library, toolchain
+from pqfarm_agents.build.c import library
+from pqfarm_agents.build.tools import toolchain
+from pqfarm_agents.pipeline import inputs
 from pqfarm_cli.arguments.selection import select
 from pqfarm_cli.local.batches import run_batch
 from pqfarm_cli.local.jobs import job_for

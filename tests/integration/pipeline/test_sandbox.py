@@ -2,8 +2,8 @@ import socket
 
 import pytest
 
-from pqfarm_agents import cache
-from pqfarm_agents.sandbox import Limits, Sandbox
+from pqfarm_agents.system import cache
+from pqfarm_agents.system.sandbox import Limits, Sandbox
 
 
 @pytest.fixture

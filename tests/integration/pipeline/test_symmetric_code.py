@@ -8,7 +8,7 @@ from pqfarm.model.jobs import JobOptions
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.symmetric import symmetric_words
 from pqfarm_agents.build.builder import build
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.system.sandbox import Sandbox
 from tests.support.runs import BOARD, HOST
 
 API = b"""

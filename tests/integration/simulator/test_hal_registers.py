@@ -7,7 +7,7 @@ from pqfarm.catalogue.schemes import find_scheme
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.jobs import JobOptions
 from pqfarm_agents.build.builder import build
-from pqfarm_agents.sandbox import Sandbox
+from pqfarm_agents.system.sandbox import Sandbox
 from tests.support.openocd import F4_TARGET, L4_TARGET, succeed
 from tests.support.virtual_board import VirtualBoard
 

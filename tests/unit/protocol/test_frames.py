@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pqfarm_agents.protocol.frames import MAX_PAYLOAD, Frame, FrameReader
+from pqfarm_agents.session.frames import MAX_PAYLOAD, Frame, FrameReader
 
 BYTE = st.integers(0, 255)
 AWKWARD = st.lists(st.sampled_from(b"\xc0\xdb\xdc\xdd\x00"), max_size=MAX_PAYLOAD).map(bytes)

@@ -1,0 +1,129 @@
+"""Where a program's functions and the harness's landmarks lie."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from io import BytesIO
+
+from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import Symbol, SymbolTableSection
+
+from pqfarm.model.base import Model
+from pqfarm.model.errors import FarmError
+from pqfarm.model.profiles import LONGEST_NAME
+from pqfarm_agents.system.cache import cached, key_of
+
+UNNAMED = "(unnamed)"
+
+_FORMAT = 1
+_LANDMARKS = re.compile(r"pqfarm_\w+|randombytes|crypto_declassify")
+_CLONE = re.compile(r"(\.(constprop|isra|part|lto_priv|cold|localalias)(\.\d+)?)+$")
+
+
+class Layout(Model):
+    code: tuple[int, int]
+    functions: dict[int, str]
+    """By first address, in ascending order. Each ends where the next begins."""
+    landmarks: dict[str, tuple[int, int]]
+    """The address and the size of the harness's symbols."""
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return list(self.functions)
+
+    def start_of(self, address: int) -> int:
+        """Of the function that holds it; 0 if none does."""
+        index = bisect_right(self.starts, address)
+        return self.starts[index - 1] if index else 0
+
+    def name_at(self, address: int) -> str:
+        return self.functions.get(self.start_of(address), UNNAMED)
+
+    def find(self, landmark: str) -> int | None:
+        return self.landmarks[landmark][0] if landmark in self.landmarks else None
+
+    def span(self, landmark: str) -> tuple[int, int]:
+        if landmark not in self.landmarks:
+            raise FarmError(f"The program has no symbol {landmark}, which the harness defines.")
+        address, size = self.landmarks[landmark]
+        return address, address + size
+
+    def address(self, landmark: str) -> int:
+        return self.span(landmark)[0]
+
+
+@dataclass(frozen=True)
+class _Label:
+    address: int
+    size: int
+    name: str
+    is_function: bool
+    binding: str
+
+
+@lru_cache(maxsize=4)
+def layout_of(elf: bytes) -> Layout:
+    def make() -> dict[str, bytes]:
+        return {"layout.json": _read(elf).model_dump_json().encode()}
+
+    return Layout.model_validate_json(cached(key_of("layout", _FORMAT, elf), make)["layout.json"])
+
+
+def _read(elf: bytes) -> Layout:
+    file = ELFFile(BytesIO(elf))
+    table, text = file.get_section_by_name(".symtab"), file.get_section_by_name(".text")
+    if not isinstance(table, SymbolTableSection) or text is None:
+        raise FarmError("The program has no symbols.")
+    symbols = [one for one in table.iter_symbols() if one.name and not one.name.startswith("$")]
+    executable = {
+        index
+        for index, section in enumerate(file.iter_sections())
+        if section["sh_flags"] & 4  # SHF_EXECINSTR
+    }
+    labels = [_label(one) for one in symbols if _is_code(one, executable)]
+    return Layout(
+        code=(text["sh_addr"], text["sh_addr"] + text["sh_size"]),
+        functions={one.address: _CLONE.sub("", one.name)[:LONGEST_NAME] for one in _starts(labels)},
+        # The harness is linked first, and global symbols come last: an implementation's static
+        # function cannot take a global's name.
+        landmarks={
+            one.name: (_label(one).address, one["st_size"])
+            for one in symbols
+            if _LANDMARKS.fullmatch(one.name)
+        },
+    )
+
+
+def _is_code(symbol: Symbol, executable: set[int]) -> bool:
+    kind = symbol["st_info"]["type"]
+    is_label = kind == "STT_NOTYPE" and not symbol.name.startswith("pqfarm_")
+    return bool(kind == "STT_FUNC" or (is_label and symbol["st_shndx"] in executable))
+
+
+def _label(symbol: Symbol) -> _Label:
+    is_function = symbol["st_info"]["type"] == "STT_FUNC"
+    address = symbol["st_value"] & ~int(is_function)
+    return _Label(address, symbol["st_size"], symbol.name, is_function, symbol["st_info"]["bind"])
+
+
+def _starts(labels: list[_Label]) -> Iterator[_Label]:
+    """Assembly may leave out `.type` and `.size`, and its loops have labels too."""
+    last: _Label | None = None
+    by_merit = sorted(
+        labels,
+        key=lambda one: (
+            one.address,
+            not one.is_function,
+            ("STB_GLOBAL", "STB_WEAK", one.binding).index(one.binding),
+            len(one.name),
+        ),
+    )
+    for label in by_merit:
+        if last and label.address == last.address:
+            continue
+        inside = last is not None and label.address < last.address + last.size
+        after_end = last is None or last.size > 0
+        if label.is_function or (not inside and (after_end or label.binding != "STB_LOCAL")):
+            yield (last := label)

@@ -1,0 +1,78 @@
+"""Finds the function and the line of an address in a program."""
+
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from pqfarm.catalogue.targets import Toolchain
+from pqfarm.model.errors import FarmError
+from pqfarm_agents.build.tools.diagnostics import as_the_author_names_them
+from pqfarm_agents.system.processes import as_text, require_not_killed, wait_for_exit
+from pqfarm_agents.system.sandbox import INSIDE, Limits, Sandbox
+
+_ADDRESS = re.compile(r"^(0x[0-9a-f]+)\n", re.M)
+_LIMITS = Limits(cpu_seconds=60, file_bytes=128 * 2**20)
+_PATIENCE_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Location:
+    function: str | None
+    file: str | None
+    line: int | None
+    in_implementation: bool
+
+    def __str__(self) -> str:
+        place = f" at {self.file}:{self.line}" if self.file and self.line else ""
+        return f"{self.function or 'an unnamed function'}{place}"
+
+
+class Locator:
+    def __init__(self, program: bytes, toolchain: Toolchain, sandbox: Sandbox) -> None:
+        self._program = program
+        self._toolchain = toolchain
+        self._sandbox = sandbox
+
+    def locate(self, address: int) -> list[Location]:
+        """The innermost function first, then those that it was inlined into."""
+        return self.locate_all([address])[address]
+
+    def locate_all(self, addresses: Iterable[int]) -> dict[int, list[Location]]:
+        # The assembler puts the Thumb bit in a function's bounds, and so in the next one's start.
+        thumb_bit = int(self._toolchain.prefix.startswith("arm"))
+        asked = {address: address | thumb_bit for address in addresses}
+        parts = _ADDRESS.split(self._ask_addr2line(sorted(asked.values()))) if asked else [""]
+        found: dict[int, list[Location]] = {}
+        for address, answer in zip(parts[1::2], parts[2::2], strict=True):
+            lines = answer.splitlines()
+            chain = map(_location, lines[::2], lines[1::2])
+            found[int(address, 16)] = [one for one in chain if one.function or one.file]
+        return {address: found.get(question, []) for address, question in asked.items()}
+
+    def _ask_addr2line(self, addresses: list[int]) -> str:
+        command = [f"{self._toolchain.prefix}addr2line", "-afie", "program.elf", "@addresses"]
+        with self._sandbox.workspace() as workspace, tempfile.TemporaryFile() as answers:
+            workspace.put("program.elf", self._program)
+            workspace.put("addresses", "\n".join(map(hex, addresses)).encode())
+            quiet = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            with workspace.start(command, _LIMITS, ".", stdout=answers, **quiet) as child:
+                if (status := wait_for_exit(child, _PATIENCE_SECONDS)) is None:
+                    raise FarmError(f"addr2line had not finished after {_PATIENCE_SECONDS} s.")
+            require_not_killed("addr2line", status)
+            answers.seek(0)
+            return as_text(answers.read())
+
+
+@lru_cache(maxsize=4096)
+def _location(function: str, place: str) -> Location:
+    # A system library names files on the machine that it was built on, which help nobody.
+    parts = re.match(rf"({INSIDE}/.+):(\d{{1,9}})\b", place)
+    return Location(
+        function=None if function == "??" else function,
+        file=as_the_author_names_them(parts[1]) if parts else None,
+        line=int(parts[2]) if parts else None,
+        in_implementation=place.startswith(f"{INSIDE}/source/") and "/../harness/" not in place,
+    )

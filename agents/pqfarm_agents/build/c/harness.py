@@ -1,0 +1,109 @@
+"""The farm's own side of a program, compiled once for each toolchain."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from functools import cache
+from pathlib import PurePosixPath
+
+from pqfarm.catalogue import paths
+from pqfarm.catalogue.targets import Toolchain
+from pqfarm.model.errors import FarmError
+from pqfarm.model.sources import read_folder
+from pqfarm_agents.build.tools.tool_runs import LimitReached
+from pqfarm_agents.build.tools.toolchain import ToolFailed, Tools, identify
+from pqfarm_agents.system.cache import Files, cached, key_of
+from pqfarm_agents.system.sandbox import Sandbox
+
+SECTION_FLAGS = ("-g", "-ffunction-sections", "-fdata-sections")
+SYMMETRIC_LIBRARY = "libsymmetric.a"
+
+_SOURCE_SUFFIXES = (".c", ".s", ".S")
+_RUNTIME_FLAGS = ("-std=gnu11", "-O2", *SECTION_FLAGS)
+_SYMMETRIC_FLAGS = ("-std=gnu11", "-O3", *SECTION_FLAGS, "-Iharness/include")
+
+
+@cache
+def harness_files(toolchain: Toolchain) -> Files:
+    """All that is put beside an implementation, by its path in the workspace."""
+    folders = {"harness": paths.HARNESS}
+    folders |= {f"boards/{name}": paths.BOARDS / name for name in toolchain.hal}
+    return {
+        f"{place}/{name}": content
+        for place, folder in folders.items()
+        for name, content in read_folder(folder).files.items()
+    }
+
+
+@cache
+def public_headers() -> Files:
+    """All of the harness that an implementation's own sources can see."""
+    files = read_folder(paths.HARNESS / "include").files
+    return {f"harness/include/{name}": content for name, content in files.items()}
+
+
+def runtime_flags(toolchain: Toolchain, root: str = ".") -> list[str]:
+    folders = ["harness/runtime", "harness/include", *(f"boards/{name}" for name in toolchain.hal)]
+    return [*_RUNTIME_FLAGS, *(f"-I{root}/{folder}" for folder in folders)]
+
+
+def harness_key(toolchain: Toolchain) -> str:
+    flags = runtime_flags(toolchain), _SYMMETRIC_FLAGS, _symmetric_sources(toolchain)
+    inputs = harness_files(toolchain), toolchain.model_dump(), asdict(identify(toolchain)), flags
+    return key_of("harness", *inputs)
+
+
+def symmetric_library_hash(toolchain: Toolchain) -> str:
+    """Work on another architecture's files leaves it as it is."""
+    folders = _symmetric_folders(toolchain)
+    files = harness_files(toolchain).items()
+    return key_of({name: text for name, text in files if name.rpartition("/")[0] in folders})
+
+
+def harness_objects(toolchain: Toolchain, sandbox: Sandbox) -> Files:
+    """`runtime/*.o`, `programs/<name>.o` and the symmetric library."""
+    try:
+        return cached(harness_key(toolchain), lambda: _compile(toolchain, sandbox))
+    except (ToolFailed, LimitReached) as error:
+        raise FarmError(f"The farm's own harness does not compile:\n{error}") from None
+
+
+def sources_in(folder: str, names: Iterable[str]) -> list[str]:
+    return sorted(
+        name
+        for name in names
+        if name.endswith(_SOURCE_SUFFIXES) and PurePosixPath(name).parent == PurePosixPath(folder)
+    )
+
+
+def _symmetric_folders(toolchain: Toolchain) -> tuple[str, str]:
+    return "harness/symmetric", f"harness/symmetric/{toolchain.architecture}"
+
+
+def _symmetric_sources(toolchain: Toolchain) -> list[str]:
+    """A file in the architecture's folder replaces the portable one of the same stem."""
+    folders = _symmetric_folders(toolchain)
+    sources = (name for folder in folders for name in sources_in(folder, harness_files(toolchain)))
+    return list({PurePosixPath(name).stem: name for name in sources}.values())
+
+
+def _compile(toolchain: Toolchain, sandbox: Sandbox) -> Files:
+    files = harness_files(toolchain)
+    with sandbox.workspace() as workspace:
+        workspace.put_all(".", files)
+        tools = Tools(toolchain, workspace)
+
+        def compile_all(sources: Sequence[str], into: str, flags: Sequence[str]) -> list[str]:
+            workspace.make_folder(into)
+            objects = [f"{into}/{PurePosixPath(source).stem}.o" for source in sources]
+            for source, output in zip(sources, objects, strict=True):
+                tools.compile(source, output, flags)
+            return objects
+
+        flags = runtime_flags(toolchain)
+        products = compile_all(sources_in("harness/programs", files), "programs", flags)
+        products += compile_all(sources_in("harness/runtime", files), "runtime", flags)
+        for name in toolchain.hal:
+            products += compile_all(sources_in(f"boards/{name}", files), f"runtime/{name}", flags)
+        symmetric = compile_all(_symmetric_sources(toolchain), "symmetric", _SYMMETRIC_FLAGS)
+        tools.archive(symmetric, SYMMETRIC_LIBRARY)
+        return {name: workspace.read(name) for name in (*products, SYMMETRIC_LIBRARY)}

@@ -1,0 +1,228 @@
+"""Compiles an implementation's sources into a static library, as its recipe says."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Self
+
+from pqfarm.catalogue.targets import Target
+from pqfarm.intake.c_text import CPP_SUFFIXES, SOURCE_SUFFIXES
+from pqfarm.intake.supercop import LENGTH_TYPE, namespace_macros
+from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import Compiler, JobOptions
+from pqfarm.model.recipes import Compilation, Language, Layout, Recipe
+from pqfarm.model.results import BuildRecord
+from pqfarm.model.schemes import Scheme
+from pqfarm.model.sources import SourceTree
+from pqfarm_agents.build.c import cpp
+from pqfarm_agents.build.c.harness import SECTION_FLAGS, public_headers, symmetric_library_hash
+from pqfarm_agents.build.c.prototypes import Parameter, parameter_of
+from pqfarm_agents.build.c.suitability import foreign_code, require_buildable, require_suitable
+from pqfarm_agents.build.tools import diagnostics
+from pqfarm_agents.build.tools.toolchain import (
+    ToolFailed,
+    Tools,
+    identify,
+    installed,
+    stamp,
+    version_of,
+)
+from pqfarm_agents.system.cache import Files, cached, key_of
+from pqfarm_agents.system.outcomes import Failed, Skipped, failure
+from pqfarm_agents.system.sandbox import Sandbox, Workspace
+
+LIBRARY = "libimplementation.a"
+WARNINGS = "warnings.txt"
+ATTACHED = "attached.zip"
+"""The files of code that runs in a process of its own."""
+BINDING_FLAGS = "binding-flags.txt"
+"""What the binding must know of the library as it was compiled, a flag on each line."""
+
+_LAYOUT_VERSION = 2
+"""Of a cached library. Raise it when the same inputs would be built in another way."""
+_GENERATORS = ("randombytes", "PQCLEAN_randombytes")
+_WIDE_GENERATOR = "pqfarm_randombytes64"
+_OWN_HEADERS = (Layout.SUPERCOP, Layout.PQM4_2018)
+_PQM4_MACROS = ("-DPQM4", "-DMUPQ", "-DMUPQ_NAMESPACE=")
+_CPP_DRIVERS = {Compiler.GCC: "g++", Compiler.CLANG: "clang++"}
+
+
+@dataclass(frozen=True)
+class Library:
+    """Commands run in `source/`, where the assembler looks for `.include`."""
+
+    scheme: Scheme
+    tree: SourceTree
+    target: Target
+    recipe: Recipe
+    compilation: Compilation
+    flags: tuple[str, ...]
+    """Those that shape the code, and go on record."""
+    options: JobOptions
+
+    @classmethod
+    def of(cls, scheme: Scheme, tree: SourceTree, target: Target, options: JobOptions) -> Self:
+        try:
+            recipe = Recipe.of(tree)
+        except BadInput as error:
+            raise failure("bad-recipe", str(error)) from None
+        names = target.toolchain.architecture, target.twin_of or "", target.id
+        compilation = recipe.compilation_for(*names)
+        require_suitable(recipe, compilation, target)
+        macros = compilation.defines | scheme.defines
+        # Some stored recipes hold this guess at the generator's prototype, which may be wrong.
+        if macros.get("randombytes") == _WIDE_GENERATOR:
+            del macros["randombytes"]
+        flags = (
+            *("-std=gnu11", options.optimisation, *SECTION_FLAGS, *compilation.flags),
+            *(["-flto"] if options.lto else []),
+            # Valgrind cannot read all that clang writes of DWARF 5.
+            *(["-gdwarf-4"] if options.compiler is Compiler.CLANG else []),
+            *(f"-D{name}={value}" for name, value in macros.items()),
+        )
+        library = cls(scheme, tree, target, recipe, compilation, flags, options)
+        require_buildable(recipe, library.has_cpp, target, options)
+        return library
+
+    def record(self, sandbox: Sandbox) -> BuildRecord:
+        toolchain, compiler = self.target.toolchain, self.options.compiler
+        is_usual = compiler is Compiler.GCC
+        return BuildRecord(
+            compiler=identify(toolchain).version
+            if is_usual
+            else version_of(installed(compiler), sandbox),
+            flags=(*toolchain.flags, *self.flags),
+            symmetric_library=symmetric_library_hash(toolchain),
+        )
+
+    @property
+    def has_cpp(self) -> bool:
+        is_compiled = self.recipe.language is Language.C
+        return is_compiled and any(name.endswith(CPP_SUFFIXES) for name in self._sources)
+
+    @property
+    def has_assembly(self) -> bool:
+        return any(name.endswith((".s", ".S")) for name in self._sources)
+
+    @property
+    def binding_sources(self) -> Files:
+        """What the binding finds its api.h among."""
+        return self.tree.files
+
+    @property
+    def link_flags(self) -> tuple[str, ...]:
+        names = (*self.recipe.libraries, *(["stdc++"] if self.has_cpp else []))
+        return tuple(f"-l{name}" for name in names)
+
+    @cached_property
+    def surroundings(self) -> list[str]:
+        """The macros and headers that code of its layout expects. Its own headers come first."""
+        layout = self.recipe.layout
+        folders = [".", *(f"./{name}" for name in self.compilation.include_folders)]
+        folders += [f"../harness/include/{layout}"] if layout in _OWN_HEADERS else []
+        macros = {Layout.PQM4: _PQM4_MACROS, Layout.SUPERCOP: namespace_macros(self.scheme.kind)}
+        includes = (f"-I{folder}" for folder in (*folders, "../harness/include"))
+        return [*macros.get(layout, ()), *includes]
+
+    @cached_property
+    def key(self) -> str:
+        """It leaves out the runtime and the HAL, so boards with one core share a library."""
+        toolchain = self.target.toolchain
+        tools = toolchain.flags, asdict(identify(toolchain))
+        inputs = self.tree.hash, self._sources, self.flags, self.surroundings, public_headers()
+        drivers = sorted({self._driver(source) for source in self._sources} - {"gcc"})
+        others = [stamp(installed(name, name.replace("clang++", "clang"))) for name in drivers]
+        others += cpp.system_libraries(self.recipe.libraries)
+        return key_of("library", _LAYOUT_VERSION, *inputs, *tools, *others)
+
+    def files(self, sandbox: Sandbox) -> Files:
+        """The library, and the compiler's warnings."""
+        return cached(self.key, lambda: self._compile(sandbox))
+
+    def refusal(self, error: ToolFailed) -> Failed | Skipped:
+        output = diagnostics.as_the_author_names_them(error.output)
+        reason = foreign_code(output, self.recipe, self.target)
+        if reason := reason or diagnostics.missing_dependency(output, self.recipe.layout):
+            return Skipped(reason)
+        return Failed(diagnostics.compile_error(error.output))
+
+    @cached_property
+    def _sources(self) -> list[str]:
+        listed = self.compilation.sources
+        at_the_top = (name for name in sorted(self.tree.files) if "/" not in name)
+        found = [name for name in at_the_top if name.endswith(SOURCE_SUFFIXES)]
+        return found if listed is None else list(listed)
+
+    @property
+    def _on_include_path(self) -> list[str]:
+        folders = {PurePosixPath(name) for name in (".", *self.compilation.include_folders)}
+        return [name for name in self.tree.files if PurePosixPath(name).parent in folders]
+
+    def _driver(self, source: str) -> str:
+        compiler = self.options.compiler
+        return _CPP_DRIVERS[compiler] if source.endswith(CPP_SUFFIXES) else compiler.value
+
+    def _flags_for(self, source: str) -> list[str]:
+        flags = ["-Wall", *self.flags, *self.surroundings]
+        is_cpp = source.endswith(CPP_SUFFIXES)
+        # Each language takes only its own -std.
+        kept = [one for one in flags if not one.startswith("-std=") or ("++" in one) == is_cpp]
+        return [*cpp.FLAGS, *kept] if is_cpp else kept
+
+    def _compile(self, sandbox: Sandbox) -> Files:
+        if not self._sources:
+            raise failure("compile-error", "There is no .c, .cpp, .s or .S file beside api.h.")
+        with sandbox.workspace() as workspace:
+            workspace.put_all(".", public_headers())
+            workspace.put_all("source", self.tree.files)
+            workspace.make_folder("objects")
+            if self.has_cpp:
+                api = self.recipe.api.header if self.recipe.api else "api.h"
+                headers = (*self.recipe.headers, api)
+                workspace.put_all(".", cpp.with_c_linkage(headers, self._on_include_path))
+            tools = Tools(self.target.toolchain, workspace, "source")
+            objects = [f"../objects/{source.replace('/', '%')}.o" for source in self._sources]
+            binding_flags = []
+            try:
+                for source, output in zip(self._sources, objects, strict=True):
+                    tools.compile(source, output, self._flags_for(source), self._driver(source))
+                    if self.target.firmware and source.endswith(".c"):
+                        binding_flags += self._match_lengths(source, output, tools, workspace)
+                if self.options.lto:
+                    whole = "../objects/whole.o"
+                    tools.optimise_together(objects, whole, self.flags, self.options.compiler)
+                    objects = [whole]
+                tools.archive(objects, f"../{LIBRARY}")
+            except ToolFailed as error:
+                raise self.refusal(error) from None
+            warnings = diagnostics.as_the_author_names_them(tools.warnings)
+            return {
+                LIBRARY: workspace.read(LIBRARY),
+                WARNINGS: warnings.encode(),
+                BINDING_FLAGS: "\n".join(binding_flags).encode(),
+            }
+
+    def _match_lengths(
+        self, source: str, output: str, tools: Tools, workspace: Workspace
+    ) -> list[str]:
+        """Gives the object the generator that its source declares. Returns the binding's flags."""
+        flags, compiled = self._flags_for(source), workspace.read(f"source/{output}")
+
+        def length_of(function: str, place: int) -> Parameter | None:
+            is_named = f"{function}\0".encode() in compiled
+            return (
+                parameter_of(function, place, source, flags, tools, workspace) if is_named else None
+            )
+
+        lengths = {name: length_of(name, 1) for name in _GENERATORS}
+        calls_wide = Parameter(is_wide=True, in_definition=False)
+        if renamed := [
+            f"-D{name}={_WIDE_GENERATOR}" for name in lengths if lengths[name] == calls_wide
+        ]:
+            tools.compile(source, output, [*flags, *renamed, "-w"])
+        is_generated = self.recipe.headers == ("crypto_sign.h",)
+        if is_generated and length_of("crypto_sign", 3) == Parameter(
+            is_wide=False, in_definition=True
+        ):
+            return [f"-D{LENGTH_TYPE}=__SIZE_TYPE__"]
+        return []

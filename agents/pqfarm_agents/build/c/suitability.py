@@ -1,0 +1,64 @@
+"""Whether an implementation can run on a target at all."""
+
+import re
+
+from pqfarm.catalogue.targets import Target
+from pqfarm.model.jobs import Compiler, JobOptions
+from pqfarm.model.recipes import Compilation, Language, Recipe
+from pqfarm.model.results import Finding
+from pqfarm_agents.system import machine
+from pqfarm_agents.system.outcomes import Skipped
+
+_ARM_MNEMONICS = "ldr|str|ldp|stp|smla|smul|umull|umlal|umaal|uadd|usub|ssub|pkh|eor|orr|ubfx|bx"
+_MISSING = r"\.h: No such file"
+_FOREIGN = {
+    "x86-64": {
+        "Arm": rf"unknown pseudo-op: `\.(syntax|thumb|cpu|fpu)|\b(arm_\w+|cmsis\w*){_MISSING}"
+        rf"|no such instruction: `({_ARM_MNEMONICS})",
+    },
+    "cortex-m4": {
+        "x86": rf"\b\w*intrin{_MISSING}|bad instruction `[^'\n]*%[rexy]|pseudo-op: `\.intel_syntax"
+        r"|unknown register name '%?[re][abcd]x'",
+        "a 64-bit machine": r"'__int128' is not supported|unknown type name '__u?int128_t'",
+    },
+}
+
+
+def require_suitable(recipe: Recipe, compilation: Compilation, target: Target) -> None:
+    architecture = target.toolchain.architecture
+    if recipe.architectures and architecture not in recipe.architectures:
+        raise Skipped(_other_architecture(" or ".join(recipe.architectures), target))
+    if recipe.targets and {target.id, target.twin_of}.isdisjoint(recipe.targets):
+        message = f"Its pqfarm.toml allows only these targets: {', '.join(recipe.targets)}."
+        raise Skipped(Finding(kind="other-target", message=message))
+    present = frozenset() if target.firmware else machine.cpu_flags()
+    if missing := sorted(set(compilation.cpu_flags) - present):
+        message = f"It needs CPU features that this machine lacks: {', '.join(missing)}."
+        raise Skipped(Finding(kind="missing-cpu-features", message=message))
+
+
+def foreign_code(output: str, recipe: Recipe, target: Target) -> Finding | None:
+    """For code that states no architecture, and that the compiler finds to be for another."""
+    patterns = {} if recipe.architectures else _FOREIGN.get(target.toolchain.architecture, {})
+    for architecture, pattern in patterns.items():
+        for line in output.splitlines():
+            if re.search(pattern, line[:400]):
+                return _other_architecture(architecture, target, f"\n{line[:400]}")
+    return None
+
+
+def require_buildable(recipe: Recipe, has_cpp: bool, target: Target, options: JobOptions) -> None:
+    is_c, with_clang = recipe.language is Language.C, options.compiler is Compiler.CLANG
+    if target.firmware and (has_cpp or recipe.libraries or not is_c):
+        message = f"Only C and assembly, with no system library, are built for {target.id}."
+        raise Skipped(Finding(kind="other-architecture", message=message))
+    if (with_clang and (target.firmware or not is_c)) or (
+        options.build and recipe.language.runs_apart
+    ):
+        message = f"The build {options.build} is not one for {recipe.language} on {target.id}."
+        raise Skipped(Finding(kind="other-build", message=message))
+
+
+def _other_architecture(intended: str, target: Target, evidence: str = "") -> Finding:
+    message = f"It is written for {intended}, so it cannot run on {target.id}.{evidence}"
+    return Finding(kind="other-architecture", message=message)

@@ -1,0 +1,34 @@
+"""The api.h of code that has none, because it is not C."""
+
+from pqfarm.model.recipes import Recipe
+from pqfarm.model.schemes import Kind, Scheme
+from pqfarm_agents.system.outcomes import failure
+
+_KEYS = {"public_key": "CRYPTO_PUBLICKEYBYTES", "secret_key": "CRYPTO_SECRETKEYBYTES"}
+_MACROS = {
+    Kind.KEM: _KEYS | {"ciphertext": "CRYPTO_CIPHERTEXTBYTES", "shared_secret": "CRYPTO_BYTES"},
+    Kind.SIGNATURE: _KEYS | {"signature": "CRYPTO_BYTES"},
+}
+FUNCTIONS = {
+    Kind.KEM: {
+        "crypto_kem_keypair": "uint8_t *, uint8_t *",
+        "crypto_kem_enc": "uint8_t *, uint8_t *, const uint8_t *",
+        "crypto_kem_dec": "uint8_t *, const uint8_t *, const uint8_t *",
+    },
+    Kind.SIGNATURE: {
+        "crypto_sign_keypair": "uint8_t *, uint8_t *",
+        "crypto_sign": "uint8_t *, size_t *, const uint8_t *, size_t, const uint8_t *",
+        "crypto_sign_open": "uint8_t *, size_t *, const uint8_t *, size_t, const uint8_t *",
+    },
+}
+
+
+def api_header(scheme: Scheme, recipe: Recipe) -> bytes:
+    sizes = (scheme.sizes.model_dump(exclude_none=True) if scheme.sizes else {}) | recipe.sizes
+    if missing := [name for name in _MACROS[scheme.kind] if name not in sizes]:
+        needed = ", ".join(missing)
+        raise failure("bad-recipe", f"For a new scheme, pqfarm.toml must give sizes: {needed}.")
+    lines = ["#include <stddef.h>", "#include <stdint.h>"]
+    lines += [f"#define {macro} {sizes[name]}" for name, macro in _MACROS[scheme.kind].items()]
+    lines += [f"int {name}({takes});" for name, takes in FUNCTIONS[scheme.kind].items()]
+    return "\n".join([*lines, ""]).encode()

@@ -1,0 +1,116 @@
+"""Runs a build's tool, and tells a refusal of its input from a fault of the machine or a limit.
+
+What a tool prints never makes an `error`, since the sources that it reads can print anything.
+"""
+
+import os
+import re
+import signal
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from functools import cache
+from pathlib import Path
+
+from pqfarm.model.errors import FarmError
+from pqfarm.model.results import Finding
+from pqfarm_agents.build.tools.diagnostics import as_the_author_names_them
+from pqfarm_agents.system.cache import Files, cached, key_of
+from pqfarm_agents.system.outcomes import Failed
+from pqfarm_agents.system.processes import FROM_OUTSIDE, Finished, ending_signal, killed
+from pqfarm_agents.system.sandbox import LAUNCHERS, TMP_BYTES, Limits, Sandbox, Workspace
+
+_WATCH_SOURCE = Path(__file__).with_name("signal_watch.c")
+_WATCH = "signal_watch.so"
+_STARTED = 0
+_CANNOT_EXECUTE = (126, 127)
+_MOST_QUOTED = 2_000
+_NO_SPACE = re.compile(r"(?:: '?|\] )(?:No space left on device|Disk quota exceeded)")
+_NO_MEMORY = re.compile(
+    r"^(?:[\w/+.-]+: |LLVM ERROR: )*(?:out of memory|(?:virtual )?memory exhausted)"
+    r"|: memory exhausted$|^memory allocation of \d+ bytes failed|\bMemoryError\b",
+    re.M,
+)
+_TOO_LARGE = re.compile(r"(?:: '?|\] )File too large")
+_SHORTAGE = re.compile(
+    r"Cannot allocate memory|Resource temporarily unavailable|Too many open files"
+    r"|Input/output error"
+)
+
+
+class LimitReached(Failed):
+    """A tool needed more than the farm allows, and would again."""
+
+
+def run_tool(
+    workspace: Workspace, command: Sequence[str], limits: Limits, folder: str = "."
+) -> Finished:
+    """A status other than 0 means that the tool refuses its input."""
+    finished, signals = _run_watched(workspace, command, limits, folder)
+    doubts = _NO_SPACE, _NO_MEMORY, _SHORTAGE
+    if finished.status and any(doubt.search(finished.output) for doubt in doubts):
+        # The machine's own shortage may have passed already. The input's comes again.
+        finished, signals = _run_watched(workspace, command, limits, folder)
+    if finished.status and (limit := _limit_reached(finished.output, signals, limits)):
+        said = as_the_author_names_them(finished.output).strip()[-_MOST_QUOTED:]
+        message = f"The build was stopped at the farm's limit of {limit}.\n{said}".strip()
+        raise LimitReached(Finding(kind="build-limit", message=message))
+    return finished
+
+
+def _limit_reached(output: str, signals: set[int], limits: Limits) -> str | None:
+    if signal.SIGXCPU in signals:
+        return f"{limits.cpu_seconds} s of CPU time for one run of a tool"
+    if signal.SIGXFSZ in signals or _TOO_LARGE.search(output):
+        return f"{limits.file_bytes >> 20:,} MiB for the size of one file"
+    if limits.memory_bytes and _NO_MEMORY.search(output):
+        return f"{limits.memory_bytes >> 20:,} MiB of memory for one run of a tool"
+    if _NO_SPACE.search(output):
+        return f"{TMP_BYTES >> 20} MiB for temporary files"
+    return None
+
+
+def _run_watched(
+    workspace: Workspace, command: Sequence[str], limits: Limits, folder: str
+) -> tuple[Finished, set[int]]:
+    """With the signals that ended any of its processes. Raises FarmError for the farm's faults."""
+    with ExitStack() as stack:
+        ours, theirs = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+        stack.callback(os.close, ours)
+        stack.callback(os.close, theirs)
+        workspace.put(_WATCH, _signal_watch(), executable=True)
+        stack.callback((workspace.root / _WATCH).unlink, missing_ok=True)
+        watching = f"LD_PRELOAD={workspace.seen_as}/{_WATCH}", f"PQFARM_SIGNALS_FD={theirs}"
+        finished = workspace.finish(
+            ["env", *watching, *command], limits, folder, name=command[0], pass_fds=[theirs]
+        )
+        signals: set[int] = set()
+        with suppress(BlockingIOError):
+            signals.update(os.read(ours, 2**16))
+    if not finished.status:
+        return finished, signals
+    signals.update(filter(None, [ending_signal(finished.status)]))
+    # A driver ends its other processes itself, once one of them has met a limit.
+    if signals.isdisjoint((signal.SIGXCPU, signal.SIGXFSZ)) and signals & FROM_OUTSIDE:
+        raise killed(f"A process of {command[0]}", min(signals & FROM_OUTSIDE))
+    never_ran = finished.status in _CANNOT_EXECUTE or finished.output.startswith(LAUNCHERS)
+    if never_ran and _STARTED not in signals:
+        raise FarmError(f"Cannot run {command[0]} in the sandbox: {finished.output.strip()}")
+    # A tool deletes the file that it could not finish, which makes room again.
+    workspace.require_room(limits.file_bytes if _NO_SPACE.search(finished.output) else None)
+    return finished, signals
+
+
+@cache
+def _signal_watch() -> bytes:
+    source = _WATCH_SOURCE.read_bytes()
+
+    def make() -> Files:
+        # The code is the farm's own, and is needed where there is no sandbox too.
+        with Sandbox(isolated=False).workspace() as workspace:
+            workspace.put(_WATCH_SOURCE.name, source)
+            command = ["gcc", "-O2", "-shared", "-fPIC", _WATCH_SOURCE.name, "-o", _WATCH]
+            if (finished := workspace.run(command, Limits())).status:
+                raise FarmError(f"The host's gcc does not work:\n{finished.output}")
+            return {_WATCH: workspace.read(_WATCH)}
+
+    return cached(key_of("signal watch", source, os.confstr("CS_GNU_LIBC_VERSION")), make)[_WATCH]

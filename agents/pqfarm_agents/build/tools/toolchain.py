@@ -1,0 +1,140 @@
+"""A target's compiler and binary tools, run in a workspace."""
+
+import shutil
+import subprocess
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pqfarm.catalogue.targets import Toolchain
+from pqfarm.model.errors import FarmError
+from pqfarm.model.results import Finding
+from pqfarm_agents.build.tools.tool_runs import run_tool
+from pqfarm_agents.system.outcomes import Skipped
+from pqfarm_agents.system.sandbox import INSIDE, SEARCH_PATH, Limits, Sandbox, Workspace
+
+_PARTS = (
+    *(f"-print-prog-name={program}" for program in ("cc1", "as", "ld")),
+    *(f"-print-file-name={library}" for library in ("libc.a", "libgcc.a")),
+)
+
+
+class ToolFailed(Exception):
+    """A tool refused its input. Whose fault that is depends on whose input it was."""
+
+    def __init__(self, output: str) -> None:
+        super().__init__(output)
+        self.output = output
+
+
+@dataclass(frozen=True)
+class Identity:
+    version: str
+    parts: tuple[str, ...]
+    """Changes when any part of the toolchain is replaced, even under the same version."""
+
+
+@cache
+def identify(toolchain: Toolchain) -> Identity:
+    compiler = f"{toolchain.prefix}gcc"
+
+    def ask(question: str) -> str:
+        command = [compiler, *toolchain.flags, question]
+        try:
+            return subprocess.check_output(command, text=True, timeout=60).splitlines()[0]
+        except (OSError, subprocess.SubprocessError):
+            raise FarmError(f"Cannot run {compiler}. `pqfarm doctor` says how to get it.") from None
+
+    files = (Path(shutil.which(name) or name) for name in (compiler, *map(ask, _PARTS)))
+    return Identity(ask("--version"), tuple(stamp(path) for path in files if path.exists()))
+
+
+def stamp(path: Path) -> str:
+    return f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}"
+
+
+def installed(program: str, debian_package: str | None = None) -> Path:
+    """Where the sandbox finds a program that only some implementations need."""
+    if found := shutil.which(program, path=SEARCH_PATH):
+        return Path(found)
+    raise not_installed(program, f"apt install {debian_package or program}")
+
+
+def not_installed(what: str, how: str) -> Skipped:
+    message = f"It needs {what}, which this machine lacks. Install it: {how}"
+    return Skipped(Finding(kind="missing-toolchain", message=message))
+
+
+def version_of(program: Path, sandbox: Sandbox) -> str:
+    with sandbox.workspace() as workspace:
+        finished = run_tool(workspace, [str(program), "--version"], Limits(cpu_seconds=5))
+    said = finished.output.strip().partition("\n")[0][:100] if finished.status == 0 else ""
+    return said if program.name.rstrip("3") in said.lower() else f"{program.name} {said}".strip()
+
+
+class Tools:
+    """Paths are relative to `folder`, within the workspace."""
+
+    def __init__(self, toolchain: Toolchain, workspace: Workspace, folder: str = ".") -> None:
+        self._toolchain = toolchain
+        self._workspace = workspace
+        self._folder = folder
+        self.warnings = ""
+
+    def compile(self, source: str, output: str, flags: Sequence[str], driver: str = "gcc") -> None:
+        reproducible = f"-ffile-prefix-map={self._workspace.seen_as}={INSIDE}"
+        # The "./" keeps a name that starts with "-" or "@" from being read as an option.
+        arguments = [*flags, reproducible, "-pipe", "-c", f"./{source}", "-o", output]
+        self._run(driver, [*self._toolchain.flags, *arguments])
+
+    def optimise_together(
+        self, objects: Sequence[str], output: str, flags: Sequence[str], driver: str
+    ) -> None:
+        """Link-time optimisation of the implementation alone, so the harness stays as it is."""
+        native = ["-flinker-output=nolto-rel", "-flto-partition=one"] if driver == "gcc" else []
+        arguments = [*flags, *native, "-r", "-nostdlib", *objects, "-o", output]
+        self._run(driver, [*self._toolchain.flags, *arguments])
+
+    def prune(self, library: str, functions: Iterable[str], output: str) -> None:
+        """Keeps what the functions reach, in one object."""
+        roots = [f"--undefined={function}" for function in functions]
+        self._run("ld", ["-r", "--gc-sections", *roots, library, "-o", output])
+        # With embedded bitcode, the other tools would hand the object to a plugin.
+        self._run("objcopy", ["--remove-section=.llvmbc", "--remove-section=.llvmcmd", output])
+
+    def archive(self, objects: Sequence[str], output: str) -> None:
+        self._run("ar", ["rcsD", output, *objects])
+
+    def link(self, inputs: Sequence[str], output: str) -> None:
+        flags = [*self._toolchain.flags, *self._toolchain.link_flags, "-Wl,--gc-sections"]
+        if script := self._toolchain.linker_script:
+            flags += [f"-Lboards/{folder}" for folder in self._toolchain.hal]
+            flags += [f"-Tboards/{script}"]
+        self._run("gcc", [*flags, *inputs, "-lm", "-o", output])
+
+    def flatten(self, program: str, output: str) -> None:
+        self._run("objcopy", ["-O", "binary", program, output])
+
+    def section_totals(self, library: str) -> tuple[int, int, int]:
+        """Text, data and bss."""
+        totals = self._run("size", ["--totals", "--common", library], quiet=True).splitlines()[-1]
+        text, data, bss = map(int, totals.split()[:3])
+        return text, data, bss
+
+    def global_symbols(self, library: str) -> str:
+        """A line for each: `library[member]: name type ...`."""
+        nm = f"{self._toolchain.prefix}nm", "--extern-only", "--portability", "-A", library
+        # Through a file, since a long output loses its middle.
+        command = ["sh", "-c", 'exec "$@" > symbols.txt', "sh", *nm]
+        if (finished := self._workspace.run(command, Limits())).status != 0:
+            raise FarmError(f"Cannot list the symbols of {library}: {finished.output}")
+        return self._workspace.read("symbols.txt").decode(errors="replace")
+
+    def _run(self, tool: str, arguments: Sequence[str], quiet: bool = False) -> str:
+        command = [f"{self._toolchain.prefix}{tool}", *arguments]
+        finished = run_tool(self._workspace, command, Limits(), self._folder)
+        if finished.status == 0:
+            self.warnings += "" if quiet else finished.output
+            return finished.output
+        raise ToolFailed(finished.output or f"{command[0]} ended with status {finished.status}.")

@@ -1,0 +1,51 @@
+"""Has a virtual board follow secrets through one exchange, in the binary that is timed."""
+
+from collections.abc import Iterable, Mapping
+
+from pqfarm.catalogue.targets import virtual_twin
+from pqfarm.model.schemes import Operation, Secrecy
+from pqfarm_agents.build.binaries.locations import Location
+from pqfarm_agents.checks.probes import Probe
+from pqfarm_agents.checks.secret_uses import Trace, Use, public_values
+from pqfarm_agents.drivers.base import Event
+from pqfarm_agents.drivers.watch import Secrets, Watch
+from pqfarm_agents.observers.watching import locator_of, seen_in, watched
+from pqfarm_agents.session.exchanges import Exchange, run_exchange
+from pqfarm_agents.session.messages import Program
+from pqfarm_agents.session.trial import Trial
+
+_SHORTEST_PUBLIC_VALUE = 8
+"""A shorter one would turn up by chance."""
+
+
+def trace_on_virtual_board(
+    trial: Trial, secrecy: Secrecy, honest: Exchange, bad: Iterable[Probe]
+) -> Trace | None:
+    if (twin := virtual_twin(trial.driver.target)) is None:
+        return None
+    values = [one for one in public_values(secrecy, honest) if len(one) >= _SHORTEST_PUBLIC_VALUE]
+    watch = Watch(Secrets(secrecy.secret_key, values))
+    with watched(trial, twin, Program.SPEED, watch) as harness:
+        calls = list(run_exchange(harness, honest.case).calls.items())
+        for probe in bad:
+            harness.load(probe.values)
+            calls += [(Operation.DECAPS, harness.call(Operation.DECAPS, given=probe.description))]
+    traces = [(operation, seen_in(call)["secrets"]) for operation, call in calls]
+    uses = [(operation, use) for operation, trace in traces for use in trace["uses"]]
+    addresses = (address for _, use in uses for address in (use["pc"], *use["callers"]))
+    places = locator_of(trial, Program.SPEED).locate_all(addresses)
+    found = zip(*(trace["public_values_found"] for _, trace in traces), strict=True)
+    return Trace(
+        uses=[_located(operation, use, places) for operation, use in uses],
+        declassifies=any(trace["declassifies"] for _, trace in traces),
+        public_values_found=sum(map(any, found)),
+    )
+
+
+def _located(operation: Operation, use: Event, places: Mapping[int, list[Location]]) -> Use:
+    within = None
+    for place in (one for address in (use["pc"], *use["callers"]) for one in places[address]):
+        if place.in_implementation:
+            return Use(operation, use["kind"], place, within)
+        within = place.function
+    return Use(operation, use["kind"], next(iter(places[use["pc"]]), None))

@@ -1,0 +1,107 @@
+"""A job's base: its result, its programs, and whether the head's are just the same."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from io import BytesIO
+
+from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
+
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Comparison, JobResult, Stage, Verdict
+from pqfarm.model.sources import SourceTree
+from pqfarm_agents.build.builder import Build, build
+from pqfarm_agents.build.c.library import ATTACHED
+from pqfarm_agents.pipeline.inputs import inputs_hash
+from pqfarm_agents.session.messages import Program
+from pqfarm_agents.session.trial import Trial
+from pqfarm_agents.system.outcomes import Failed, Skipped
+
+
+@dataclass
+class Base:
+    head: JobSpec
+    sources: Mapping[str, SourceTree]
+    board: Board
+    run: Callable[[JobSpec], JobResult]
+
+    @cached_property
+    def result(self) -> JobResult:
+        """The one that came with the job, if running the base here and now would only repeat it."""
+        assert self.head.baseline
+        spec, known = self.head.of_base(), self.head.baseline.result
+        if not known or known.verdict is Verdict.ERROR or not known.inputs_hash:
+            return self.run(spec)
+        if known.inputs_hash != inputs_hash(spec, self.board):
+            return self.run(spec)
+        return known.model_copy(update={"comparison": None})
+
+    def programs(self, trial: Trial) -> Build | None:
+        """None unless the base passed."""
+        if self.result.verdict is not Verdict.PASS:
+            return None
+        try:
+            return self._build(trial)
+        except (Failed, Skipped) as error:
+            raise FarmError(f"The base passed, but no longer builds. {error}") from None
+
+    def result_if_unchanged(self, trial: Trial) -> JobResult | None:
+        assert self.head.baseline
+        # A vector set's calls reach functions that the four programs leave out.
+        if not self.head.baseline.shortcut or any(one.calls for one in self.head.vector_sets):
+            return None
+        try:
+            old, new = self._build(trial), trial.build
+        except (Failed, Skipped, FarmError, OSError):
+            return None  # The base's own result will say why.
+        same_code = all(_loaded(old, program) == _loaded(new, program) for program in Program)
+        same_code &= old.files.get(ATTACHED) == new.files.get(ATTACHED)
+        same_code &= old.own_randomness == new.own_randomness
+        if not (same_code and old.expected == new.expected and self.result.verdict is Verdict.PASS):
+            return None
+        own = {
+            "implementation": self.head.implementation.name,
+            "source_hash": self.head.implementation.source_hash,
+            "size": new.size,
+            "build": new.record,
+            "build_name": self.head.options.build,
+            "inputs_hash": inputs_hash(self.head, self.board),
+            "comparison": Comparison(base=self.result, unchanged=True),
+        }
+        return self.result.model_copy(update=own)
+
+    def _build(self, trial: Trial) -> Build:
+        spec, driver = self.head.of_base(), trial.driver
+        tree = self.sources[spec.implementation.source_hash]
+        return build(spec.scheme, tree, driver.target, spec.options, driver.sandbox)
+
+
+@dataclass(frozen=True)
+class LogOnly:
+    """The progress of a base. The job's stages and programs are the head's."""
+
+    write: Callable[[str], None]
+
+    def stage_started(self, stage: Stage) -> None:
+        self.write(f"The base's {stage}:\n")
+
+    def stage_ended(self, stage: Stage, verdict: Verdict) -> None:
+        self.write(f"The base's {stage} ended with {verdict}.\n")
+
+    def built(self, programs: Mapping[str, bytes]) -> None:
+        """Not kept."""
+
+    def log(self, text: str) -> None:
+        self.write(text)
+
+
+def _loaded(built: Build, program: Program) -> list[tuple[int, int, bytes]]:
+    """Less the build id, a hash that takes in debugging information and so every line number."""
+    return [
+        (one["sh_addr"], one["sh_size"], b"" if one["sh_type"] == "SHT_NOBITS" else one.data())
+        for one in ELFFile(BytesIO(built.image(program).elf)).iter_sections()
+        if one["sh_flags"] & SH_FLAGS.SHF_ALLOC and one.name != ".note.gnu.build-id"
+    ]

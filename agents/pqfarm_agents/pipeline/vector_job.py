@@ -1,0 +1,101 @@
+"""Builds an implementation and runs one file of vectors on it, with no other stage."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobSpec, Progress
+from pqfarm.model.results import Finding, JobResult, Stage, Verdict
+from pqfarm.model.sources import SourceTree
+from pqfarm.model.vectors import Record, VectorReport, VectorSet
+from pqfarm.vectors.rsp import response_text
+from pqfarm_agents.checks.test import check_sizes
+from pqfarm_agents.checks.vector_sets import program_for, run_vector_set
+from pqfarm_agents.measurements.stack import skipping_if_too_deep
+from pqfarm_agents.pipeline.hardware import run_guarded
+from pqfarm_agents.pipeline.job import Job
+from pqfarm_agents.session.cases import record_case
+from pqfarm_agents.session.client import Harness
+from pqfarm_agents.session.exchanges import require_right, run_exchange
+from pqfarm_agents.session.messages import Buffer, OptionalCall
+from pqfarm_agents.session.trial import Trial
+from pqfarm_agents.stages.ledger import JobEnded
+from pqfarm_agents.system.outcomes import Skipped
+from pqfarm_agents.system.sandbox import Sandbox
+
+
+def run_vector_job(
+    spec: JobSpec,
+    vectors: VectorSet,
+    sources: Mapping[str, SourceTree],
+    board: Board,
+    sandbox: Sandbox,
+    progress: Progress,
+) -> tuple[JobResult, str | None]:
+    """The result, and the text of the `.rsp` if the vectors are a request that was answered."""
+    response = None
+
+    def run(spec: JobSpec, board: Board, progress: Progress) -> JobResult:
+        nonlocal response
+        result, response = _run(spec, vectors, sources, board, sandbox, progress)
+        return result
+
+    result = run_guarded(spec, board, sandbox, progress, run)
+    return result, response if result.verdict is Verdict.PASS else None
+
+
+def _run(
+    spec: JobSpec,
+    vectors: VectorSet,
+    sources: Mapping[str, SourceTree],
+    board: Board,
+    sandbox: Sandbox,
+    progress: Progress,
+) -> tuple[JobResult, str | None]:
+    job = Job(spec, progress)
+    job.ledger.stages = dict.fromkeys((Stage.BUILD, Stage.KAT), Verdict.SKIP)
+    is_request = any(not record.answers for record in vectors.records)
+    more = [OptionalCall.TELL_NAME] if is_request else []
+    response = None
+    with ExitStack() as owner, suppress(JobEnded):
+        trial = job.build(sources, board, sandbox, owner)
+        with (
+            job.ledger.stage(Stage.KAT) as findings,
+            skipping_if_too_deep(trial),
+            program_for(trial, vectors, *more) as harness,
+        ):
+            if trial.own_randomness:
+                message = "It draws its own randomness, so no vector can be replayed on it."
+                raise Skipped(Finding(kind="not-expressible", message=message))
+            check_sizes(trial.scheme, harness.hello.sizes)
+            if is_request:
+                response = _answer(trial, harness, vectors)
+            else:
+                findings += run_vector_set(trial, harness, vectors)
+            if not trial.vector_reports[0].ran:
+                message = "Its API can express none of the cases."
+                raise Skipped(Finding(kind="not-expressible", message=message))
+    result = job.result()
+    verified = result.verdict is Verdict.PASS and not is_request
+    return result.model_copy(update={"verified": verified}), response
+
+
+def _answer(trial: Trial, harness: Harness, request: VectorSet) -> str:
+    """Like NIST's generator, it checks only that each exchange works."""
+    answered: list[Record] = []
+    for record in request.records:
+        case = record_case(trial.scheme, record.count, record.seed, record.message)
+        exchange = run_exchange(harness, case, likely={})
+        require_right(exchange, expected=None)
+        answers = {buffer.field: value for buffer, value in exchange.values.items()}
+        answered.append(record.model_copy(update={"answers": answers}))
+    trial.vector_reports.append(VectorReport(name=request.name, ran=len(answered)))
+    return response_text(_algorithm_name(harness) or trial.scheme.name, answered)
+
+
+def _algorithm_name(harness: Harness) -> str | None:
+    if OptionalCall.TELL_NAME not in harness.hello.optional_calls:
+        return None
+    output = harness.call(OptionalCall.TELL_NAME).reply.outputs[Buffer.CONTEXT]
+    name = harness.read(Buffer.CONTEXT, output).decode(errors="replace")
+    return name if name.isprintable() else None

@@ -1,0 +1,73 @@
+"""The inputs of an exchange: where its randomness comes from, and what is signed."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count, cycle, repeat
+
+from pqfarm.model import kat_records
+from pqfarm.model.schemes import KatGenerator, Kind, Scheme
+from pqfarm_agents.session.messages import Generator
+
+TIMED_MESSAGE_BYTES = 59
+"""As in pqm4, so that figures can be set side by side."""
+
+_CHEAP_SEED_BYTES = 16
+_SUPPLIED_BYTES = 256
+_AWKWARD_LENGTHS = (0, 3_300, 1, 136, 70, 256, 64, 135, 168)
+
+
+@dataclass(frozen=True)
+class Case:
+    label: str
+    generator: Generator
+    seed: bytes
+    message: bytes | None
+    """None for a KEM."""
+    replay_seed: str | None = None
+    """What `pqfarm run --seed` takes to repeat it."""
+
+
+def record_cases(scheme: Scheme) -> Iterator[tuple[kat_records.Request, Case]]:
+    for request in kat_records.requests(scheme.kind, scheme.kat_generator):
+        yield request, record_case(scheme, request.count, request.seed, request.message)
+
+
+def record_case(scheme: Scheme, number: int, seed: bytes, message: bytes | None) -> Case:
+    if scheme.kat_generator is KatGenerator.AES:
+        return Case(f"record {number}", Generator.NIST, seed, message)
+    stream = kat_records.seeded(scheme.kat_generator, seed)
+    return Case(f"record {number}", Generator.SUPPLIED, stream.draw(_SUPPLIED_BYTES), message)
+
+
+def varied_cases(kind: Kind) -> Iterator[Case]:
+    """Fixed seeds, with messages of the lengths at which code most often goes wrong."""
+    for case, length in zip(fixed_cases(kind, "test"), cycle(_AWKWARD_LENGTHS)):
+        if case.message is None:
+            yield case
+        else:
+            message = hashlib.shake_256(case.message).digest(length)
+            label = f"the test of a message of {length:,} bytes"
+            yield Case(label, case.generator, case.seed, message)
+
+
+def fixed_cases(kind: Kind, series: str) -> Iterator[Case]:
+    """The same for every implementation, so that two are compared pair by pair."""
+    for number in count():
+        seed = hashlib.shake_256(f"pqfarm {series} {number}".encode()).digest(_CHEAP_SEED_BYTES)
+        yield seeded_case(kind, seed)
+
+
+def fresh_case(kind: Kind) -> Case:
+    return seeded_case(kind, secrets.token_bytes(_CHEAP_SEED_BYTES))
+
+
+def fresh_cases(kind: Kind) -> Iterator[Case]:
+    return map(fresh_case, repeat(kind))
+
+
+def seeded_case(kind: Kind, seed: bytes) -> Case:
+    message = hashlib.shake_256(b"pqfarm message " + seed).digest(TIMED_MESSAGE_BYTES)
+    signed = message if kind is Kind.SIGNATURE else None
+    return Case(f"seed {seed.hex()}", Generator.CHEAP, seed, signed, replay_seed=seed.hex())

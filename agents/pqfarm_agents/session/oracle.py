@@ -1,0 +1,170 @@
+"""A scheme's reference, built for this host in a sandbox of its own."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+
+from pqfarm.catalogue.targets import HOST_TARGET, find_target
+from pqfarm.model import kat_records
+from pqfarm.model.boards import Board
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.schemes import KnownAnswers, Operation, Scheme
+from pqfarm.model.sources import SourceTree
+from pqfarm_agents.build.adaptation import STANDARD
+from pqfarm_agents.build.builder import build
+from pqfarm_agents.build.optional_calls import with_calls
+from pqfarm_agents.drivers.host import HostDriver
+from pqfarm_agents.session.cases import Case, record_cases
+from pqfarm_agents.session.client import Call, Harness, connect
+from pqfarm_agents.session.exchanges import Exchange, Values, require_right, run_exchange
+from pqfarm_agents.session.messages import OUTPUTS, Buffer, Generator, OptionalCall, Output, Program
+from pqfarm_agents.system import cache
+from pqfarm_agents.system.outcomes import Failed, Skipped, failure
+from pqfarm_agents.system.sandbox import Sandbox
+
+_WORTH_KEEPING_SECONDS = 0.01
+_CRAFTED_MESSAGE = b"All but one condition of verification holds."
+_CRAFTING = replace(with_calls([OptionalCall.SIGN_CRAFTED]), flags=("-DPQFARM_CRAFTING",))
+
+
+@dataclass(frozen=True)
+class Response:
+    returned: int
+    outputs: Values
+
+    @property
+    def digests(self) -> dict[Buffer, Output]:
+        return {buffer: Output.of(value) for buffer, value in self.outputs.items()}
+
+
+class Oracle:
+    """Whatever goes wrong in here is the farm's fault. The program starts on first need."""
+
+    def __init__(
+        self,
+        scheme: Scheme,
+        tree: SourceTree,
+        sandbox: Sandbox,
+        variant: KnownAnswers | None,
+        owner: ExitStack,
+        longest_message: int | None = None,
+    ) -> None:
+        defines = scheme.defines | (variant.defines if variant else {})
+        self.scheme = scheme.model_copy(update={"defines": defines})
+        self._owner = owner
+        self._harness: Harness | None = None
+        host = find_target(HOST_TARGET)
+        board = Board(name="oracle", target=HOST_TARGET)
+        self.driver = HostDriver(
+            board, host, sandbox, scheme.deadline_cycles, log=lambda _: None, pinned=False
+        )
+        adaptation = _CRAFTING if scheme.flaws else STANDARD
+        if longest_message:
+            adaptation = replace(adaptation, programs=(Program.KAT,))
+            adaptation = adaptation.for_messages_of(longest_message)
+        with self._as_farm_error():
+            self._build = build(self.scheme, tree, host, JobOptions(), sandbox, adaptation)
+        if variant:
+            self._check_against(variant)
+
+    def answers(self, case: Case) -> Values:
+        def compute(harness: Harness) -> cache.Files:
+            exchange = run_exchange(harness, case, likely={})
+            require_right(exchange, expected=None)
+            return {buffer.name: value for buffer, value in exchange.values.items()}
+
+        files = self._remembered(compute, "exchange", case.generator, case.seed, case.message)
+        return {Buffer[name]: value for name, value in files.items()}
+
+    def calls(self, case: Case) -> dict[Operation, Call]:
+        with self._as_farm_error():
+            return run_exchange(self._running(), case).calls
+
+    def respond(self, operation: Operation, inputs: Values, case: Case | None = None) -> Response:
+        """One operation. `case` gives its randomness, if it draws any."""
+        return self._call(operation, inputs, (case.generator, case.seed) if case else None)
+
+    def require_sound(self, exchange: Exchange) -> None:
+        """Repeats the last operation of an exchange that it could not foresee."""
+        operation, values = self.scheme.kind.operations[-1], exchange.values
+        read = Buffer.PUBLIC_KEY, Buffer.SIGNED_MESSAGE
+        if operation is Operation.DECAPS:
+            read, sizes = (Buffer.SECRET_KEY, Buffer.CIPHERTEXT), self.scheme.sizes
+            if sizes and sizes.secret_key != len(values[Buffer.SECRET_KEY]):
+                return  # It is in a form of the implementation's own.
+        response = self.respond(operation, {buffer: values[buffer] for buffer in read})
+        if response != Response(0, {buffer: values[buffer] for buffer in OUTPUTS[operation]}):
+            message = f"In {exchange.case.label}, the reference's {operation} gives another answer."
+            raise failure("wrong-answer", message)
+
+    def craft(self, secret_key: bytes, flaw: int, position: int) -> bytes:
+        """A signed message that has one of the scheme's flaws, and is otherwise valid."""
+        inputs = {
+            Buffer.SECRET_KEY: secret_key,
+            Buffer.MESSAGE: _CRAFTED_MESSAGE,
+            Buffer.CONTEXT: bytes([flaw, position]),
+        }
+        seed = bytes([flaw, position]).ljust(16, b"c")
+        response = self._call(OptionalCall.SIGN_CRAFTED, inputs, (Generator.CHEAP, seed))
+        if response.returned != 0:
+            raise FarmError(f"The reference of {self.scheme.id} cannot craft its flaw {flaw}.")
+        return response.outputs[Buffer.SIGNED_MESSAGE]
+
+    def _call(
+        self,
+        function: Operation | OptionalCall,
+        inputs: Values,
+        seed: tuple[Generator, bytes] | None,
+    ) -> Response:
+        def compute(harness: Harness) -> cache.Files:
+            harness.load(inputs)
+            if seed:
+                harness.seed(*seed)
+            if function is Operation.DECAPS:  # So that an outright refusal leaves zeros.
+                blank = bytes(harness.hello.sizes.shared_secret or 0)
+                harness.write(Buffer.DECAPSULATED_SECRET, blank)
+            reply = harness.call(function).reply
+            outputs = {one.name: harness.read(one, output) for one, output in reply.outputs.items()}
+            return outputs | {"returned": b"%d" % reply.returned}
+
+        files = self._remembered(compute, "call", function, dict(inputs), seed)
+        outputs = {buffer: files[buffer.name] for buffer in OUTPUTS[function]}
+        return Response(int(files["returned"]), outputs)
+
+    def _remembered(self, compute: Callable[[Harness], cache.Files], *asked: object) -> cache.Files:
+        key = cache.key_of("oracle", self._build.key, *asked)
+        if files := cache.load(key):
+            return files
+        with self._as_farm_error():
+            harness = self._running()
+            started = time.monotonic()
+            files = compute(harness)
+        if time.monotonic() - started > _WORTH_KEEPING_SECONDS:
+            cache.store(key, files)
+        return files
+
+    def _running(self) -> Harness:
+        if self._harness is None:
+            starting = connect(self.driver, self._build.image(Program.KAT))
+            self._harness = self._owner.enter_context(starting)
+        return self._harness
+
+    def _check_against(self, published: KnownAnswers) -> None:
+        request, case = next(record_cases(self.scheme))
+        if kat_records.digest([as_record(request, self.answers(case))]) != published.first:
+            raise FarmError(f"The reference of {self.scheme.id} misses its published digest.")
+
+    @contextmanager
+    def _as_farm_error(self) -> Iterator[None]:
+        try:
+            yield
+        except (Failed, Skipped) as error:
+            raise FarmError(f"The reference of {self.scheme.id} is broken. {error}") from None
+
+
+def as_record(request: kat_records.Request, values: Values) -> str:
+    # Where two buffers share a field's name, the record holds the earlier one's value.
+    fields = {buffer.field: values[buffer] for buffer in sorted(values, reverse=True)}
+    return kat_records.record_text(request, fields)
