@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from pqfarm.model.errors import BadInput, FarmError
-from pqfarm_cli.local_farm.reaching import Data, farm_database
+from pqfarm_cli.farm.database import Data, farm_database
 from pqfarm_cli.output.terminal import console
 from pqfarm_orchestrator.upkeep.backups import Manifest, back_up
 

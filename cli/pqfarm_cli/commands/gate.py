@@ -18,8 +18,8 @@ from pqfarm_cli.arguments.selection import select
 from pqfarm_cli.gate.bases import read_base
 from pqfarm_cli.gate.head import Head
 from pqfarm_cli.gate.local import compare_locally
+from pqfarm_cli.gate.project import ProjectGate
 from pqfarm_cli.gate.remote import FarmGate, targets_of
-from pqfarm_cli.gating.project import ProjectGate
 from pqfarm_cli.local.jobs import checked_sandbox
 from pqfarm_cli.output.gate_reports import print_gate_report, write_report
 from pqfarm_cli.remote.client import Client

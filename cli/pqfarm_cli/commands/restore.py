@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pqfarm_cli.local_farm.reaching import Data, farm_database
+from pqfarm_cli.farm.database import Data, farm_database
 from pqfarm_cli.output.terminal import console
 from pqfarm_orchestrator.upkeep import backups
 

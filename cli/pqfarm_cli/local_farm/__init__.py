@@ -1,1 +1,0 @@
-"""A whole farm on one machine: PostgreSQL, Redis, the orchestrator and a worker a board."""
