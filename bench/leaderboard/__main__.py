@@ -15,9 +15,9 @@ from sqlalchemy import func, select
 
 from pqfarm_cli.farm.postgres import Postgres
 from pqfarm_orchestrator.app.factory import create_app
-from pqfarm_orchestrator.results.tables import MeasurementRow
 from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.storage.migrate import migrate
+from pqfarm_orchestrator.storage.tables.results import MeasurementRow
 
 from .record import ENTRIES, TARGETS, fill
 

@@ -14,13 +14,13 @@ from pqfarm.model.results import BuildRecord, CodeSize, JobResult, OperationFigu
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.statistics import summarise
 from pqfarm.wire.submissions import JobState
-from pqfarm_orchestrator.accounts.tables import Role
 from pqfarm_orchestrator.identity.people import create_user
 from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.records.results import record_result
 from pqfarm_orchestrator.records.sources import store_source
+from pqfarm_orchestrator.storage.tables.accounts import Role
 from pqfarm_orchestrator.storage.tables.schema import metadata
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 TARGETS = ("virtual-stm32f4discovery", "virtual-nucleo-l4r5zi", "x86-64")
 _SCHEMES = 40

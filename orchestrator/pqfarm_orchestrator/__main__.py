@@ -11,13 +11,13 @@ from sqlalchemy.exc import DBAPIError
 
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm.wire.logs import start_logging
-from pqfarm_orchestrator.accounts.tables import Role
 from pqfarm_orchestrator.identity import invitations
 from pqfarm_orchestrator.identity.people import find_user
 from pqfarm_orchestrator.identity.tokens import Scope, adopt_agent_token, issue_token
 from pqfarm_orchestrator.settings import Admissions, DatabaseSettings, QuotaSettings, Settings
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.grafana_roles import Audience, admit_grafana
+from pqfarm_orchestrator.storage.tables.accounts import Role
 
 commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True)
 

@@ -11,7 +11,7 @@ import typer
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_cli.farm.database import Data, farm_database
 from pqfarm_cli.output.terminal import console
-from pqfarm_orchestrator.upkeep.backups import Manifest, back_up
+from pqfarm_orchestrator.storage.backups import Manifest, back_up
 
 
 def backup(

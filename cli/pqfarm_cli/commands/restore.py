@@ -8,7 +8,7 @@ import typer
 
 from pqfarm_cli.farm.database import Data, farm_database
 from pqfarm_cli.output.terminal import console
-from pqfarm_orchestrator.upkeep import backups
+from pqfarm_orchestrator.storage import backups
 
 
 def restore(

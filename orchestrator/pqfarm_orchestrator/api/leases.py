@@ -12,7 +12,7 @@ from pqfarm.wire.submissions import (
     ResultReceipt,
 )
 from pqfarm_orchestrator.api.versions import AgentVersion
-from pqfarm_orchestrator.leases import claims
+from pqfarm_orchestrator.queue import claims
 from pqfarm_orchestrator.queue import leases as holding
 from pqfarm_orchestrator.queue.leases import own_claim
 from pqfarm_orchestrator.web.bodies import ApiRoute, UploadRoute

@@ -11,8 +11,8 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pqfarm.wire.lab import BoardState, Health, LabStatus
-from pqfarm_orchestrator.jobs.tables import AttemptRow, JobRow
 from pqfarm_orchestrator.lab.status import RECENT, lab_status
+from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow
 from pqfarm_orchestrator.web.context import Transaction
 
 router = APIRouter(include_in_schema=False)

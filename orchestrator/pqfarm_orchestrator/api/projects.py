@@ -13,8 +13,8 @@ from pqfarm_orchestrator.gate.gates import submit_gate
 from pqfarm_orchestrator.gate.last_pass import choose_bases
 from pqfarm_orchestrator.gate.outcomes import gate_report, judge_runs
 from pqfarm_orchestrator.identity.visibility import visible_submission
-from pqfarm_orchestrator.projects.tables import CommitRow, StepRow
 from pqfarm_orchestrator.queue.submissions import describe_submission
+from pqfarm_orchestrator.storage.tables.projects import CommitRow, StepRow
 from pqfarm_orchestrator.web.bodies import ApiRoute
 from pqfarm_orchestrator.web.callers import Submitter, Viewer
 from pqfarm_orchestrator.web.context import Before, PathId, QueueTransaction, Transaction

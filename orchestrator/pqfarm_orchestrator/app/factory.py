@@ -25,13 +25,13 @@ from pqfarm_orchestrator.api import (
     submissions,
     vector_sets,
 )
+from pqfarm_orchestrator.app.scheduler import Scheduler
 from pqfarm_orchestrator.pages import lab as lab_pages
 from pqfarm_orchestrator.pages import leaderboard as leaderboard_pages
 from pqfarm_orchestrator.pages import nightly as nightly_pages
 from pqfarm_orchestrator.pages import projects as project_pages
 from pqfarm_orchestrator.pages import routes as pages
 from pqfarm_orchestrator.pages.rendering import STATIC_FOLDER
-from pqfarm_orchestrator.scheduling.scheduler import Scheduler
 from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.web.context import Farm

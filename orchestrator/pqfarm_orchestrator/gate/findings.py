@@ -6,10 +6,10 @@ from sqlalchemy.orm import Session
 from pqfarm.gate.judging import findings_to_accept
 from pqfarm_orchestrator.gate.runs import Run, runs_where
 from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.jobs.tables import JobRow
-from pqfarm_orchestrator.projects.tables import AcceptedFindingsRow, CommitRow, ProjectRow
 from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.refusals import Conflict, NotFound
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.projects import AcceptedFindingsRow, CommitRow, ProjectRow
 
 
 def accepted_findings(session: Session, run: Run) -> list[AcceptedFindingsRow]:

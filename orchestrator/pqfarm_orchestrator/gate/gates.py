@@ -16,14 +16,14 @@ from pqfarm_orchestrator.gate.naming import with_project_names
 from pqfarm_orchestrator.gate.service import own_project
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_submission
-from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
-from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow, ProjectRow
 from pqfarm_orchestrator.queue.submissions import fan_out
 from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.records.quotas import require_room
 from pqfarm_orchestrator.refusals import Forbidden
-from pqfarm_orchestrator.results.tables import PlatformRow, ResultRow
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow
+from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow, ProjectRow
+from pqfarm_orchestrator.storage.tables.results import PlatformRow, ResultRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 _Base = tuple[JobSpec, int | None]
 """With the job that measures it, if one does."""

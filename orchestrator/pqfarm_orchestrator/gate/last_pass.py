@@ -14,9 +14,14 @@ from pqfarm.wire.submissions import SubmissionRequest
 from pqfarm_orchestrator.gate.naming import with_project_names
 from pqfarm_orchestrator.gate.outcomes import Judged, judge_runs
 from pqfarm_orchestrator.gate.runs import Run, deciding_runs
-from pqfarm_orchestrator.jobs.tables import JobRow
-from pqfarm_orchestrator.projects.tables import AcceptedFindingsRow, CommitRow, ProjectRow, StepRow
 from pqfarm_orchestrator.queue.submissions import require_few_jobs
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.projects import (
+    AcceptedFindingsRow,
+    CommitRow,
+    ProjectRow,
+    StepRow,
+)
 
 
 class _StillRunning(Exception):

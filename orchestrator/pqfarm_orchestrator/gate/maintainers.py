@@ -1,7 +1,7 @@
 """Who maintains a project: its owner, and the admins."""
 
 from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.projects.tables import ProjectRow
+from pqfarm_orchestrator.storage.tables.projects import ProjectRow
 
 
 def maintains(viewer: Caller | None, project: ProjectRow) -> bool:

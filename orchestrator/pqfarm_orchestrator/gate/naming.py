@@ -14,8 +14,8 @@ from sqlalchemy.orm import Session
 from pqfarm.gate.projects import GateRequest
 from pqfarm.model.implementations import MAX_NAME, name_from_path
 from pqfarm.wire.submissions import SubmittedImplementation
-from pqfarm_orchestrator.jobs.tables import JobRow
-from pqfarm_orchestrator.projects.tables import (
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.projects import (
     CommitRow,
     CommitSubmissionRow,
     ProjectImplementationRow,

@@ -15,10 +15,10 @@ from pqfarm.model.results import JobResult, Verdict
 from pqfarm_orchestrator.gate.findings import accepted_findings
 from pqfarm_orchestrator.gate.runs import Run, runs_where
 from pqfarm_orchestrator.gate.steps import steps_since_base
-from pqfarm_orchestrator.jobs.tables import JobRow
-from pqfarm_orchestrator.projects.tables import AcceptedFindingsRow
 from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.refusals import Conflict, NotFound
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.projects import AcceptedFindingsRow
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.results import JobResult, Source, Verdict
 from pqfarm_orchestrator.gate.runs import Run, runs_where
 from pqfarm_orchestrator.gate.steps import describe_step, steps_since_base, steps_where
-from pqfarm_orchestrator.jobs.tables import JobRow
-from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow, StepRow
-from pqfarm_orchestrator.results.tables import ResultRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow, StepRow
+from pqfarm_orchestrator.storage.tables.results import ResultRow
 from pqfarm_orchestrator.webhooks.outbox import announce
 
 

@@ -7,10 +7,10 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, aliased
 
 from pqfarm.model.results import Verdict
-from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
-from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow
-from pqfarm_orchestrator.results.tables import ResultRow
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow
+from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow
+from pqfarm_orchestrator.storage.tables.results import ResultRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,15 @@ from pqfarm.model.attribution import as_spdx
 from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.gate.maintainers import maintains
 from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow, ProjectRow, StepRow
 from pqfarm_orchestrator.queue import actions
 from pqfarm_orchestrator.refusals import Conflict, Forbidden, NotFound
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.projects import (
+    CommitRow,
+    CommitSubmissionRow,
+    ProjectRow,
+    StepRow,
+)
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 from pqfarm_orchestrator.webhooks import outbox
 from pqfarm_orchestrator.webhooks.addresses import checked_url
 

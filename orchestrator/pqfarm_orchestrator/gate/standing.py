@@ -3,8 +3,8 @@
 from sqlalchemy import select, tuple_
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.jobs.tables import JobRow
-from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow
 
 
 def project_id_of(session: Session, submission_id: int) -> int | None:

@@ -5,10 +5,10 @@ from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import may_change
-from pqfarm_orchestrator.jobs.tables import JobRow
-from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow, StepRow
 from pqfarm_orchestrator.refusals import Forbidden
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow, StepRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 
 def commit_of(session: Session, submission_id: int) -> CommitRow | None:

@@ -6,9 +6,9 @@ from datetime import timedelta
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.accounts.tables import BrowserSessionRow, Role, UserRow
 from pqfarm_orchestrator.identity.secrets import hash_secret, new_secret
 from pqfarm_orchestrator.identity.tokens import Caller, Scope
+from pqfarm_orchestrator.storage.tables.accounts import BrowserSessionRow, Role, UserRow
 
 COOKIE = "pqfarm_session"
 LIFETIME = timedelta(days=30)

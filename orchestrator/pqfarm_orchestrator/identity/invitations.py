@@ -6,11 +6,11 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from pqfarm.model.errors import BadInput
-from pqfarm_orchestrator.accounts.tables import InvitationRow, Role, UserRow
 from pqfarm_orchestrator.identity.people import create_user, set_password
 from pqfarm_orchestrator.identity.secrets import hash_secret, new_secret
 from pqfarm_orchestrator.identity.signing_in import end_lockout
 from pqfarm_orchestrator.refusals import NotFound
+from pqfarm_orchestrator.storage.tables.accounts import InvitationRow, Role, UserRow
 
 LIFETIME = timedelta(days=7)
 _ADMINS = select(UserRow.id).filter_by(role=Role.ADMIN, disabled_at=None)

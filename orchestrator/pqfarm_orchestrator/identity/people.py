@@ -7,11 +7,11 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from pqfarm.model.errors import BadInput
-from pqfarm_orchestrator.accounts.tables import InvitationRow, Role, UserRow
 from pqfarm_orchestrator.identity.browser_sessions import close_all_sessions
 from pqfarm_orchestrator.identity.passwords import hash_password
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.refusals import Conflict, NotFound
+from pqfarm_orchestrator.storage.tables.accounts import InvitationRow, Role, UserRow
 from pqfarm_orchestrator.storage.text import storable_text
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9._-]{1,39}")

@@ -6,11 +6,11 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from pqfarm.model.errors import BadInput
-from pqfarm_orchestrator.accounts.tables import SignInTryRow, UserRow
 from pqfarm_orchestrator.identity.passwords import is_right
 from pqfarm_orchestrator.identity.people import as_name, find_user
 from pqfarm_orchestrator.refusals import Forbidden, TooMany
 from pqfarm_orchestrator.storage.database import AdvisoryLock, Database
+from pqfarm_orchestrator.storage.tables.accounts import SignInTryRow, UserRow
 
 WINDOW_MINUTES = 15
 # The limit on a name alone is the widest, so that one stranger cannot lock its owner out.

@@ -7,10 +7,10 @@ from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.accounts.tables import Role, UserRow
 from pqfarm_orchestrator.identity.secrets import hash_secret, new_secret
 from pqfarm_orchestrator.refusals import Conflict, Forbidden, NotFound, Unauthenticated
-from pqfarm_orchestrator.tokens.tables import Scope, TokenRow
+from pqfarm_orchestrator.storage.tables.accounts import Role, UserRow
+from pqfarm_orchestrator.storage.tables.tokens import Scope, TokenRow
 
 __all__ = ["Caller", "Scope", "authenticate", "create_token", "issue_token", "revoke_token"]
 

@@ -6,8 +6,8 @@ from sqlalchemy.orm import Session
 
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.results import Source
-from pqfarm_orchestrator.accounts.tables import Role, UserRow
 from pqfarm_orchestrator.refusals import Forbidden
+from pqfarm_orchestrator.storage.tables.accounts import Role, UserRow
 
 
 def hardware_obstacle(session: Session, user_id: int | None, target: str) -> str | None:

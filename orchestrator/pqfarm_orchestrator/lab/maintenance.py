@@ -5,9 +5,9 @@ from datetime import timedelta
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.boards.tables import BoardRow
 from pqfarm_orchestrator.queue.boards import IS_ONLINE
 from pqfarm_orchestrator.refusals import Conflict, NotFound
+from pqfarm_orchestrator.storage.tables.boards import BoardRow
 
 _GONE_FOR_GOOD = timedelta(days=7)
 

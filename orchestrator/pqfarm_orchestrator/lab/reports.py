@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 from pqfarm.catalogue.targets import find_target
 from pqfarm.wire.lab import BoardOrders, BoardReport, Health, HealthCheck
 from pqfarm.wire.submissions import BoardIdentity
-from pqfarm_orchestrator.boards.tables import BoardRow, HealthCheckRow
 from pqfarm_orchestrator.identity.tokens import Caller
+from pqfarm_orchestrator.storage.tables.boards import BoardRow, HealthCheckRow
 from pqfarm_orchestrator.storage.text import storable_model
 
 _log = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from pqfarm.model.schemes import Operation
 from pqfarm.reports.ranking import Metric, Scale, rank
 from pqfarm.reports.table import Row
 from pqfarm_orchestrator.leaderboard.entries import ranked_tables
-from pqfarm_orchestrator.results.tables import ResultRow
 from pqfarm_orchestrator.storage.tables.leaderboard import EntryRow
+from pqfarm_orchestrator.storage.tables.results import ResultRow
 
 
 @dataclass(frozen=True)

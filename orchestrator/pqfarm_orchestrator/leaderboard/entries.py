@@ -14,13 +14,13 @@ from pqfarm.catalogue.schemes import catalogue
 from pqfarm.model.results import Platform
 from pqfarm.reports.table import Origin, Row, Table
 from pqfarm_orchestrator.refusals import NotFound
-from pqfarm_orchestrator.results.tables import PlatformRow
 from pqfarm_orchestrator.storage.tables.leaderboard import (
     STANDINGS,
     EntryResultRow,
     EntryRow,
     Obstacle,
 )
+from pqfarm_orchestrator.storage.tables.results import PlatformRow
 
 HISTORY_LENGTH = 200
 _ROWS_KEPT = 8_192

@@ -7,13 +7,13 @@ from sqlalchemy.orm import Session
 from pqfarm.catalogue.schemes import catalogue
 from pqfarm.catalogue.targets import targets
 from pqfarm.model.jobs import JobSpec
-from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.entries import ranked_entries
 from pqfarm_orchestrator.leaderboard.remeasuring import queue_own_job
 from pqfarm_orchestrator.queue.submissions import bundled_implementation, reference_of
 from pqfarm_orchestrator.records.sources import keep_sources
-from pqfarm_orchestrator.results.tables import PlatformRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
 from pqfarm_orchestrator.storage.tables.leaderboard import EntryRow
+from pqfarm_orchestrator.storage.tables.results import PlatformRow
 
 
 def queue_for_epoch(session: Session, epoch: int) -> int:

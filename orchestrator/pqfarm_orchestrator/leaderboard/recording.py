@@ -13,16 +13,16 @@ from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Doubt, Effort, JobResult, Verdict
 from pqfarm.reports.table import Row
 from pqfarm_orchestrator.gate.standing import project_id_of, stays_off_the_leaderboard
-from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.remeasuring import repeat
-from pqfarm_orchestrator.sources.tables import SourceRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
 from pqfarm_orchestrator.storage.tables.leaderboard import (
     DisqualifiedSourceRow,
     EntryResultRow,
     EntryRow,
     Obstacle,
 )
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.sources import SourceRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 
 def disqualify_stored_answers(session: Session, result: JobResult) -> None:

@@ -6,10 +6,10 @@ from sqlalchemy.orm import Session
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Doubt, JobResult
 from pqfarm.wire.submissions import GIVING_WAY
-from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.queue.turns import queue_jobs
-from pqfarm_orchestrator.results.tables import ResultRow
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.results import ResultRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 MAX_REPEATS = 3
 _YARDSTICKS_KEPT = 50

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 from pqfarm.model.epoch import EPOCH
 from pqfarm.model.results import Doubt, Effort, JobResult, Verdict
 from pqfarm.reports.table import byline
-from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.remeasuring import MAX_REPEATS, repeats_of
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
 from pqfarm_orchestrator.storage.tables.leaderboard import (
     STANDINGS,
     DisqualifiedSourceRow,

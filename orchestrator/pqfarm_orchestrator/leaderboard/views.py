@@ -16,7 +16,7 @@ from pqfarm.reports.ranking import Metric, Placed, Scale, metrics_of, rank
 from pqfarm.reports.table import Name, Origin, Row, Table
 from pqfarm_orchestrator.leaderboard.entries import ranked_tables, ranked_targets
 from pqfarm_orchestrator.leaderboard.published import published_names, published_tables
-from pqfarm_orchestrator.results.tables import PlatformRow
+from pqfarm_orchestrator.storage.tables.results import PlatformRow
 
 
 class View(BaseModel):

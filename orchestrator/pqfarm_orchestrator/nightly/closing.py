@@ -12,7 +12,6 @@ from pqfarm.model.errors import BadInput
 from pqfarm.model.results import JobResult
 from pqfarm.wire.nights import Cell, Status
 from pqfarm.wire.submissions import JobState
-from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.nightly.judging import Judgement, judge
 from pqfarm_orchestrator.nightly.reports import night_report
 from pqfarm_orchestrator.nightly.settings import NightlySettings
@@ -21,8 +20,9 @@ from pqfarm_orchestrator.queue.boards import obstacles
 from pqfarm_orchestrator.queue.lifecycle import end_cancelled
 from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.records.vector_sets import add_seeds
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
 from pqfarm_orchestrator.storage.tables.nights import NightCellRow, NightRow
-from pqfarm_orchestrator.vector_sets.tables import VectorSetRow
+from pqfarm_orchestrator.storage.tables.vector_sets import VectorSetRow
 from pqfarm_orchestrator.webhooks.outbox import announce, last_delivery
 
 FAILED_SEEDS = "failed-seeds"

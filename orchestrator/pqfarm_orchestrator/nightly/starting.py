@@ -12,15 +12,15 @@ from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Effort
 from pqfarm.model.vectors import VectorSet
 from pqfarm.wire.nights import Status
-from pqfarm_orchestrator.boards.tables import BoardRow
-from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.epochs import spec_of_today
 from pqfarm_orchestrator.nightly.settings import NightlySettings
 from pqfarm_orchestrator.nightly.subjects import Subject, published_subjects
 from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.records.sources import keep_sources
+from pqfarm_orchestrator.storage.tables.boards import BoardRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
 from pqfarm_orchestrator.storage.tables.nights import NightCellRow, NightRow
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 PRIORITY = -50
 _MOST_SEEDS = 32

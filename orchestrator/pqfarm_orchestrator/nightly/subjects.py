@@ -7,12 +7,12 @@ from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.orm import Session
 
 from pqfarm.reports.table import byline
-from pqfarm_orchestrator.accounts.tables import Role
 from pqfarm_orchestrator.identity.visibility import IS_PUBLIC
-from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
 from pqfarm_orchestrator.leaderboard.recording import bundled_hash
-from pqfarm_orchestrator.projects.tables import CommitRow, CommitSubmissionRow, ProjectRow
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.accounts import Role
+from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow
+from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow, ProjectRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from fastapi import Form, Response
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.boards.tables import BoardRow
 from pqfarm_orchestrator.identity import tokens
 from pqfarm_orchestrator.identity.passwords import MIN_LENGTH
 from pqfarm_orchestrator.identity.people import get_user, set_password
@@ -17,6 +16,7 @@ from pqfarm_orchestrator.pages.outcomes import Outcome, show_at
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.signing_in import signed_in
 from pqfarm_orchestrator.records import quotas
+from pqfarm_orchestrator.storage.tables.boards import BoardRow
 from pqfarm_orchestrator.web.callers import SignedIn
 from pqfarm_orchestrator.web.context import PathId, Transaction, farm_of
 from pqfarm_orchestrator.web.errors import explain

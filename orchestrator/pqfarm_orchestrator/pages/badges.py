@@ -10,8 +10,8 @@ from pqfarm.reports.comparison import three_digits
 from pqfarm.reports.ranking import Metric
 from pqfarm_orchestrator.leaderboard.entries import tables_by_name
 from pqfarm_orchestrator.pages.axes import abbreviated
-from pqfarm_orchestrator.results.tables import PlatformRow
 from pqfarm_orchestrator.storage.tables.leaderboard import STANDINGS, EntryRow
+from pqfarm_orchestrator.storage.tables.results import PlatformRow
 
 _COLOURS = {Source.SILICON: "#0b6b63", Source.MODEL: "#6a3ac0", Source.HOST: "#1b58b5"}
 _LEAK_COLOUR = "#b3261e"

@@ -15,7 +15,6 @@ from pqfarm.reports.host_times import time_grid
 from pqfarm.reports.table import Origin, Row
 from pqfarm_orchestrator.gate.history import entry_of_submission
 from pqfarm_orchestrator.identity.visibility import may_change
-from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.best import best_known
 from pqfarm_orchestrator.leaderboard.unranked import why_unranked
 from pqfarm_orchestrator.pages.excerpts import with_excerpts
@@ -28,8 +27,9 @@ from pqfarm_orchestrator.queue.submissions import describe_submission
 from pqfarm_orchestrator.records.agreement import answers_elsewhere
 from pqfarm_orchestrator.records.artifacts import list_artifacts
 from pqfarm_orchestrator.records.logs import read_log
-from pqfarm_orchestrator.references.tables import ReferenceRow
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.references import ReferenceRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 from pqfarm_orchestrator.web.callers import Admin, Submitter
 from pqfarm_orchestrator.web.context import PathId, QueueTransaction, Transaction
 

@@ -6,13 +6,13 @@ from fastapi import Form, Response
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.boards.tables import BoardRow, HealthCheckRow
 from pqfarm_orchestrator.identity.people import get_user
 from pqfarm_orchestrator.lab import maintenance as service
 from pqfarm_orchestrator.lab.accuracy import MOST_IMAGES, model_accuracy
 from pqfarm_orchestrator.lab.status import lab_status
 from pqfarm_orchestrator.pages.forms import page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
+from pqfarm_orchestrator.storage.tables.boards import BoardRow, HealthCheckRow
 from pqfarm_orchestrator.web.callers import Admin, SignedInAdmin
 from pqfarm_orchestrator.web.context import PathId, QueueTransaction, Transaction
 

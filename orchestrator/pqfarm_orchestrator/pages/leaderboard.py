@@ -16,7 +16,6 @@ from pqfarm.reports.exports import Format
 from pqfarm.reports.ranking import Metric, metrics_of
 from pqfarm.reports.table import Name, Origin, Table
 from pqfarm_orchestrator.api.leaderboard import RowIds
-from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.leaderboard.comparing import find_contenders
 from pqfarm_orchestrator.leaderboard.entries import find_entry, on_other_platforms
 from pqfarm_orchestrator.leaderboard.reproducing import reproducing_commands
@@ -27,7 +26,8 @@ from pqfarm_orchestrator.pages import leaderboard_charts as charts
 from pqfarm_orchestrator.pages.badges import Subject, badge_for
 from pqfarm_orchestrator.pages.rendering import Page
 from pqfarm_orchestrator.records.results import load_results
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 from pqfarm_orchestrator.web.context import PathId, Transaction
 
 router = APIRouter(include_in_schema=False)

@@ -13,10 +13,10 @@ from pqfarm.model.schemes import Kind, Operation
 from pqfarm.reports.table import Figures, Row
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_to
-from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
 from pqfarm_orchestrator.records.results import load_results
-from pqfarm_orchestrator.results.tables import PlatformRow, ResultRow
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow
+from pqfarm_orchestrator.storage.tables.results import PlatformRow, ResultRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 JOBS_PER_PAGE = 200
 _BULKY = ("operations", "comparison", "findings", "vectors", "messages")

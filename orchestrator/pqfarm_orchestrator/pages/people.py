@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import Form, Response
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.accounts.tables import Role
 from pqfarm_orchestrator.identity import invitations, people
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, one_line, page_router
 from pqfarm_orchestrator.pages.outcomes import Outcome, show_at
 from pqfarm_orchestrator.pages.rendering import Page, see_other
+from pqfarm_orchestrator.storage.tables.accounts import Role
 from pqfarm_orchestrator.web.callers import SignedInAdmin
 from pqfarm_orchestrator.web.context import PathId, Transaction
 from pqfarm_orchestrator.web.errors import explain

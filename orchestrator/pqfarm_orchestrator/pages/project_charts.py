@@ -14,7 +14,7 @@ from pqfarm_orchestrator.gate.history import Entry
 from pqfarm_orchestrator.gate.outcomes import Judged
 from pqfarm_orchestrator.pages.axes import Axis
 from pqfarm_orchestrator.pages.wording import unit
-from pqfarm_orchestrator.projects.tables import CommitRow
+from pqfarm_orchestrator.storage.tables.projects import CommitRow
 
 _LEFT, _RIGHT, _BOTTOM, _TOP = 66, 362, 122, 10
 _Figure = tuple[Metric, Operation | None]

@@ -14,8 +14,8 @@ from pqfarm_orchestrator.gate.maintainers import maintains
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, only_edited, page_router
 from pqfarm_orchestrator.pages.project_charts import charts_of, passes_of
 from pqfarm_orchestrator.pages.rendering import Page, see_other
-from pqfarm_orchestrator.projects.tables import ProjectRow
 from pqfarm_orchestrator.refusals import NotFound
+from pqfarm_orchestrator.storage.tables.projects import ProjectRow
 from pqfarm_orchestrator.web.callers import Submitter
 from pqfarm_orchestrator.web.context import Before, PathId, Transaction
 from pqfarm_orchestrator.web.errors import explain

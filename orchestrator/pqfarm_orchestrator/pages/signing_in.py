@@ -5,13 +5,13 @@ import re
 from fastapi import Request, Response
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.accounts.tables import UserRow
 from pqfarm_orchestrator.identity import browser_sessions, invitations
 from pqfarm_orchestrator.identity.browser_sessions import COOKIE, LIFETIME
 from pqfarm_orchestrator.identity.passwords import MIN_LENGTH
 from pqfarm_orchestrator.identity.signing_in import check_password
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, address_of, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
+from pqfarm_orchestrator.storage.tables.accounts import UserRow
 from pqfarm_orchestrator.web.callers import SignedIn
 from pqfarm_orchestrator.web.context import Transaction, farm_of
 from pqfarm_orchestrator.web.errors import explain

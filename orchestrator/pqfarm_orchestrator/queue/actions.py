@@ -8,7 +8,6 @@ from pqfarm.wire.submissions import JobState, Publication
 from pqfarm_orchestrator.gate.submissions import keep_steps_as_hidden_as
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import own_submission
-from pqfarm_orchestrator.jobs.tables import NOT_NIGHTLY, JobRow
 from pqfarm_orchestrator.leaderboard.recording import forget_empty_entries
 from pqfarm_orchestrator.queue.jobs import visible_job
 from pqfarm_orchestrator.queue.lifecycle import end_cancelled
@@ -17,7 +16,8 @@ from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.records.quotas import require_room
 from pqfarm_orchestrator.records.uploads import forget_sources
 from pqfarm_orchestrator.refusals import Forbidden
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 
 def publish(

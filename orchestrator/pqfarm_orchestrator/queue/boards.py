@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from pqfarm.wire.lab import Health
-from pqfarm_orchestrator.boards.tables import BoardRow
+from pqfarm_orchestrator.storage.tables.boards import BoardRow
 
 _SERVICEABLE = (Health.GOOD, Health.UNKNOWN)  # A check takes seconds, and mostly passes.
 

@@ -6,8 +6,8 @@ from sqlalchemy import case, func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.jobs.tables import AttemptRow, JobRow, Outcome
 from pqfarm_orchestrator.queue.lifecycle import current_lease, end_lost
+from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, Outcome
 from pqfarm_orchestrator.storage.tables.uptime import UptimeRow
 
 

@@ -7,13 +7,13 @@ from pqfarm.model.results import JobResult, Stage
 from pqfarm.wire.submissions import Job, JobState
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import own_submission, visible_to
-from pqfarm_orchestrator.jobs.tables import AttemptRow, JobRow
 from pqfarm_orchestrator.queue.boards import obstacles
 from pqfarm_orchestrator.queue.lifecycle import end_cancelled, lock_job
 from pqfarm_orchestrator.queue.turns import places_in_queue
 from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.refusals import NotFound
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 
 def visible_job(session: Session, viewer: Caller | None, job_id: int) -> JobRow:

@@ -11,7 +11,6 @@ from pqfarm.model.results import JobResult
 from pqfarm.model.sources import SourceTree
 from pqfarm.wire.submissions import Artifacts, Heartbeat, HeartbeatReply, ResultReceipt
 from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.jobs.tables import AttemptRow, JobRow, Outcome
 from pqfarm_orchestrator.queue import lifecycle
 from pqfarm_orchestrator.records.agreement import held_to_other_targets
 from pqfarm_orchestrator.records.artifacts import store_artifacts
@@ -19,6 +18,7 @@ from pqfarm_orchestrator.records.consistency import check_result
 from pqfarm_orchestrator.records.logs import append_log
 from pqfarm_orchestrator.records.sources import load_source
 from pqfarm_orchestrator.refusals import Conflict, Forbidden
+from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, Outcome
 from pqfarm_orchestrator.storage.text import storable_model
 
 

@@ -9,9 +9,9 @@ from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import JobResult, Verdict
 from pqfarm.wire.logs import about_job
 from pqfarm.wire.submissions import JobState, error_result
-from pqfarm_orchestrator.jobs.tables import AttemptRow, JobRow, Outcome
 from pqfarm_orchestrator.records.results import record_result
 from pqfarm_orchestrator.refusals import NotFound
+from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, Outcome
 
 _log = logging.getLogger(__name__)
 

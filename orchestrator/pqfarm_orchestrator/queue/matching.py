@@ -4,12 +4,12 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pqfarm.catalogue.targets import find_target
-from pqfarm_orchestrator.boards.tables import BoardRow
-from pqfarm_orchestrator.jobs.tables import AttemptRow, JobRow
 from pqfarm_orchestrator.queue.boards import IS_USABLE
 from pqfarm_orchestrator.queue.lifecycle import USE_UP_A_TRY
 from pqfarm_orchestrator.queue.turns import IS_QUEUED, URGENCY
 from pqfarm_orchestrator.records.sources import load_recipe
+from pqfarm_orchestrator.storage.tables.boards import BoardRow
+from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow
 
 
 def lock_next_job(session: Session, board: BoardRow) -> JobRow | None:

@@ -14,9 +14,9 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from pqfarm.wire.submissions import queue_name
-from pqfarm_orchestrator.boards.tables import BoardRow
 from pqfarm_orchestrator.refusals import Conflict, NotFound
-from pqfarm_orchestrator.tokens.tables import TokenRow
+from pqfarm_orchestrator.storage.tables.boards import BoardRow
+from pqfarm_orchestrator.storage.tables.tokens import TokenRow
 
 _PREFIX = "pqfarm-agent-"
 # What Celery's consumer sends. It cannot publish, so it cannot make another board run anything.

@@ -9,12 +9,12 @@ from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Source, Verdict
 from pqfarm.model.schemes import Scheme
 from pqfarm.wire.submissions import GIVING_WAY
-from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.queue.turns import queue_jobs
-from pqfarm_orchestrator.references.tables import ReferenceRow
 from pqfarm_orchestrator.refusals import Conflict
-from pqfarm_orchestrator.results.tables import ResultRow
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.references import ReferenceRow
+from pqfarm_orchestrator.storage.tables.results import ResultRow
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 
 def chosen_reference(session: Session, scheme: Scheme) -> Implementation | None:

@@ -5,10 +5,10 @@ from datetime import timedelta
 from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.boards.tables import BoardRow
-from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.queue.lifecycle import end_unrun
 from pqfarm_orchestrator.queue.turns import IS_QUEUED
+from pqfarm_orchestrator.storage.tables.boards import BoardRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
 from pqfarm_orchestrator.storage.tables.uptime import UptimeRow
 
 _AT_A_TIME = 200

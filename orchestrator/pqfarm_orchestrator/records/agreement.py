@@ -5,9 +5,9 @@ from sqlalchemy.orm import Session
 
 from pqfarm.model.agreement import held_to, rests_on_agreement
 from pqfarm.model.results import JobResult, KatCoverage
-from pqfarm_orchestrator.jobs.tables import JobRow
-from pqfarm_orchestrator.results.tables import ResultRow
 from pqfarm_orchestrator.storage.database import AdvisoryLock
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.results import ResultRow
 
 
 def answers_elsewhere(session: Session, job: JobRow) -> dict[str, KatCoverage]:

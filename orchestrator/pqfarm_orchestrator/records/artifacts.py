@@ -2,8 +2,8 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from pqfarm.wire.submissions import Artifact, Artifacts
-from pqfarm_orchestrator.artifacts.tables import ArtifactRow
 from pqfarm_orchestrator.refusals import NotFound
+from pqfarm_orchestrator.storage.tables.artifacts import ArtifactRow
 
 
 def store_artifacts(session: Session, job_id: int, artifacts: Artifacts) -> None:

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from pqfarm.model.errors import BadInput
 from pqfarm.wire.submissions import MAX_LOG
-from pqfarm_orchestrator.jobs.tables import AttemptRow, LogChunkRow
+from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, LogChunkRow
 from pqfarm_orchestrator.storage.text import storable_text
 
 

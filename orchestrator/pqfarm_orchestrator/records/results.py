@@ -13,7 +13,12 @@ from pqfarm.model.statistics import Summary
 from pqfarm_orchestrator.gate.recording import record_steps
 from pqfarm_orchestrator.leaderboard.recording import disqualify_stored_answers, enter_result
 from pqfarm_orchestrator.leaderboard.remeasuring import doubted_if_slow
-from pqfarm_orchestrator.results.tables import MeasurementRow, PlatformRow, ResultRow, SamplesRow
+from pqfarm_orchestrator.storage.tables.results import (
+    MeasurementRow,
+    PlatformRow,
+    ResultRow,
+    SamplesRow,
+)
 
 _IN_COLUMNS = {"stack_bytes", "heap_bytes", "ratio_to_reference"}
 _IN_TABLES = _IN_COLUMNS | {"cycles", "samples"}

@@ -7,10 +7,10 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import delete, func
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.artifacts.tables import ArtifactRow
-from pqfarm_orchestrator.boards.tables import HealthCheckRow
-from pqfarm_orchestrator.jobs.tables import LogChunkRow
-from pqfarm_orchestrator.results.tables import ResultRow
+from pqfarm_orchestrator.storage.tables.artifacts import ArtifactRow
+from pqfarm_orchestrator.storage.tables.boards import HealthCheckRow
+from pqfarm_orchestrator.storage.tables.jobs import LogChunkRow
+from pqfarm_orchestrator.storage.tables.results import ResultRow
 
 
 class Retention(BaseSettings):

@@ -7,8 +7,13 @@ from sqlalchemy.orm import Session
 from pqfarm.model.errors import BadInput
 from pqfarm.model.recipes import RECIPE_FILE, Recipe
 from pqfarm.model.sources import SourceTree
-from pqfarm_orchestrator.sources.tables import BlobRow, SourceFileRow, SourceRow, SourceUploadRow
 from pqfarm_orchestrator.storage.database import AdvisoryLock
+from pqfarm_orchestrator.storage.tables.sources import (
+    BlobRow,
+    SourceFileRow,
+    SourceRow,
+    SourceUploadRow,
+)
 
 
 def keep_sources(session: Session) -> None:

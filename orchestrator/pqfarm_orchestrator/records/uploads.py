@@ -11,12 +11,17 @@ from sqlalchemy.orm import Session
 
 from pqfarm.model.sources import SourceTree
 from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.jobs.tables import JobRow
 from pqfarm_orchestrator.records.quotas import require_room
 from pqfarm_orchestrator.records.sources import store_source, uploaded_by
-from pqfarm_orchestrator.sources.tables import BlobRow, SourceFileRow, SourceRow, SourceUploadRow
 from pqfarm_orchestrator.storage.database import AdvisoryLock
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.sources import (
+    BlobRow,
+    SourceFileRow,
+    SourceRow,
+    SourceUploadRow,
+)
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 _UNSUBMITTED_KEPT_FOR = timedelta(days=1)
 

@@ -13,9 +13,9 @@ from sqlalchemy import inspect, text
 from pqfarm.catalogue import paths
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_orchestrator.records.retention import Retention, remove_the_expired
+from pqfarm_orchestrator.storage.backups import back_up, restore
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.migrate import alembic_config, migrate, refuse_if_newer
-from pqfarm_orchestrator.upkeep.backups import back_up, restore
 from tests.integration.orchestrator.ci_runs import Ci
 from tests.integration.orchestrator.entries import enter
 from tests.integration.orchestrator.private_work import PASSED, RUNNING, PrivateWork

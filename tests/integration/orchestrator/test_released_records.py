@@ -12,7 +12,7 @@ from pqfarm.model.epoch import EPOCH
 from pqfarm_orchestrator.app.factory import create_app
 from pqfarm_orchestrator.leaderboard.epochs import queue_for_epoch
 from pqfarm_orchestrator.settings import Settings
-from pqfarm_orchestrator.upkeep.backups import restore
+from pqfarm_orchestrator.storage.backups import restore
 from tests.integration.orchestrator.api import Api
 from tests.integration.orchestrator.entries import BOARD, tables
 from tests.support.runs import TESTS

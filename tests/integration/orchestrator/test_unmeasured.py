@@ -10,9 +10,9 @@ from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.results import Report
 from pqfarm_cli.output.terminal import print_report
 from pqfarm_orchestrator.records.results import load_results
+from pqfarm_orchestrator.storage.backups import back_up, restore
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.migrate import alembic_config, migrate
-from pqfarm_orchestrator.upkeep.backups import back_up, restore
 from tests.support.results import measured, spec_of
 from tests.support.samples import passing_result
 

@@ -4,10 +4,10 @@ from typing import Any
 from sqlalchemy import ForeignKey, Index, column, table
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from pqfarm_orchestrator.accounts.tables import UserRow
-from pqfarm_orchestrator.projects.tables import ProjectRow
-from pqfarm_orchestrator.results.tables import PlatformRow
+from pqfarm_orchestrator.storage.tables.accounts import UserRow
 from pqfarm_orchestrator.storage.tables.base import Base, Id, Now
+from pqfarm_orchestrator.storage.tables.projects import ProjectRow
+from pqfarm_orchestrator.storage.tables.results import PlatformRow
 
 
 class EntryRow(Base):

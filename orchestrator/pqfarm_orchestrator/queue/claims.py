@@ -10,10 +10,8 @@ from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Verdict
 from pqfarm.wire.logs import about_job
 from pqfarm.wire.submissions import ClaimRequest, JobState, Lease
-from pqfarm_orchestrator.boards.tables import BoardRow
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.trust import hardware_obstacle
-from pqfarm_orchestrator.jobs.tables import AttemptRow, JobRow, Outcome
 from pqfarm_orchestrator.lab.reports import note_presence
 from pqfarm_orchestrator.queue.baselines import with_base_result
 from pqfarm_orchestrator.queue.boards import takes_work
@@ -21,7 +19,9 @@ from pqfarm_orchestrator.queue.lifecycle import current_lease, end_lost, end_unr
 from pqfarm_orchestrator.queue.matching import lock_next_job
 from pqfarm_orchestrator.records.vector_sets import sets_for
 from pqfarm_orchestrator.refusals import Conflict
-from pqfarm_orchestrator.submissions.tables import SubmissionRow
+from pqfarm_orchestrator.storage.tables.boards import BoardRow
+from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, Outcome
+from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 _log = logging.getLogger(__name__)
 

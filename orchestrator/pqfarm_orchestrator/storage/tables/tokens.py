@@ -4,7 +4,7 @@ from enum import StrEnum
 from sqlalchemy import CheckConstraint, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from pqfarm_orchestrator.accounts.tables import UserRow
+from pqfarm_orchestrator.storage.tables.accounts import UserRow
 from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
 
 

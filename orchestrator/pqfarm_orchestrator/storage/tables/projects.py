@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from pqfarm.gate.changes import Metric
 from pqfarm.gate.steps import Direction
 from pqfarm.model.schemes import Operation
-from pqfarm_orchestrator.accounts.tables import UserRow
+from pqfarm_orchestrator.storage.tables.accounts import UserRow
 from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
 
 

@@ -15,8 +15,8 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pqfarm.model.jobs import JobSpec
 from pqfarm.wire.submissions import JobState
-from pqfarm_orchestrator.boards.tables import BoardRow
 from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.boards import BoardRow
 
 
 class JobRow(Base):

@@ -3,7 +3,7 @@ from datetime import datetime
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from pqfarm_orchestrator.accounts.tables import UserRow
+from pqfarm_orchestrator.storage.tables.accounts import UserRow
 from pqfarm_orchestrator.storage.tables.base import Base, Id, Now
 
 

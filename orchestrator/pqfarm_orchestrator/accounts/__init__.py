@@ -1,1 +1,0 @@
-"""People: their passwords, their browsers and how they are invited."""

@@ -1,1 +1,0 @@
-"""The programs that a job built, kept for download."""

@@ -1,1 +1,0 @@
-"""Boards: which there are, their health, and what admins do with them."""

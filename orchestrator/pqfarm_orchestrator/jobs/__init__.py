@@ -1,1 +1,0 @@
-"""Jobs, their attempts and their logs."""

@@ -1,1 +1,0 @@
-"""How agents claim jobs, keep them and hand them back."""

@@ -1,1 +1,0 @@
-"""Projects, their commits, and the steps in their history."""

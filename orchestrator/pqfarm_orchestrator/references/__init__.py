@@ -1,1 +1,0 @@
-"""Oracles that an admin has chosen, for schemes that come with none."""

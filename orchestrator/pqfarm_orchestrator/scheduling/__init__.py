@@ -1,1 +1,0 @@
-"""Background work: telling agents of jobs, and ending leases that ran out."""

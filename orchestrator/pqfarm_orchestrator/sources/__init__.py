@@ -1,1 +1,0 @@
-"""Source trees, stored by content."""

@@ -1,1 +1,0 @@
-"""Keeps the record: backups, and how long logs and programs stay."""

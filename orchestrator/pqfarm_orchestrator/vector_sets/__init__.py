@@ -1,1 +1,0 @@
-"""Vectors that every job of a scheme must pass, beside the published records."""
