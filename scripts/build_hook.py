@@ -1,4 +1,4 @@
-"""Compiles the simulator and puts it in the wheel, with the data that pqfarm.paths names."""
+"""Compiles the simulator and puts it in the wheel, with the data that pqfarm.catalogue.paths names."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""How much one upload may hold. `pqfarm.sources` bounds each implementation within it."""
+"""How much one upload may hold. `SourceTree` bounds each implementation within it."""
 
 MAX_ARCHIVE_BYTES = 64 * 2**20
 MAX_UNPACKED_BYTES = 256 * 2**20

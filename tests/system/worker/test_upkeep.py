@@ -10,8 +10,8 @@ from pqfarm_agents.worker.upkeep import next_check
 from tests.system.worker.live_farm import LiveFarm, eventually
 
 AN_OLDER_WORKER = """
-import runpy, pqfarm.epoch
-pqfarm.epoch.EPOCH -= 1
+import runpy, pqfarm.model.epoch
+pqfarm.model.epoch.EPOCH -= 1
 runpy.run_module("tests.system.worker.scripted_worker", run_name="__main__")
 """
 
