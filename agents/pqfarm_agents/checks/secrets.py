@@ -9,10 +9,10 @@ from pqfarm_agents.checks.probes import Probe
 from pqfarm_agents.checks.secret_uses import Trace, Use, public_values
 from pqfarm_agents.drivers.base import Event
 from pqfarm_agents.drivers.watch import Secrets, Watch
-from pqfarm_agents.observers.watching import locator_of, seen_in, watched
 from pqfarm_agents.session.exchanges import Exchange, run_exchange
 from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.trial import Trial
+from pqfarm_agents.session.watching import locator_of, seen_in, watched
 
 _SHORTEST_PUBLIC_VALUE = 8
 """A shorter one would turn up by chance."""

@@ -8,9 +8,9 @@ from pqfarm.model.results import Doubt
 from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.build.c.library import LIBRARY
-from pqfarm_agents.comparison.yardstick import Yardstick
 from pqfarm_agents.measurements.timing import Doubtful
 from pqfarm_agents.measurements.turns import least
+from pqfarm_agents.measurements.yardstick import Yardstick
 from pqfarm_agents.session.exchanges import Exchange
 
 _MOST_SEEN_OVER_COUNTED = 1.4

@@ -11,11 +11,11 @@ from pqfarm.model.jobs import JobOptions
 from pqfarm.model.results import Effort
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.checks.bad_input import require_rejection
-from pqfarm_agents.comparison.yardstick import Yardstick
 from pqfarm_agents.drivers.host import HostDriver
 from pqfarm_agents.measurements.host_counts import doubt_about, hidden_state
 from pqfarm_agents.measurements.timing import Timing
 from pqfarm_agents.measurements.turns import Rival, Round, Turns
+from pqfarm_agents.measurements.yardstick import Yardstick
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.exchanges import Exchange
 from pqfarm_agents.session.plan import Allowance

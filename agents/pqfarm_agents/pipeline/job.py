@@ -36,11 +36,11 @@ from pqfarm_agents.measurements.stack import Memory, run_stack, skipping_if_too_
 from pqfarm_agents.measurements.timing import Timing
 from pqfarm_agents.pipeline.hardware import run_guarded
 from pqfarm_agents.pipeline.inputs import inputs_hash
+from pqfarm_agents.pipeline.ledger import JobEnded, Ledger
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.plan import plan_for
 from pqfarm_agents.session.trial import Trial
-from pqfarm_agents.stages.ledger import JobEnded, Ledger
 from pqfarm_agents.system.sandbox import Sandbox
 
 

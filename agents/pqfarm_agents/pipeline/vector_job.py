@@ -14,12 +14,12 @@ from pqfarm_agents.checks.vector_sets import program_for, run_vector_set
 from pqfarm_agents.measurements.stack import skipping_if_too_deep
 from pqfarm_agents.pipeline.hardware import run_guarded
 from pqfarm_agents.pipeline.job import Job
+from pqfarm_agents.pipeline.ledger import JobEnded
 from pqfarm_agents.session.cases import record_case
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.exchanges import require_right, run_exchange
 from pqfarm_agents.session.messages import Buffer, OptionalCall
 from pqfarm_agents.session.trial import Trial
-from pqfarm_agents.stages.ledger import JobEnded
 from pqfarm_agents.system.outcomes import Skipped
 from pqfarm_agents.system.sandbox import Sandbox
 

@@ -16,8 +16,8 @@ from pqfarm_agents.build.binaries.locations import Locator
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.base import POLL_SECONDS, Count, Driver, RunningProgram, Stopped
 from pqfarm_agents.drivers.violations import lapse_warnings
-from pqfarm_agents.protocol.crashes import as_failure
 from pqfarm_agents.session import commands
+from pqfarm_agents.session.crashes import as_failure
 from pqfarm_agents.session.frames import Frame, FrameReader
 from pqfarm_agents.session.messages import (
     OUTPUTS,

@@ -14,11 +14,11 @@ from pqfarm.model.boards import Board
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm.wire.logs import start_logging
 from pqfarm.wire.submissions import BoardIdentity
-from pqfarm_agents.health.recovery import examine
 from pqfarm_agents.pipeline.job import run_job
 from pqfarm_agents.system import machine
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_agents.worker.consumer import serve_board
+from pqfarm_agents.worker.recovery import examine
 from pqfarm_agents.worker.settings import WorkerSettings, read_settings
 
 command = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

@@ -13,8 +13,8 @@ from pqfarm.model.toml_files import read_toml
 from pqfarm_agents.drivers.cortex_m import firmware_of
 from pqfarm_agents.drivers.physical import probe_of
 from pqfarm_agents.drivers.simulator import CHIP_FILE
-from pqfarm_agents.inventory.usb import UsbDevice
 from pqfarm_agents.system.sandbox import Sandbox
+from pqfarm_agents.worker.usb import UsbDevice
 
 _DBGMCU_IDCODE = 0xE004_2000
 _DEVICE_BITS = 0xFFF

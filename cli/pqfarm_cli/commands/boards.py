@@ -9,10 +9,9 @@ from rich.table import Table
 from pqfarm.model.errors import BadInput, unknown_name
 from pqfarm.model.results import Verdict
 from pqfarm.wire.lab import BoardStatus, Cause, HealthCheck, LabStatus, Step
-from pqfarm_agents.health.recovery import examine
-from pqfarm_agents.inventory import usb
-from pqfarm_agents.worker import discovery
+from pqfarm_agents.worker import discovery, usb
 from pqfarm_agents.worker.board_file import read_boards, require_distinct
+from pqfarm_agents.worker.recovery import examine
 from pqfarm_cli.arguments import options
 from pqfarm_cli.local.jobs import checked_sandbox
 from pqfarm_cli.output.terminal import console, plain, standard_output

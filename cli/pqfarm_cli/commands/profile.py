@@ -18,7 +18,7 @@ from pqfarm.model.schemes import Operation
 from pqfarm.reports.flame_graph import flame_graphs
 from pqfarm_agents.measurements.attribution import Attribution
 from pqfarm_agents.pipeline.job import Job
-from pqfarm_agents.stages.ledger import JobEnded
+from pqfarm_agents.pipeline.ledger import JobEnded
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments import options
 from pqfarm_cli.arguments.one_build import DEFAULT_BOARD, VirtualBoard, select_one, virtual_board

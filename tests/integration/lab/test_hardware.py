@@ -11,10 +11,10 @@ from pqfarm_agents.build.builder import Image
 from pqfarm_agents.build.own_images import own_image
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.drivers.clearance import only_programs
-from pqfarm_agents.health.recovery import examine
 from pqfarm_agents.pipeline import hardware
 from pqfarm_agents.session.client import connect
 from pqfarm_agents.system.sandbox import Sandbox
+from pqfarm_agents.worker.recovery import examine
 from tests.integration.lab.jobs import run_toy
 
 pytestmark = pytest.mark.usefixtures("toy_schemes")

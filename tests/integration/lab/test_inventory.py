@@ -5,9 +5,9 @@ import tomli_w
 
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.errors import BadInput, FarmError
-from pqfarm_agents.inventory.usb import probes_and_ports
 from pqfarm_agents.worker.board_file import boards_of_targets, read_boards, require_distinct
 from pqfarm_agents.worker.discovery import discover, identify
+from pqfarm_agents.worker.usb import probes_and_ports
 from tests.support.runs import pqfarm
 
 F4 = '[[board]]\nname = "f4"\ntarget = "stm32f4discovery"\n'

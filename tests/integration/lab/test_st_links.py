@@ -15,8 +15,8 @@ from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers import physical
 from pqfarm_agents.drivers.physical import probe_of
-from pqfarm_agents.inventory import usb
 from pqfarm_agents.system.sandbox import Sandbox
+from pqfarm_agents.worker import usb
 from pqfarm_cli.commands.boards import boards
 
 PHYSICAL = [name for name, target in targets().items() if target.source == "silicon"]

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 
 import pytest
 
-from pqfarm_agents.inventory.usb import probes_and_ports
+from pqfarm_agents.worker.usb import probes_and_ports
 from tests.integration.lab.test_inventory import plug_in
 from tests.support.shared_data import CHECKOUT
 

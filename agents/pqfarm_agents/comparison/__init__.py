@@ -1,1 +1,0 @@
-"""Sets an implementation beside another: its base, or the scheme's reference."""

@@ -1,1 +1,0 @@
-"""Checks a board with a known image, and brings a bad one back."""

@@ -1,1 +1,0 @@
-"""Which boards an agent has: its file, and what is plugged in."""

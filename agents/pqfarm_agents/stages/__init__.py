@@ -1,1 +1,0 @@
-"""What is done with each of the four programs. The target reports, and this code judges."""
