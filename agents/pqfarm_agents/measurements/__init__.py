@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""Cycles, stack and profiles, and comparisons with a baseline."""

@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""The order of a job."""

@@ -34,7 +34,7 @@ def inputs_hash(spec: JobSpec, board: Board) -> str:
 
 @cache
 def _farm_itself() -> str:
-    code = Path(pqfarm.__file__).parent, Path(__file__).parent
+    code = Path(pqfarm.__file__).parent, Path(__file__).parents[1]
     files = [path for folder in code for path in sorted(folder.rglob("*"))]
     files = [path for path in files if path.suffix in (".py", ".c")]
     files += [

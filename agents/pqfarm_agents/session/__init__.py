@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""A running program: the protocol, exchanges and the oracle."""

@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""The agent's machine: the sandbox, child processes and the cache."""

@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""What a linked program's symbols and debug information say."""

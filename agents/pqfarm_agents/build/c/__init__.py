@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""Compiles C, C++ and assembly: an implementation's library, and the harness."""

@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""Implementations in Rust, Python and JavaScript."""

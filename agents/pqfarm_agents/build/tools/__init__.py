@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""Compilers and binary tools, run in the sandbox."""

@@ -1,1 +1,0 @@
-"""Rust, Python and any executable. Each becomes a library for the same harness as C."""
