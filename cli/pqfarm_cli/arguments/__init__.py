@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""Options that commands share, and what their values name: implementations, refs and files."""

@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""A whole farm on one machine: PostgreSQL, Redis, the orchestrator and a worker a board."""

@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""The parts of `pqfarm gate`, which compares on this machine or on a farm."""

@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""Runs jobs on this machine, with no server."""

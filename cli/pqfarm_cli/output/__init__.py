@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""What the commands print. Results go to standard output, and all else to standard error."""

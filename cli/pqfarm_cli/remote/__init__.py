@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""Uses a farm through its API."""

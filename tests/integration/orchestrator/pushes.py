@@ -45,7 +45,7 @@ class Pushes:
         (folder / "pqfarm.toml").write_text('version = 1\nscheme = "ml-kem-768"\n')
         self.git("init", "--initial-branch=main")
         monkeypatch.setattr(Client, "from_environment", self._client)
-        monkeypatch.setattr("pqfarm_cli.gating.project.wait_for", self._answer_and_wait)
+        monkeypatch.setattr("pqfarm_cli.gate.project.wait_for", self._answer_and_wait)
 
     def git(self, *arguments):
         return git(self.folder, *arguments)
