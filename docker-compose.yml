@@ -1,5 +1,5 @@
 # A whole farm. Run scripts/compose-secrets once, then `docker compose up --detach --build`.
-# It needs Compose 2.15 or later. docs/deploy.md has the rest.
+# It needs Compose 2.15 or later. docs/guide/running-a-lab.md has the rest.
 
 x-hardened: &hardened
   restart: unless-stopped

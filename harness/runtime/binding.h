@@ -1,5 +1,5 @@
 /* What binding.c tells the rest of the harness about an implementation. The numbers are those of
- * docs/protocol.md. */
+ * docs/reference/protocol.md. */
 #ifndef PQFARM_BINDING_H
 #define PQFARM_BINDING_H
 

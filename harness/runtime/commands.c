@@ -1,4 +1,4 @@
-/* The commands of docs/protocol.md. Each handler returns null, or else why it refuses. */
+/* The commands of docs/reference/protocol.md. Each handler returns null, or else why it refuses. */
 #include "blake2s.h"
 #include "little_endian.h"
 #include "program.h"

@@ -1,4 +1,4 @@
-/* The frames of docs/protocol.md. */
+/* The frames of docs/reference/protocol.md. */
 #ifndef PQFARM_FRAMES_H
 #define PQFARM_FRAMES_H
 

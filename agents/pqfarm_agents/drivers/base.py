@@ -16,7 +16,7 @@ from pqfarm_agents.system.sandbox import Sandbox
 POLL_SECONDS = 0.05
 
 Event = Mapping[str, Any]
-"""One line of the simulator's output; see `docs/simulator.md`."""
+"""One line of the simulator's output; see `docs/reference/simulator.md`."""
 
 
 @dataclass

@@ -1,4 +1,4 @@
-// A template: Ed25519 from Node's own library, through the lines of docs/languages.md.
+// A template: Ed25519 from Node's own library, through the lines of docs/reference/languages.md.
 "use strict";
 const crypto = require("node:crypto");
 const { createInterface } = require("node:readline");

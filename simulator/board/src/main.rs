@@ -1,4 +1,4 @@
-//! A virtual Cortex-M4 board. `docs/simulator.md` is its manual.
+//! A virtual Cortex-M4 board. `docs/reference/simulator.md` is its manual.
 
 mod board;
 mod chip;

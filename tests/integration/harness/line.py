@@ -1,4 +1,4 @@
-"""A bare client, written from docs/protocol.md alone, that can also send what is malformed."""
+"""A bare client, written from docs/reference/protocol.md alone, that can also send what is malformed."""
 
 import struct
 import zlib

@@ -74,7 +74,7 @@ def test_a_hubs_port_switches_become_writable(tmp_path):
 
 def test_the_agents_image_has_the_program_that_the_power_cycle_example_runs():
     (program,) = re.findall(
-        r'^power_cycle = "(\w+)', (CHECKOUT / "docs/boards.md").read_text(), re.M
+        r'^power_cycle = "(\w+)', (CHECKOUT / "docs/reference/boards.md").read_text(), re.M
     )
     _, agent_stage = (DEPLOY / "Dockerfile").read_text().split("AS agent")
     assert re.search(rf"apt-get install .* {program}\b", agent_stage)

@@ -1,4 +1,4 @@
-/* The NIST API, answered by another process. docs/languages.md gives the lines that pass.
+/* The NIST API, answered by another process. docs/reference/languages.md gives the lines that pass.
  *
  * The process times its own operations, so that neither its start-up nor the pipes count. The
  * linker's --wrap puts that time in the place of the harness's own. */
