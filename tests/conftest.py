@@ -1,4 +1,6 @@
+import os
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +10,9 @@ pytest_plugins = [
     "tests.support.farm",
     "tests.support.services",
 ]
+
+# The builds of one run serve the next, and none mixes with those of the developer's own jobs.
+os.environ["PQFARM_CACHE"] = str(Path(__file__).parents[1] / ".test-cache")
 
 # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -24,7 +24,7 @@ class Avx2(Library):
         macros = [f"-D{name}={value}" for name, value in entry.scheme.defines.items()]
         flags = ["-shared", "-O1", *Recipe.of(tree).flags, *macros]
         others = [
-            TESTS / "schemes/supplied_randomness.c",
+            TESTS / "integration/schemes/supplied_randomness.c",
             TESTS.parent / "harness/symmetric/x86-64/keccak4x.c",
         ]
         self.functions = ctypes.CDLL(str(HOST.link(*flags, *folder.glob("*.c"), *others)))
