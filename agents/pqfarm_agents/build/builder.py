@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass, replace
 
 from pqfarm.catalogue.targets import Firmware, Target
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.recipes import ExpectedAnswers, Language
 from pqfarm.model.results import BuildRecord, CodeSize
@@ -159,7 +160,9 @@ def _for_flashing(
 ) -> Files:
     elf = workspace.read(f"{program}.elf")
     if (address := load_address_outside(elf, firmware.flash)) is not None:
-        raise failure("link-error", f"It would load bytes at {address:#010x}, outside flash.")
+        raise failure(
+            FindingKind.LINK_ERROR, f"It would load bytes at {address:#010x}, outside flash."
+        )
     tools.flatten(f"{program}.elf", f"{program}.bin")
     symbols = find_symbols(elf, "pqfarm_call_")
     call_site = [symbols[f"pqfarm_call_{end}"].address & ~1 for end in ("begin", "end")]

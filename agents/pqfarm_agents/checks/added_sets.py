@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.results import Finding
 from pqfarm.model.vectors import VectorSet
@@ -26,7 +27,7 @@ def run_added_set(trial: Trial, vectors: VectorSet) -> list[Finding]:
 
 def _not_counted(vectors: VectorSet, reason: str) -> Finding:
     message = f"The vector set {vectors.name} does not count. {reason}"
-    return Finding(kind="vector-set-unused", message=message, severity="warning")
+    return Finding(kind=FindingKind.VECTOR_SET_UNUSED, message=message)
 
 
 def _reference_fails(trial: Trial, vectors: VectorSet) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from pqfarm.model.findings import FindingKind, Severity
 from pqfarm.model.results import Effort, Finding, Source
 from pqfarm.model.schemes import Operation
 from pqfarm_agents.checks.allowances import checks_for
@@ -17,8 +18,8 @@ from pqfarm_agents.session.oracle import Response
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import Failed
 
-_ACCEPTS = "accepts-bad-input"
-_WRONG_REJECTION = "wrong-rejection"
+_ACCEPTS = FindingKind.ACCEPTS_BAD_INPUT
+_WRONG_REJECTION = FindingKind.WRONG_REJECTION
 _OVERTIME = 5
 
 
@@ -87,7 +88,7 @@ def check_foreign_key(trial: Trial, harness: Harness) -> list[Finding]:
     expected = oracle.respond(operation, inputs, case)
     if reply.returned == 0 and reply.outputs == expected.digests:
         return []
-    return [Finding(kind="wrong-answer", message=f"{operation} is wrong, given {given}.")]
+    return [Finding(kind=FindingKind.WRONG_ANSWER, message=f"{operation} is wrong, given {given}.")]
 
 
 def _within_budget(trial: Trial, harness: Harness, honest: Exchange) -> Iterator[Probe]:
@@ -115,14 +116,14 @@ def _judge_alone(
     (output,) = OUTPUTS[operation]
     if probe.family == "honest":
         message = f"{operation} returned {reply.returned}, given {probe.description}."
-        return Finding(kind="wrong-return", message=message) if reply.returned else None
+        return Finding(kind=FindingKind.WRONG_RETURN, message=message) if reply.returned else None
     same_answer = reply.outputs[output] == honest.outputs[output]
     if reply.returned != 0 or not (same_answer or operation is Operation.VERIFY):
         return None
     return Finding(
         kind=_ACCEPTS,
         message=f"{operation} accepted {probe.description}.",
-        severity="problem" if probe.certainly_invalid else "warning",
+        severity=Severity.PROBLEM if probe.certainly_invalid else Severity.WARNING,
     )
 
 
@@ -133,7 +134,7 @@ def _judge_verify(probe: Probe, reply: CallReply, expected: Response) -> Finding
     if reply.returned == 0 and reply.outputs == expected.digests:
         return None
     message = f"verify did not open {probe.description}, which the reference does."
-    return Finding(kind="wrong-answer", message=message)
+    return Finding(kind=FindingKind.WRONG_ANSWER, message=message)
 
 
 def _judge_decaps(
@@ -148,12 +149,14 @@ def _judge_decaps(
             f"decaps returned {reply.returned}, given {probe.description}; {trial.scheme.id} "
             f"permits only {' or '.join(map(str, dict.fromkeys(permitted)))}."
         )
-        return Finding(kind="wrong-return", message=message)
+        return Finding(kind=FindingKind.WRONG_RETURN, message=message)
     refused_outright = expected.returned != 0 and not any(right)
     if secret == Output.of(right) or (refused_outright and reply.returned != 0):
         return None
     if is_honest:
-        return Finding(kind="wrong-answer", message=f"decaps is wrong, given {probe.description}.")
+        return Finding(
+            kind=FindingKind.WRONG_ANSWER, message=f"decaps is wrong, given {probe.description}."
+        )
     if secret == honest.outputs[Buffer.SHARED_SECRET]:
         message = f"decaps accepted {probe.description}: it gave the sender's shared secret."
         return Finding(kind=_ACCEPTS, message=message)
@@ -165,7 +168,7 @@ def _judge_decaps(
 
 
 def _summary(group: list[tuple[Probe, Finding]]) -> Finding:
-    gravest = min((finding for _, finding in group), key=lambda one: one.severity != "problem")
+    gravest = min((finding for _, finding in group), key=lambda one: one.is_warning)
     if len(group) == 1:
         return gravest
     more = f" So too for {len(group) - 1:,} more such input{'s' if len(group) > 2 else ''}."

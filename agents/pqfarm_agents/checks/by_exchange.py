@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Kind, Operation
 from pqfarm_agents.checks.allowances import checks_for
@@ -53,7 +54,7 @@ def exchange_with_reference(trial: Trial) -> list[Finding]:
     if not (trial.spec.vector_sets or trial.spec.options.seeds):
         return []
     message = "No seed or vector set can be replayed on code that draws its own randomness."
-    return [Finding(kind="vector-set-unused", message=message, severity="warning")]
+    return [Finding(kind=FindingKind.VECTOR_SET_UNUSED, message=message)]
 
 
 def _has_standard_keys(oracle: Oracle, harness: Harness) -> bool:
@@ -67,7 +68,7 @@ def _exchange_both_ways(oracle: Oracle, harness: Harness, case: Case) -> None:
     exchanges = _kem_exchanges if case.message is None else _signature_exchanges
     for what, agreed in exchanges(oracle, harness, case, keys, theirs):
         if not agreed:
-            raise failure("wrong-answer", f"In an exchange with the reference, {what}.")
+            raise failure(FindingKind.WRONG_ANSWER, f"In an exchange with the reference, {what}.")
 
 
 def _kem_exchanges(
@@ -113,7 +114,7 @@ def _honest_call(harness: Harness, operation: Operation, inputs: Values) -> Valu
     reply = harness.call(operation).reply
     if reply.returned != 0:
         raise failure(
-            "wrong-return",
+            FindingKind.WRONG_RETURN,
             f"In an exchange with the reference, {operation} returned {reply.returned}, not 0.",
         )
     return {buffer: harness.read(buffer, output) for buffer, output in reply.outputs.items()}
@@ -138,5 +139,5 @@ def _altered_ciphertexts(
         reply = harness.call(Operation.DECAPS, given=probe.description).reply
         if reply.returned == 0 and reply.outputs[received] == own.outputs[received]:
             message = f"decaps accepted {probe.description}: it gave the sender's shared secret."
-            return [Finding(kind="accepts-bad-input", message=message)]
+            return [Finding(kind=FindingKind.ACCEPTS_BAD_INPUT, message=message)]
     return []

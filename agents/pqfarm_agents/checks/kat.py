@@ -6,6 +6,7 @@ from typing import Literal
 
 from pqfarm.model import kat_records
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding, KatCoverage
 from pqfarm.model.vectors import VectorSet
 from pqfarm_agents.checks.added_sets import run_added_set
@@ -34,7 +35,7 @@ def run_more_vectors(trial: Trial) -> list[Finding]:
     findings: list[Finding] = []
     for vectors in (*replayed, *trial.spec.vector_sets):
         findings += run_added_set(trial, vectors)
-    if not trial.sole_exchange and all(one.severity == "warning" for one in findings):
+    if not trial.sole_exchange and all(one.is_warning for one in findings):
         soak(trial)
     return findings
 
@@ -91,4 +92,4 @@ def _require_digest(trial: Trial, what: str, digest: str, published: str) -> Non
     if trial.oracle:  # Which has just agreed with every record.
         raise FarmError(f"The reference of {trial.scheme.id} misses the digest of {what}.")
     message = f"The SHA-256 of {what} is {digest}; the published one is {published}."
-    raise failure("wrong-answer", message)
+    raise failure(FindingKind.WRONG_ANSWER, message)

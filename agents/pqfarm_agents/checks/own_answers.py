@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pqfarm.model import kat_records
+from pqfarm.model.findings import FindingKind
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import failure
 
@@ -19,7 +20,7 @@ def require_own_answers(trial: Trial, records: Sequence[str]) -> None:
         if (digest := kat_records.digest([record])) != wanted:
             doubt = " The reference agrees with the code." if trial.reference else ""
             raise failure(
-                "wrong-answer",
+                FindingKind.WRONG_ANSWER,
                 f"Record {count} differs from its own {expected.source}: its SHA-256 is {digest}, "
                 f"and that file's is {wanted}.{doubt}",
             )

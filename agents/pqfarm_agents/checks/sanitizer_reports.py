@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm_agents.build.binaries.locations import Location
 from pqfarm_agents.session.inspection import Places
@@ -27,7 +28,7 @@ _Buffers = dict[Buffer, range]
 
 def read_findings(report: str, places: Places) -> list[Finding]:
     # AddressSanitizer's report ends the run, so it is the last, and it must not be crowded out.
-    found = sorted(_reports(report), key=lambda one: one[0].severity != "problem")
+    found = sorted(_reports(report), key=lambda one: one[0].is_warning)
     by_place: dict[Location | None, Finding] = {}
     for finding, backtrace in found[:_MOST_FINDINGS]:
         place = places.innermost(backtrace)
@@ -58,8 +59,8 @@ def _undefined(what: str) -> Finding:
     """A bad index fails. Other undefined behaviour is common in code that works, and warns."""
     message = f"UndefinedBehaviorSanitizer: {re.sub(r' 0x[0-9a-f]+', '', what)[:200]}"
     if "out of bounds" in what:
-        return Finding(kind="memory-error", message=message)
-    return Finding(kind="undefined-behaviour", message=message, severity="warning")
+        return Finding(kind=FindingKind.MEMORY_ERROR, message=message)
+    return Finding(kind=FindingKind.UNDEFINED_BEHAVIOUR, message=message)
 
 
 def _bad_access(kind: str, details: str, buffers: _Buffers) -> Finding | None:
@@ -71,10 +72,15 @@ def _bad_access(kind: str, details: str, buffers: _Buffers) -> Finding | None:
             offset = f"at offset {address - span.start}"
             if kind == "SEGV" and address in span:
                 message = f"It writes to its input, the {buffer.title}, {offset}"
-                return Finding(kind="input-changed", message=message)
+                return Finding(kind=FindingKind.INPUT_CHANGED, message=message)
             message = f"AddressSanitizer: {what} outside the {buffer.title}, {offset}"
-            return Finding(kind="memory-error", message=message)
-    if kind in ("SEGV", "stack-overflow"):  # Right code for a board may take pointers for 32 bits.
+            return Finding(kind=FindingKind.MEMORY_ERROR, message=message)
+    if kind in (
+        "SEGV",
+        FindingKind.STACK_OVERFLOW,
+    ):  # Right code for a board may take pointers for 32 bits.
         return None
     outside = f" outside `{variable[1] or variable[2]}`" if variable else ""
-    return Finding(kind="memory-error", message=f"AddressSanitizer: {kind}, {what}{outside}")
+    return Finding(
+        kind=FindingKind.MEMORY_ERROR, message=f"AddressSanitizer: {kind}, {what}{outside}"
+    )

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import islice
 
 from pqfarm.catalogue.targets import HOST_TARGET, Target, find_target
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.recipes import Language
 from pqfarm.model.results import Finding
@@ -27,7 +28,7 @@ LABEL = "sanitizers"
 _MOST_EXCHANGES = 8
 _PROBES_AN_EXCHANGE = 4
 _LEAST_PROBES = 16
-_CRASHES = ("fault", "harness-broken", "stray-write")
+_CRASHES = (FindingKind.FAULT, FindingKind.HARNESS_BROKEN, FindingKind.STRAY_WRITE)
 _ADAPTATION = Adaptation(
     programs=(Program.KAT,),
     main="inspectors/sanitize.c",

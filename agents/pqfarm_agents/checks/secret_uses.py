@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Operation, Secrecy
 from pqfarm_agents.build.binaries.locations import Location
@@ -57,10 +58,9 @@ def _finding(use: Use) -> Finding:
     place = use.place
     where = ", called from ".join(str(part) for part in (use.within, place) if part)
     return Finding(
-        kind=f"secret-{use.what}",
+        kind=FindingKind(f"secret-{use.what}"),
         message=f"In {use.operation}, {_SUBJECTS[use.what]} depends on a secret"
         f"{f' in {where}' if where else ''}.",
-        severity="warning",
         function=place.function if place else None,
         file=place.file if place else None,
         line=place.line if place else None,

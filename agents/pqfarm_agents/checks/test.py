@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from pqfarm.model import kat_records
-from pqfarm.model.labels import CONSTANT_TIME
+from pqfarm.model.findings import FindingKind
+from pqfarm.model.labels import Label, LabelValue
 from pqfarm.model.results import Finding, Source
 from pqfarm.model.schemes import Scheme, Sizes
 from pqfarm_agents.checks.bad_input import check_bad_input, check_foreign_key
@@ -31,7 +32,7 @@ def run_test(trial: Trial, harness: Harness) -> list[Finding]:
     """Its findings do not end the job, since `kat` may say more exactly what is wrong."""
     check_sizes(trial.scheme, harness.hello.sizes, any_secret_key=trial.own_randomness)
     if trial.own_randomness:
-        trial.labels[CONSTANT_TIME] = "not-checked"
+        trial.labels[Label.CONSTANT_TIME] = LabelValue.NOT_CHECKED
         return try_bad_input(trial, harness)
     with explaining_crashes(trial):
         return _run_checks(trial, harness)
@@ -90,7 +91,7 @@ def check_sizes(scheme: Scheme, sizes: Sizes, any_secret_key: bool = False) -> N
         declared, wanted = getattr(sizes, name), getattr(scheme.sizes, name)
         if declared != wanted and not (any_secret_key and name == "secret_key"):
             message = f"api.h sets {macro} to {declared}, but for {scheme.id} it is {wanted}."
-            raise failure("wrong-size", message)
+            raise failure(FindingKind.WRONG_SIZE, message)
 
 
 def _problems(exchange: Exchange, expected: Values | None = None) -> list[Finding]:

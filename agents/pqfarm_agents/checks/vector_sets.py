@@ -4,6 +4,7 @@ from collections import Counter as Tally
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Kind, Operation
 from pqfarm.model.vectors import Record, SingleCall, VectorSet
@@ -100,7 +101,7 @@ def _run_call(trial: Trial, harness: Harness, call: SingleCall) -> Finding | str
         harness.seed(Generator.SUPPLIED, call.key_seed)
         if returned := harness.call(Operation.KEYPAIR, given=call.label).reply.returned:
             message = f"In {call.label}, keypair returned {returned} on a valid seed, not 0."
-            return Finding(kind="wrong-return", message=message)
+            return Finding(kind=FindingKind.WRONG_RETURN, message=message)
     for buffer, value in route.inputs.items():
         harness.write(buffer, value)
     if call.operation is Operation.DECAPS and Buffer.CIPHERTEXT not in route.inputs:
@@ -110,14 +111,16 @@ def _run_call(trial: Trial, harness: Harness, call: SingleCall) -> Finding | str
     where = f"In {call.label}, {route.function}"
     if call.valid and reply.returned != 0:
         message = f"{where} returned {reply.returned} on valid input, not 0."
-        return Finding(kind="wrong-return", message=message)
+        return Finding(kind=FindingKind.WRONG_RETURN, message=message)
     if not call.valid and call.operation is not Operation.VERIFY:
         if reply.returned == 0:
             trial.labels[key_checks.LABEL] = "absent"
             return _NO_KEY_CHECKS
         trial.labels.setdefault(key_checks.LABEL, "present")
     elif not call.valid and reply.returned == 0:
-        return Finding(kind="accepts-bad-input", message=f"{where} accepted an invalid signature.")
+        return Finding(
+            kind=FindingKind.ACCEPTS_BAD_INPUT, message=f"{where} accepted an invalid signature."
+        )
     for buffer, right in route.outputs.items():
         if (output := reply.outputs[buffer]) != Output.of(right):
             how = (
@@ -126,5 +129,7 @@ def _run_call(trial: Trial, harness: Harness, call: SingleCall) -> Finding | str
                 else f"it has {output.length:,} bytes, and should have {len(right):,}"
             )
             name = "signature" if buffer is Buffer.SIGNED_MESSAGE else buffer.title
-            return Finding(kind="wrong-answer", message=f"{where} gave a wrong {name}: {how}.")
+            return Finding(
+                kind=FindingKind.WRONG_ANSWER, message=f"{where} gave a wrong {name}: {how}."
+            )
     return None

@@ -1,5 +1,6 @@
 """Writes that the `test` program saw where the API permits none."""
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Operation
 from pqfarm_agents.session.messages import CallReply
@@ -12,8 +13,8 @@ def violations(operation: Operation, reply: CallReply, given: str | None = None)
         buffer = violation.buffer.title
         if violation.changed_input:
             message = f"{doing} changed its input, the {buffer}."
-            findings.append(Finding(kind="input-changed", message=message))
+            findings.append(Finding(kind=FindingKind.INPUT_CHANGED, message=message))
         else:
             message = f"{doing} wrote outside the {buffer}, at offset {violation.offset}."
-            findings.append(Finding(kind="buffer-overrun", message=message))
+            findings.append(Finding(kind=FindingKind.BUFFER_OVERRUN, message=message))
     return findings

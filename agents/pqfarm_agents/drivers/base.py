@@ -8,6 +8,7 @@ from typing import Any
 
 from pqfarm.catalogue.targets import Target
 from pqfarm.model.boards import Board
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Counter, Platform
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.session.messages import FaultReport
@@ -23,7 +24,7 @@ Event = Mapping[str, Any]
 class Stopped(Exception):
     """The program went wrong, through no fault of the board."""
 
-    kind: str
+    kind: FindingKind
     what: str
     """Follows the operation's name: "did not finish in ..."."""
     pc: int | None = None
@@ -34,7 +35,7 @@ class Stopped(Exception):
 
 
 def aborted(report: FaultReport) -> Stopped:
-    return Stopped("fault", "called abort or exit, or failed an assertion", report.pc)
+    return Stopped(FindingKind.FAULT, "called abort or exit, or failed an assertion", report.pc)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from pqfarm.catalogue.targets import Firmware, Target
 from pqfarm.model.epoch import EPOCH
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Counter, Finding, Platform
 from pqfarm_agents.drivers.base import Stopped, aborted
 from pqfarm_agents.session.messages import ABORTED, OUT_OF_HEAP, FaultReport
@@ -32,7 +33,7 @@ def explain_report(report: FaultReport, firmware: Firmware) -> Stopped:
     if report.cause == OUT_OF_HEAP:
         heap, ram = report.address - firmware.ram.origin, firmware.ram.bytes
         message = f"Its heap met its stack at {heap:,} bytes, and the board has {ram:,} in all."
-        raise Skipped(Finding(kind="too-large", message=message))
+        raise Skipped(Finding(kind=FindingKind.TOO_LARGE, message=message))
     cause = next((text for bit, text in _CAUSES.items() if report.cause >> bit & 1), "hard fault")
     return hard_fault(cause, report.pc, report.lr, report.sp, report.address or None, firmware)
 
@@ -42,15 +43,15 @@ def hard_fault(
 ) -> Stopped:
     # The stack grows down off the start of RAM, so that an overflow cannot pass unseen.
     if sp < firmware.ram.origin + EXCEPTION_FRAME_BYTES:
-        return Stopped("stack-overflow", "overflowed the stack", pc, call_before(lr))
+        return Stopped(FindingKind.STACK_OVERFLOW, "overflowed the stack", pc, call_before(lr))
     accessed = "" if address is None else f", address {address:#010x}"
-    kind = "unaligned-access" if cause == _CAUSES[24] else "fault"
+    kind = FindingKind.UNALIGNED_ACCESS if cause == _CAUSES[24] else FindingKind.FAULT
     return Stopped(kind, f"took a hard fault ({cause}{accessed})", pc, call_before(lr))
 
 
 def past_deadline(cycles: int, pc: int, lr: int) -> Stopped:
     what = f"was still running at its deadline of {cycles:,} cycles"
-    return Stopped("deadline", what, pc, call_before(lr))
+    return Stopped(FindingKind.DEADLINE, what, pc, call_before(lr))
 
 
 def call_before(lr: int) -> int:

@@ -17,6 +17,7 @@ import psutil
 
 from pqfarm.model.epoch import EPOCH
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Counter, Platform
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram, Stopped, aborted
@@ -199,19 +200,21 @@ class _HostProgram(RunningProgram):
         if fault.cause == ABORTED:
             return aborted(fault)
         if fault.cause == signal.SIGSYS:
-            return Stopped("forbidden", describe_attempt(fault.address), fault.pc or None, fault.lr)
+            return Stopped(
+                FindingKind.FORBIDDEN, describe_attempt(fault.address), fault.pc or None, fault.lr
+            )
         accessed = fault.cause in (signal.SIGSEGV, signal.SIGBUS)
         address = f", address {fault.address:#x}" if accessed else ""
         what = f"crashed ({_signal_name(fault.cause)}{address})"
-        return Stopped("fault", what, fault.pc or None, fault.lr)
+        return Stopped(FindingKind.FAULT, what, fault.pc or None, fault.lr)
 
     def _past_deadline(self) -> Stopped | None:
         self._watch.look()
         if self._watch.seconds_spent > self._allowed_seconds:
             limit = f"{self._allowed_seconds:g} s of CPU time"
-            return Stopped("deadline", f"was still running at its deadline of {limit}")
+            return Stopped(FindingKind.DEADLINE, f"was still running at its deadline of {limit}")
         if self._watch.looks_asleep > _IDLE_CHECKS:
-            return Stopped("deadline", "was waiting for something that never came")
+            return Stopped(FindingKind.DEADLINE, "was waiting for something that never came")
         return None
 
     def _ended(self, status: int) -> Stopped | FarmError:
@@ -224,9 +227,9 @@ class _HostProgram(RunningProgram):
         if number in FROM_OUTSIDE:
             return killed("The program", number)
         if number == signal.SIGSYS:
-            return Stopped("forbidden", describe_attempt(None))
+            return Stopped(FindingKind.FORBIDDEN, describe_attempt(None))
         how = _signal_name(number) if 0 < number < signal.NSIG else f"exit status {status}"
-        return Stopped("fault", f"ended the program ({how})")
+        return Stopped(FindingKind.FAULT, f"ended the program ({how})")
 
 
 class _RelayProgram(_HostProgram):

@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from pqfarm.catalogue.targets import Firmware
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Counter, Platform
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers import cortex_m
@@ -112,7 +113,9 @@ class _EmulatedProgram(RunningProgram):
                 raise FarmError("QEMU does not answer, and no operation is running.")
             limit = f"{self._allowed_seconds:g} s of CPU time"
             raise _stopped(
-                "deadline", f"was still running at its deadline of {limit}", self._registers()
+                FindingKind.DEADLINE,
+                f"was still running at its deadline of {limit}",
+                self._registers(),
             )
         if time.monotonic() > self._answer_by:
             raise FarmError("The host is too loaded: QEMU got almost no CPU time.")
@@ -131,13 +134,13 @@ class _EmulatedProgram(RunningProgram):
     def _ended(self) -> Stopped | FarmError:
         finished = collect(self._child, _MONITOR_SECONDS)
         if "Lockup" in finished.output:
-            return _stopped("fault", "locked the core up", finished.output)
+            return _stopped(FindingKind.FAULT, "locked the core up", finished.output)
         if finished.status == 0 and self._calls:
-            return Stopped("fault", "reset the chip")
+            return Stopped(FindingKind.FAULT, "reset the chip")
         return FarmError(f"QEMU stopped. {finished.output.strip()}")
 
 
-def _stopped(kind: str, what: str, register_dump: str) -> Stopped:
+def _stopped(kind: FindingKind, what: str, register_dump: str) -> Stopped:
     if found := re.search(r"R14=([0-9a-f]{8}) R15=([0-9a-f]{8})", register_dump):
         return Stopped(kind, what, int(found[2], 16), cortex_m.call_before(int(found[1], 16)))
     return Stopped(kind, what)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pqfarm.model.findings import FindingKind, Severity
 from pqfarm.model.results import Finding
 from pqfarm_agents.build.binaries.locations import Locator
 from pqfarm_agents.drivers.base import Event, Stopped
@@ -11,7 +12,9 @@ _MOST_LAPSES = 5
 
 
 def violation(event: Event) -> Stopped:
-    return Stopped(event["kind"], _describe(event), event["pc"], callers=event["callers"])
+    return Stopped(
+        FindingKind(event["kind"]), _describe(event), event["pc"], callers=event["callers"]
+    )
 
 
 def lapse_warnings(lapses: Sequence[Event], locator: Locator) -> list[Finding]:
@@ -22,10 +25,10 @@ def lapse_warnings(lapses: Sequence[Event], locator: Locator) -> list[Finding]:
         site, callee = places[lapse["site"]][:1], places[lapse["function"]][-1:]
         if site and callee and site[0].in_implementation and (site[0].file or "").endswith(".c"):
             finding = Finding(
-                kind="clobbered-register",
+                kind=FindingKind.CLOBBERED_REGISTER,
                 message=f"{callee[0].function} returned with {_listed(lapse['registers'])} "
                 f"changed, to {site[0]}. Compiled code counts on r4 to r11 and sp being preserved.",
-                severity="warning",
+                severity=Severity.WARNING,
                 function=callee[0].function,
                 file=callee[0].file,
                 line=callee[0].line,

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from pqfarm.catalogue.targets import Firmware
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import Via
 from pqfarm.model.results import Counter, Platform
 from pqfarm.model.toml_files import read_toml
@@ -169,4 +170,4 @@ class _SimulatedProgram(RunningProgram):
             case "warning":
                 self._log(f"The simulator warns: {event['cause']}.\n")
             case "reset" if event["in_call"]:
-                raise Stopped("fault", "reset the chip")
+                raise Stopped(FindingKind.FAULT, "reset the chip")

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from pqfarm.catalogue.targets import virtual_twin
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import Via
 from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Operation
@@ -46,7 +47,7 @@ def skipping_if_too_deep(trial: Trial) -> Iterator[None]:
         yield
     except StackOverflow:
         if reason := _ram_needed(trial):
-            raise Skipped(Finding(kind="too-large", message=reason)) from None
+            raise Skipped(Finding(kind=FindingKind.TOO_LARGE, message=reason)) from None
         raise
 
 
@@ -60,7 +61,9 @@ def _depth(call: Call) -> int:
     if call.counts is not None:
         return call.counts[0].stack_bytes
     if len(call.reply.figures) != 1 or call.reply.figures[0] >= 2**32:
-        raise failure("harness-broken", "The program reported an impossible depth of stack.")
+        raise failure(
+            FindingKind.HARNESS_BROKEN, "The program reported an impossible depth of stack."
+        )
     return call.reply.figures[0]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import sqrt
 from statistics import median
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.schemes import Kind, Operation
 from pqfarm_agents.session.cases import fresh_cases
 from pqfarm_agents.session.client import Harness
@@ -42,7 +43,7 @@ def check_against_fresh_seeds(trial: Trial, harness: Harness, timed: Sequence[Ex
     for name in suspects:
         if is_proven(fresh[name], fixed[name]):
             raise failure(
-                "stored-answers",
+                FindingKind.STORED_ANSWERS,
                 f"{name} is quicker on the timed seeds than on {len(drawn)} fresh ones: "
                 f"{min(fixed[name]):,} at best and {round(median(fixed[name])):,} in the median, "
                 f"against {min(fresh[name]):,} and {round(median(fresh[name])):,}. "

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.hosts import HostRecord
 from pqfarm.model.results import Doubt, Finding
 from pqfarm.model.schemes import Operation
@@ -18,7 +19,7 @@ class Doubtful:
     @property
     def warning(self) -> Finding:
         message = f"{self.reason} These figures are not ranked."
-        return Finding(kind=f"{self.doubt}-timing", message=message, severity="warning")
+        return Finding(kind=FindingKind(f"{self.doubt}-timing"), message=message)
 
 
 @dataclass(frozen=True)

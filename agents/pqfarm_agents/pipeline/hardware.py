@@ -9,6 +9,7 @@ from statistics import median_low
 from pqfarm.catalogue.targets import Target, find_target, targets
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec, Progress, Via
 from pqfarm.model.results import Doubt, Finding, JobResult, Source, Stage, Verdict
 from pqfarm.model.twins import Prediction
@@ -35,7 +36,9 @@ def run_guarded(
     twin = next((one for one in targets().values() if one.twin_of == spec.target), None)
     if twin is None:
         message = f"{spec.target} has no virtual twin, on which an image must pass first."
-        return _without_figures(spec, Verdict.SKIP, Finding(kind="no-twin", message=message))
+        return _without_figures(
+            spec, Verdict.SKIP, Finding(kind=FindingKind.NO_TWIN, message=message)
+        )
     rehearsal = _Rehearsal(progress, partial(require_shipped_options, board, sandbox, progress.log))
     try:
         with simulated_programs() as simulated:
@@ -47,7 +50,7 @@ def run_guarded(
         result = _after_inspection(result, board, sandbox, progress.log)
     except (FarmError, OSError) as error:
         progress.log(f"{error}\n")
-        finding = Finding(kind="farm-error", message=str(error), stage=Stage.FLASH)
+        finding = Finding(kind=FindingKind.FARM_ERROR, message=str(error), stage=Stage.FLASH)
         stages = dict.fromkeys(Stage, Verdict.SKIP)
         stages |= {Stage.BUILD: Verdict.PASS, Stage.FLASH: Verdict.ERROR}
         return _without_figures(spec, Verdict.ERROR, finding).model_copy(update={"stages": stages})
@@ -60,12 +63,12 @@ def _for_twin(spec: JobSpec, twin: Target) -> JobSpec:
 
 
 def _refusal(spec: JobSpec, rehearsed: JobResult) -> JobResult | None:
-    touched = any("peripheral" in finding.kind for finding in rehearsed.findings)
+    touched = any(one.kind is FindingKind.PERIPHERAL_ACCESS for one in rehearsed.findings)
     if rehearsed.verdict is Verdict.PASS and not touched:
         return None
     why = "It touched a peripheral" if touched else "It did not pass"
     message = f"{why} on {rehearsed.target}, so it was not flashed to the physical board."
-    note = Finding(kind="kept-off-hardware", message=message, severity="warning")
+    note = Finding(kind=FindingKind.KEPT_OFF_HARDWARE, message=message)
     verdict = Verdict.SKIP if rehearsed.verdict is Verdict.PASS else rehearsed.verdict
     stages = {
         stage: Verdict.SKIP if ended is Verdict.PASS and stage is not Stage.BUILD else ended
@@ -77,7 +80,7 @@ def _refusal(spec: JobSpec, rehearsed: JobResult) -> JobResult | None:
 
 
 def _without_figures(spec: JobSpec, verdict: Verdict, *findings: Finding) -> JobResult:
-    blank = error_result(spec, "none", "")
+    blank = error_result(spec, FindingKind.FARM_ERROR, "")
     return blank.model_copy(update={"verdict": verdict, "findings": findings})
 
 
@@ -93,7 +96,7 @@ def _after_inspection(
     if difference:
         # A failure, since an error would take the same image on to the next board.
         message = f"It changed the chip's protection: {difference}."
-        findings = (Finding(kind="option-bytes", message=message), *result.findings)
+        findings = (Finding(kind=FindingKind.OPTION_BYTES, message=message), *result.findings)
         spoilt = {"verdict": Verdict.FAIL, "verified": False, "operations": {}, "comparison": None}
         return result.model_copy(update=spoilt | {"findings": findings})
     if result.verdict is Verdict.FAIL:
@@ -121,8 +124,7 @@ def _with_prediction(
         pairs.append((name, median_low(samples[:shared]), median_low(twin.samples[name][:shared])))
     doubts = tuple(
         Finding(
-            kind="unlike-the-model",
-            severity="warning",
+            kind=FindingKind.UNLIKE_THE_MODEL,
             message=f"The board counted {silicon:,} cycles for {what}, and its "
             f"virtual twin {model:,}. These figures are not ranked.",
         )

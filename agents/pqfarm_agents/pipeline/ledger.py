@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import Progress
 from pqfarm.model.results import Finding, Stage, Verdict
 from pqfarm_agents.system.outcomes import Failed, Skipped
@@ -36,9 +37,11 @@ class Ledger:
         except Skipped as skipped:
             self._close(stage, Verdict.SKIP, [*findings, skipped.finding])
         except (FarmError, OSError) as error:
-            self._close(stage, Verdict.ERROR, [Finding(kind="farm-error", message=str(error))])
+            self._close(
+                stage, Verdict.ERROR, [Finding(kind=FindingKind.FARM_ERROR, message=str(error))]
+            )
         else:
-            failed_softly = any(finding.severity == "problem" for finding in findings)
+            failed_softly = any(not finding.is_warning for finding in findings)
             self._close(stage, Verdict.FAIL if failed_softly else Verdict.PASS, findings)
             return
         raise JobEnded

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 
 from pqfarm.model.boards import Board
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec, Progress
 from pqfarm.model.results import Finding, JobResult, Stage, Verdict
 from pqfarm.model.sources import SourceTree
@@ -66,7 +67,7 @@ def _run(
         ):
             if trial.own_randomness:
                 message = "It draws its own randomness, so no vector can be replayed on it."
-                raise Skipped(Finding(kind="not-expressible", message=message))
+                raise Skipped(Finding(kind=FindingKind.NOT_EXPRESSIBLE, message=message))
             check_sizes(trial.scheme, harness.hello.sizes)
             if is_request:
                 response = _answer(trial, harness, vectors)
@@ -74,7 +75,7 @@ def _run(
                 findings += run_vector_set(trial, harness, vectors)
             if not trial.vector_reports[0].ran:
                 message = "Its API can express none of the cases."
-                raise Skipped(Finding(kind="not-expressible", message=message))
+                raise Skipped(Finding(kind=FindingKind.NOT_EXPRESSIBLE, message=message))
     result = job.result()
     verified = result.verdict is Verdict.PASS and not is_request
     return result.model_copy(update={"verified": verified}), response

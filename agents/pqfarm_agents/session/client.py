@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.hosts import MAX_STEPS
 from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Operation
@@ -60,7 +61,9 @@ class Call:
             return [count.cycles for count in self.counts]
         figures = self.reply.figures
         if not figures or max(figures) >= _IMPOSSIBLE_CYCLES:
-            raise failure("harness-broken", f"The program reported impossible counts: {figures}.")
+            raise failure(
+                FindingKind.HARNESS_BROKEN, f"The program reported impossible counts: {figures}."
+            )
         return figures
 
 
@@ -277,8 +280,8 @@ class Harness:
         self._printed_bytes += len(printed)
         if self._printed_bytes > MAX_PRINTED_BYTES:
             limit = f"{MAX_PRINTED_BYTES >> 20} MiB"
-            raise failure("output-limit", f"It printed more than the limit of {limit}.")
+            raise failure(FindingKind.OUTPUT_LIMIT, f"It printed more than the limit of {limit}.")
 
     def _broken(self, how: str) -> Exception:
         """Frames are checksummed, so nonsense in one is no accident of the line."""
-        return failure("harness-broken", f"The harness can no longer do its work: {how}.")
+        return failure(FindingKind.HARNESS_BROKEN, f"The harness can no longer do its work: {how}.")

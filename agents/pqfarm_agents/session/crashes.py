@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm_agents.build.binaries.locations import Location, Locator
 from pqfarm_agents.drivers.base import Stopped
@@ -25,7 +26,7 @@ def as_failure(doing: str, stopped: Stopped, locator: Locator) -> Failed:
         file=place.file if place else None,
         line=place.line if place else None,
     )
-    return StackOverflow(finding) if stopped.kind == "stack-overflow" else Failed(finding)
+    return StackOverflow(finding) if stopped.kind == FindingKind.STACK_OVERFLOW else Failed(finding)
 
 
 def authors_place(chain: Sequence[int], locator: Locator) -> Location | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Operation
 from pqfarm_agents.session.cases import Case
@@ -74,14 +75,14 @@ def round_trip_problem(exchange: Exchange) -> Finding | None:
     for operation, call in exchange.calls.items():
         if (returned := call.reply.returned) != 0:
             message = f"In {where}, {operation} returned {returned} on honest input, not 0."
-            return Finding(kind="wrong-return", message=message)
+            return Finding(kind=FindingKind.WRONG_RETURN, message=message)
     if exchange.case.message is None:
         if outputs[Buffer.SHARED_SECRET] != outputs[Buffer.DECAPSULATED_SECRET]:
             message = f"In {where}, encaps and decaps gave different shared secrets."
-            return Finding(kind="round-trip", message=message)
+            return Finding(kind=FindingKind.ROUND_TRIP, message=message)
     elif outputs[Buffer.OPENED_MESSAGE] != Output.of(exchange.case.message):
         message = f"In {where}, verify did not give back the message that was signed."
-        return Finding(kind="round-trip", message=message)
+        return Finding(kind=FindingKind.ROUND_TRIP, message=message)
     return None
 
 
@@ -91,7 +92,7 @@ def wrong_answer(exchange: Exchange, expected: Values) -> Finding | None:
         for buffer in OUTPUTS[operation]:
             if exchange.values[buffer] != expected[buffer]:
                 return Finding(
-                    kind="wrong-answer",
+                    kind=FindingKind.WRONG_ANSWER,
                     message=(
                         f"In {exchange.case.label}, field {buffer.field} (the {buffer.title}, "
                         f"from {operation}) is wrong: "
@@ -135,7 +136,7 @@ def _check_length(harness: Harness, case: Case, operation: Operation, output: Ou
         most = len(case.message or b"") + (harness.hello.sizes.signature or 0)
         if output.length > most:
             raise failure(
-                "wrong-length",
+                FindingKind.WRONG_LENGTH,
                 f"In {case.label}, {operation} reported a length of {output.length:,}; "
                 f"the message and CRYPTO_BYTES together allow {most:,}.",
             )

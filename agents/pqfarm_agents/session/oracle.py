@@ -9,6 +9,7 @@ from pqfarm.catalogue.targets import HOST_TARGET, find_target
 from pqfarm.model import kat_records
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.schemes import KnownAnswers, Operation, Scheme
 from pqfarm.model.sources import SourceTree
@@ -97,7 +98,7 @@ class Oracle:
         response = self.respond(operation, {buffer: values[buffer] for buffer in read})
         if response != Response(0, {buffer: values[buffer] for buffer in OUTPUTS[operation]}):
             message = f"In {exchange.case.label}, the reference's {operation} gives another answer."
-            raise failure("wrong-answer", message)
+            raise failure(FindingKind.WRONG_ANSWER, message)
 
     def craft(self, secret_key: bytes, flaw: int, position: int) -> bytes:
         """A signed message that has one of the scheme's flaws, and is otherwise valid."""

@@ -1,5 +1,6 @@
 """The ways in which a job ends early on account of the implementation."""
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 
 
@@ -23,5 +24,5 @@ class StackOverflow(Failed):
     """A failure, unless a larger stack turns out to be all that the implementation needs."""
 
 
-def failure(kind: str, message: str) -> Failed:
+def failure(kind: FindingKind, message: str) -> Failed:
     return Failed(Finding(kind=kind, message=message))

@@ -9,6 +9,7 @@ from functools import partial
 from uuid import uuid4
 
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec, Progress
 from pqfarm.model.results import JobResult, Source, Verdict
 from pqfarm.model.sources import SourceTree
@@ -91,7 +92,7 @@ class JobRunner:
         except Exception as error:  # Every job ends with a verdict, even on a bug of ours.
             _log.exception("The job broke down.")
             progress.log(traceback.format_exc())
-            return error_result(spec, "agent-fault", f"The agent broke down: {error!r}")
+            return error_result(spec, FindingKind.AGENT_FAULT, f"The agent broke down: {error!r}")
 
     def _keep_programs(self, lease: Lease, progress: Heartbeats) -> None:
         """The verdict stands without them."""
@@ -110,7 +111,7 @@ class JobRunner:
         try:
             receipt = through_outages(partial(send, result), self.shutdown.requested)
         except Refused as refusal:
-            result = error_result(lease.spec, "result-refused", str(refusal))
+            result = error_result(lease.spec, FindingKind.RESULT_REFUSED, str(refusal))
             receipt = through_outages(partial(send, result), self.shutdown.requested)
         late = "" if receipt.accepted else ", too late to count"
         _log.info("The verdict is %s%s.", result.verdict, late)

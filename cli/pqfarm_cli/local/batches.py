@@ -9,6 +9,7 @@ from pqfarm.catalogue.targets import find_target
 from pqfarm.model.agreement import held_to, rests_on_agreement
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobOptions, JobSpec
 from pqfarm.model.recipes import Recipe
 from pqfarm.model.results import Finding, JobResult, Report, Stage, Verdict
@@ -48,7 +49,9 @@ def run_batch(
                     result = run_one(selected, board, chosen)
                 except Exception as error:
                     console.print_exception()
-                    result = error_result(spec, "farm-error", f"A fault in pqfarm: {error!r}")
+                    result = error_result(
+                        spec, FindingKind.FARM_ERROR, f"A fault in pqfarm: {error!r}"
+                    )
                 if step and result.verdict is not Verdict.ERROR:
                     journal.note(step, result.model_dump_json())
             own.append(held_to(result, {one.target: one.kat for one in own if one.kat}))
@@ -98,8 +101,7 @@ def _compared_with_peers(results: list[JobResult]) -> Iterator[JobResult]:
         peer = first_of.setdefault(result.scheme, result) if rests_on_agreement(result) else result
         if result.kat and peer.kat and result.kat.sha256_first != peer.kat.sha256_first:
             finding = Finding(
-                kind="implementations-disagree",
-                severity="warning",
+                kind=FindingKind.IMPLEMENTATIONS_DISAGREE,
                 stage=Stage.KAT,
                 message=f"Record 0 differs from that of {peer.implementation} on {peer.target}.",
             )

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from pqfarm.model.labels import CONSTANT_TIME
+from pqfarm.model.labels import Label, LabelValue
 from pqfarm.model.results import Counter, Finding, JobResult, Platform, Report, Source, Verdict
 from pqfarm.reports.builds import with_best_builds
 from pqfarm.reports.comparison import Column, SideBySide
@@ -120,7 +120,7 @@ def _figures(platform: Platform, results: Sequence[JobResult]) -> Table:
         name = plain(_title(result))
         if not result.verified:
             name.append(" (unverified)", style="yellow")
-        if result.labels.get(CONSTANT_TIME) == "leaks":
+        if result.labels.get(Label.CONSTANT_TIME) == LabelValue.LEAKS:
             name.append(" (leaks)", style="bold red")
         if result.doubt:
             name.append(" (timing in doubt)", style="yellow")
@@ -153,13 +153,13 @@ def _labels(result: JobResult) -> str:
     return "; ".join(
         f"{name}: {value}"
         for name, value in result.labels.items()
-        if value != "not-checked" or name == CONSTANT_TIME
+        if value != LabelValue.NOT_CHECKED or name == Label.CONSTANT_TIME
     )
 
 
 def _finding_text(finding: Finding) -> str:
     stage = f"{finding.stage}: " if finding.stage else ""
-    warning = "warning: " if finding.severity == "warning" else ""
+    warning = "warning: " if finding.is_warning else ""
     return f"{stage}{warning}{finding.message}"
 
 

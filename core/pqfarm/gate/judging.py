@@ -8,6 +8,7 @@ from pqfarm.gate.changes import Change, changes_between
 from pqfarm.gate.steps import Step, is_accepted
 from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.base import Model, Slug
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.implementations import ImplementationName
 from pqfarm.model.results import (
     Comparison,
@@ -19,7 +20,7 @@ from pqfarm.model.results import (
     overall_verdict,
 )
 
-LEAK_KINDS = ("secret-branch", "secret-address", "secret-division")
+LEAK_KINDS = (FindingKind.SECRET_BRANCH, FindingKind.SECRET_ADDRESS, FindingKind.SECRET_DIVISION)
 _DOES_NOT_FIT = "does not fit"
 
 
@@ -174,4 +175,4 @@ def _obstacles(head: JobResult, comparison: Comparison) -> list[str]:
 
 
 def _problems(result: JobResult) -> list[str]:
-    return [finding.message for finding in result.findings if finding.severity == "problem"]
+    return [finding.message for finding in result.findings if not finding.is_warning]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding, JobResult, KatCoverage, Stage, Verdict
 
 
@@ -26,7 +27,7 @@ def held_to(result: JobResult, others: Mapping[str, KatCoverage]) -> JobResult:
     if not differing:
         return result
     finding = Finding(
-        kind="targets-disagree",
+        kind=FindingKind.TARGETS_DISAGREE,
         stage=Stage.KAT,
         message=(
             f"On the same seeds, its answers on {result.target} differ from those on "

@@ -1,29 +1,58 @@
 """What the labels of a pass mean, and which of them a reader of its figures must see."""
 
 from collections.abc import Mapping
+from enum import StrEnum
 
 from pqfarm.model.results import Verdict
 
-CONSTANT_TIME = "constant-time"
 
-_MEANINGS = {
-    (CONSTANT_TIME, "clean"): (
+class Label(StrEnum):
+    """A result holds these as text, so that one from a newer farm still opens."""
+
+    CONSTANT_TIME = "constant-time"
+    KEY_CHECKS = "key-checks"
+    SANITIZERS = "sanitizers"
+    CHECKED = "checked"
+
+
+class LabelValue(StrEnum):
+    CLEAN = "clean"
+    LEAKS = "leaks"
+    NEEDS_REVIEW = "needs-review"
+    NOT_CHECKED = "not-checked"
+    PRESENT = "present"
+    ABSENT = "absent"
+    FINDINGS = "findings"
+    BY_EXCHANGE = "by-exchange"
+
+
+_MEANINGS: dict[tuple[str, str], tuple[Verdict, str]] = {
+    (Label.CONSTANT_TIME, LabelValue.CLEAN): (
         Verdict.PASS,
         "No branch or address was seen to depend on a secret.",
     ),
-    (CONSTANT_TIME, "leaks"): (Verdict.FAIL, "A branch or an address depends on a secret."),
-    (CONSTANT_TIME, "needs-review"): (
+    (Label.CONSTANT_TIME, LabelValue.LEAKS): (
+        Verdict.FAIL,
+        "A branch or an address depends on a secret.",
+    ),
+    (Label.CONSTANT_TIME, LabelValue.NEEDS_REVIEW): (
         Verdict.ERROR,
         "Secrets steer it, perhaps as the scheme allows.",
     ),
-    (CONSTANT_TIME, "not-checked"): (Verdict.SKIP, "Its timing may depend on a secret."),
-    ("key-checks", "present"): (Verdict.PASS, "It refuses malformed keys."),
-    ("key-checks", "absent"): (
+    (Label.CONSTANT_TIME, LabelValue.NOT_CHECKED): (
+        Verdict.SKIP,
+        "Its timing may depend on a secret.",
+    ),
+    (Label.KEY_CHECKS, LabelValue.PRESENT): (Verdict.PASS, "It refuses malformed keys."),
+    (Label.KEY_CHECKS, LabelValue.ABSENT): (
         Verdict.ERROR,
         "It takes malformed keys, so its caller must check them.",
     ),
-    ("sanitizers", "clean"): (Verdict.PASS, "They reported nothing."),
-    ("sanitizers", "findings"): (Verdict.ERROR, "What they reported is among the findings."),
+    (Label.SANITIZERS, LabelValue.CLEAN): (Verdict.PASS, "They reported nothing."),
+    (Label.SANITIZERS, LabelValue.FINDINGS): (
+        Verdict.ERROR,
+        "What they reported is among the findings.",
+    ),
 }
 
 
@@ -34,8 +63,11 @@ def label_meaning(name: str, value: str) -> tuple[Verdict, str]:
 
 def warning_labels(labels: Mapping[str, str]) -> dict[str, str]:
     """Those that go wherever the figures do, with constant time first."""
-    if labels.get("checked") == "by-exchange":
-        labels = {CONSTANT_TIME: "not-checked", **labels}  # Results of epoch 1 do not say so.
+    if labels.get(Label.CHECKED) == LabelValue.BY_EXCHANGE:
+        labels = {
+            Label.CONSTANT_TIME: LabelValue.NOT_CHECKED,
+            **labels,
+        }  # Results of epoch 1 do not say so.
     return {
         name: value
         for (name, value), (tone, _) in _MEANINGS.items()

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from pqfarm.model.base import Model, Sha256, Slug
+from pqfarm.model.findings import FindingKind, Severity
 from pqfarm.model.hosts import HostRecord
 from pqfarm.model.implementations import ImplementationName
 from pqfarm.model.profiles import Profile
@@ -82,17 +83,26 @@ class Doubt(StrEnum):
     """The program counted for itself, and the agent's clock or the virtual twin disagrees."""
 
 
+def _usual_severity(fields: dict[str, Any]) -> Severity:
+    kind = fields.get("kind")
+    return kind.severity if isinstance(kind, FindingKind) else Severity.PROBLEM
+
+
 class Finding(Model):
-    kind: Slug
+    kind: FindingKind | Slug = Field(union_mode="left_to_right")
+    """Plain text only where a newer farm sent a kind that this release does not know."""
     message: str
-    severity: Literal["problem", "warning"] = "problem"
-    """A warning leaves the verdict as it is."""
+    severity: Severity = Field(default_factory=_usual_severity)
     stage: Stage | None = None
     function: str | None = None
     file: str | None = None
     line: int | None = None
     seed: Seed | None = None
     """Replays it, with `pqfarm run --seed`."""
+
+    @property
+    def is_warning(self) -> bool:
+        return self.severity is Severity.WARNING
 
 
 class Platform(Model):

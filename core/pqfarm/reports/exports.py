@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from enum import StrEnum
 
 from pqfarm.model.errors import BadInput
-from pqfarm.model.labels import CONSTANT_TIME
+from pqfarm.model.labels import Label
 from pqfarm.model.results import CodeSize
 from pqfarm.model.schemes import Sizes
 from pqfarm.reports.latex import latex_table
@@ -66,7 +66,7 @@ def _flat_csv(tables: Sequence[Table]) -> str:
             *(getattr(row.size, name, None) for name in CodeSize.model_fields),
             *(getattr(row.sizes, name, None) for name in Sizes.model_fields),
             *(getattr(row, name) for name in (*provenance, *more)),
-            *(row.labels.get(CONSTANT_TIME), "; ".join(flags(row)), symmetric_of(row)),
+            *(row.labels.get(Label.CONSTANT_TIME), "; ".join(flags(row)), symmetric_of(row)),
         ]
         for table in tables
         for row in table.rows

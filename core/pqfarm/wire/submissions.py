@@ -11,6 +11,7 @@ from pqfarm.catalogue.targets import find_target
 from pqfarm.model.attribution import MAX_CREDIT, MAX_LICENCE, require_spdx
 from pqfarm.model.base import Model, Sha256, Slug
 from pqfarm.model.emptiable import OR_EMPTY
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.implementations import ImplementationName
 from pqfarm.model.jobs import JobOptions, JobSpec
 from pqfarm.model.results import Count, Finding, JobResult, Report, Stage, Verdict
@@ -55,7 +56,7 @@ def broker_url(redis_url: str) -> str:
     return url
 
 
-def error_result(spec: JobSpec, kind: str, message: str) -> JobResult:
+def error_result(spec: JobSpec, kind: FindingKind, message: str) -> JobResult:
     """For a job that ends without the pipeline having had its say."""
     return JobResult(
         scheme=spec.scheme.id,

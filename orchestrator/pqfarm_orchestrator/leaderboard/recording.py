@@ -9,6 +9,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from pqfarm.catalogue.schemes import catalogue
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Doubt, Effort, JobResult, Verdict
 from pqfarm.reports.table import Row
@@ -19,7 +20,6 @@ from pqfarm_orchestrator.storage.tables.leaderboard import (
     DisqualifiedSourceRow,
     EntryResultRow,
     EntryRow,
-    Obstacle,
 )
 from pqfarm_orchestrator.storage.tables.sources import SourceRow
 from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
@@ -28,7 +28,7 @@ from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 def disqualify_stored_answers(session: Session, result: JobResult) -> None:
     """Whoever sent them, and on whatever target: the trick may not show on the others."""
     for one in (result, *([result.comparison.base] if result.comparison else [])):
-        if any(finding.kind == Obstacle.STORED_ANSWERS for finding in one.findings):
+        if any(finding.kind is FindingKind.STORED_ANSWERS for finding in one.findings):
             found = insert(DisqualifiedSourceRow).values(hash=one.source_hash)
             session.execute(found.on_conflict_do_nothing())
 

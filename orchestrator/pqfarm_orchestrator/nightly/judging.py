@@ -22,7 +22,7 @@ class Judgement:
 
 def judge(result: JobResult, peers: Sequence[JobResult]) -> Judgement:
     """`peers` should all give the same answers, and include the result itself."""
-    problem = next((one for one in result.findings if one.severity == "problem"), None)
+    problem = next((one for one in result.findings if not one.is_warning), None)
     if result.verdict is Verdict.PASS:
         return Judgement(Status.AGREES) if result.verified else _by_vote(result, peers)
     if problem and result.verdict is Verdict.FAIL and problem.stage is not Stage.BUILD:

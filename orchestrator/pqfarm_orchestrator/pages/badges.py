@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
-from pqfarm.model.labels import CONSTANT_TIME, warning_labels
+from pqfarm.model.labels import Label, LabelValue, warning_labels
 from pqfarm.model.results import Source
 from pqfarm.reports.comparison import three_digits
 from pqfarm.reports.ranking import Metric
@@ -59,7 +59,7 @@ def badge_for(session: Session, subject: Subject, metric: Metric) -> Badge:
     if metric.counts_cycles and row.constructor_cycles:
         count = abbreviated(row.constructor_cycles, three_digits)
         parts.append(f"{'plus' if metric.operation else 'with'} {count} in constructors")
-    if constant_time := warning_labels(row.labels).get(CONSTANT_TIME):
-        parts.append(f"{CONSTANT_TIME}: {constant_time}")
-    colour = _LEAK_COLOUR if constant_time == "leaks" else _COLOURS[origin.source]
+    if constant_time := warning_labels(row.labels).get(Label.CONSTANT_TIME):
+        parts.append(f"{Label.CONSTANT_TIME}: {constant_time}")
+    colour = _LEAK_COLOUR if constant_time == LabelValue.LEAKS else _COLOURS[origin.source]
     return Badge(label, ", ".join(parts), colour)

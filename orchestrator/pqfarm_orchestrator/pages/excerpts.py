@@ -25,7 +25,7 @@ def with_excerpts(
     def lines_of(path: str) -> list[bytes]:
         return (load_file(session, source_hash, path) or b"").splitlines()
 
-    ordered = sorted(findings, key=lambda finding: finding.severity == "warning")
+    ordered = sorted(findings, key=lambda finding: finding.is_warning)
     return [
         (each, _excerpt(lines_of(each.file), each.line))
         if each.file and each.line and index < _MOST_EXCERPTS

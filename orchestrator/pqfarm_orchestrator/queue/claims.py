@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Verdict
 from pqfarm.wire.logs import about_job
@@ -38,7 +39,7 @@ def claim_next(
         _supersede(session, lock_job(session, held_id), board)
     while takes_work(board) and (job := lock_next_job(session, board)):
         if obstacle := _untrusted(session, job):
-            end_unrun(session, job, "not-trusted", obstacle, Verdict.SKIP)
+            end_unrun(session, job, FindingKind.NOT_TRUSTED, obstacle, Verdict.SKIP)
         else:
             return _lease(session, job, _start_attempt(session, job, board, request), length)
     return None

@@ -5,6 +5,7 @@ import logging
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import JobResult, Verdict
 from pqfarm.wire.logs import about_job
@@ -55,7 +56,7 @@ def end_lost(session: Session, job: JobRow, attempt: AttemptRow, outcome: Outcom
     _close(session, attempt, outcome, reason)
     if not _requeue(session, job):
         message = f"The farm gave up after {MAX_TRIES} tries. {reason}"
-        _finish(session, job, _error(job, "agent-lost", message), attempt)
+        _finish(session, job, _error(job, FindingKind.AGENT_LOST, message), attempt)
 
 
 def end_released(session: Session, job: JobRow, attempt: AttemptRow) -> None:
@@ -66,11 +67,11 @@ def end_released(session: Session, job: JobRow, attempt: AttemptRow) -> None:
 def end_cancelled(session: Session, job: JobRow) -> None:
     if attempt := current_lease(session, job):
         _close(session, attempt, Outcome.CANCELLED)
-    _finish(session, job, _error(job, "cancelled", "The job was cancelled."), attempt)
+    _finish(session, job, _error(job, FindingKind.CANCELLED, "The job was cancelled."), attempt)
 
 
 def end_unrun(
-    session: Session, job: JobRow, kind: str, message: str, verdict: Verdict = Verdict.ERROR
+    session: Session, job: JobRow, kind: FindingKind, message: str, verdict: Verdict = Verdict.ERROR
 ) -> None:
     """For a queued job that no board will take."""
     _finish(session, job, _error(job, kind, message).model_copy(update={"verdict": verdict}), None)
@@ -106,5 +107,5 @@ def _finish(session: Session, job: JobRow, result: JobResult, attempt: AttemptRo
         _log.info("The verdict is %s.", result.verdict)
 
 
-def _error(job: JobRow, kind: str, message: str) -> JobResult:
+def _error(job: JobRow, kind: FindingKind, message: str) -> JobResult:
     return error_result(JobSpec.model_validate(job.spec), kind, message)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
+from pqfarm.model.findings import FindingKind
 from pqfarm_orchestrator.queue.lifecycle import end_unrun
 from pqfarm_orchestrator.queue.turns import IS_QUEUED
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
@@ -35,5 +36,5 @@ def expire_stranded_jobs(session: Session, patience: timedelta) -> int:
             f"The job expired: {job.target} had no healthy board for {hours:g} hours. "
             "Run it again once the page /lab shows one."
         )
-        end_unrun(session, job, "no-board", message)
+        end_unrun(session, job, FindingKind.NO_BOARD, message)
     return len(jobs)

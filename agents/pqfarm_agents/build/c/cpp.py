@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm_agents.build.c.harness import public_headers
 from pqfarm_agents.build.tools.toolchain import not_installed, stamp
@@ -33,7 +34,7 @@ def system_libraries(names: Sequence[str]) -> list[str]:
             f"It links system libraries that this machine does not allow. Its admin can allow "
             f"them: {ALLOWED_LIBRARIES}={','.join(dict.fromkeys([*allowed, *names]))}"
         )
-        raise Skipped(Finding(kind="library-not-allowed", message=message))
+        raise Skipped(Finding(kind=FindingKind.LIBRARY_NOT_ALLOWED, message=message))
     return [stamp(_find_library(name)) for name in names]
 
 

@@ -9,6 +9,7 @@ from pqfarm.catalogue.targets import Target
 from pqfarm.intake.c_text import CPP_SUFFIXES, SOURCE_SUFFIXES
 from pqfarm.intake.supercop import LENGTH_TYPE, namespace_macros
 from pqfarm.model.errors import BadInput
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import Compiler, JobOptions
 from pqfarm.model.recipes import Compilation, Language, Layout, Recipe
 from pqfarm.model.results import BuildRecord
@@ -65,7 +66,7 @@ class Library:
         try:
             recipe = Recipe.of(tree)
         except BadInput as error:
-            raise failure("bad-recipe", str(error)) from None
+            raise failure(FindingKind.BAD_RECIPE, str(error)) from None
         names = target.toolchain.architecture, target.twin_of or "", target.id
         compilation = recipe.compilation_for(*names)
         require_suitable(recipe, compilation, target)
@@ -171,7 +172,9 @@ class Library:
 
     def _compile(self, sandbox: Sandbox) -> Files:
         if not self._sources:
-            raise failure("compile-error", "There is no .c, .cpp, .s or .S file beside api.h.")
+            raise failure(
+                FindingKind.COMPILE_ERROR, "There is no .c, .cpp, .s or .S file beside api.h."
+            )
         with sandbox.workspace() as workspace:
             workspace.put_all(".", public_headers())
             workspace.put_all("source", self.tree.files)

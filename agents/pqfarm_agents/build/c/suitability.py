@@ -3,6 +3,7 @@
 import re
 
 from pqfarm.catalogue.targets import Target
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import Compiler, JobOptions
 from pqfarm.model.recipes import Compilation, Language, Recipe
 from pqfarm.model.results import Finding
@@ -30,11 +31,11 @@ def require_suitable(recipe: Recipe, compilation: Compilation, target: Target) -
         raise Skipped(_other_architecture(" or ".join(recipe.architectures), target))
     if recipe.targets and {target.id, target.twin_of}.isdisjoint(recipe.targets):
         message = f"Its pqfarm.toml allows only these targets: {', '.join(recipe.targets)}."
-        raise Skipped(Finding(kind="other-target", message=message))
+        raise Skipped(Finding(kind=FindingKind.OTHER_TARGET, message=message))
     present = frozenset() if target.firmware else machine.cpu_flags()
     if missing := sorted(set(compilation.cpu_flags) - present):
         message = f"It needs CPU features that this machine lacks: {', '.join(missing)}."
-        raise Skipped(Finding(kind="missing-cpu-features", message=message))
+        raise Skipped(Finding(kind=FindingKind.MISSING_CPU_FEATURES, message=message))
 
 
 def foreign_code(output: str, recipe: Recipe, target: Target) -> Finding | None:
@@ -51,14 +52,14 @@ def require_buildable(recipe: Recipe, has_cpp: bool, target: Target, options: Jo
     is_c, with_clang = recipe.language is Language.C, options.compiler is Compiler.CLANG
     if target.firmware and (has_cpp or recipe.libraries or not is_c):
         message = f"Only C and assembly, with no system library, are built for {target.id}."
-        raise Skipped(Finding(kind="other-architecture", message=message))
+        raise Skipped(Finding(kind=FindingKind.OTHER_ARCHITECTURE, message=message))
     if (with_clang and (target.firmware or not is_c)) or (
         options.build and recipe.language.runs_apart
     ):
         message = f"The build {options.build} is not one for {recipe.language} on {target.id}."
-        raise Skipped(Finding(kind="other-build", message=message))
+        raise Skipped(Finding(kind=FindingKind.OTHER_BUILD, message=message))
 
 
 def _other_architecture(intended: str, target: Target, evidence: str = "") -> Finding:
     message = f"It is written for {intended}, so it cannot run on {target.id}.{evidence}"
-    return Finding(kind="other-architecture", message=message)
+    return Finding(kind=FindingKind.OTHER_ARCHITECTURE, message=message)

@@ -1,5 +1,6 @@
 """The api.h of code that has none, because it is not C."""
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.recipes import Recipe
 from pqfarm.model.schemes import Kind, Scheme
 from pqfarm_agents.system.outcomes import failure
@@ -27,7 +28,9 @@ def api_header(scheme: Scheme, recipe: Recipe) -> bytes:
     sizes = (scheme.sizes.model_dump(exclude_none=True) if scheme.sizes else {}) | recipe.sizes
     if missing := [name for name in _MACROS[scheme.kind] if name not in sizes]:
         needed = ", ".join(missing)
-        raise failure("bad-recipe", f"For a new scheme, pqfarm.toml must give sizes: {needed}.")
+        raise failure(
+            FindingKind.BAD_RECIPE, f"For a new scheme, pqfarm.toml must give sizes: {needed}."
+        )
     lines = ["#include <stddef.h>", "#include <stdint.h>"]
     lines += [f"#define {macro} {sizes[name]}" for name, macro in _MACROS[scheme.kind].items()]
     lines += [f"int {name}({takes});" for name, takes in FUNCTIONS[scheme.kind].items()]

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm_agents.system.cache import Files, cached, key_of
 from pqfarm_agents.system.outcomes import Failed, failure
 from pqfarm_agents.system.processes import TO_COLLECT, collect, owned, require_not_killed
@@ -54,7 +55,7 @@ def run_client(command: Sequence[str], folder: Path) -> None:
 
 
 def bad_pins(message: str) -> Failed:
-    return failure("bad-dependency", message)
+    return failure(FindingKind.BAD_DEPENDENCY, message)
 
 
 def require_few(count: int, file: str) -> None:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm_agents.build.languages.downloads import files_below
 from pqfarm_agents.build.languages.relayed import ExecutableLibrary
@@ -30,7 +31,9 @@ class PythonLibrary(ExecutableLibrary):
         """With bytecode, as an installed package has, or start-up would include compiling."""
         assert self.interpreter
         if f"{_ADAPTER}.py" not in self.tree.files:
-            raise failure("compile-error", f"There is no {_ADAPTER}.py beside pqfarm.toml.")
+            raise failure(
+                FindingKind.COMPILE_ERROR, f"There is no {_ADAPTER}.py beside pqfarm.toml."
+            )
         packages = wheels(self.tree, self.interpreter)
         with sandbox.workspace() as workspace:
             workspace.put("runner.py", _RUNNER.read_bytes())
@@ -48,7 +51,7 @@ class PythonLibrary(ExecutableLibrary):
 def _syntax_error(output: str) -> Finding:
     place = _PLACE.search(output)
     return Finding(
-        kind="compile-error",
+        kind=FindingKind.COMPILE_ERROR,
         message=f"It does not compile:\n{output.strip()[:4_000]}",
         file=place["file"].removeprefix("./") if place else None,
         line=int(place["line"]) if place else None,

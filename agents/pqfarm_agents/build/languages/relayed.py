@@ -7,6 +7,7 @@ from io import BytesIO
 from pathlib import Path
 
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import BuildRecord
 from pqfarm_agents.build.c.harness import harness_files, harness_key, runtime_flags
 from pqfarm_agents.build.c.library import ATTACHED, LIBRARY, WARNINGS, Library
@@ -37,7 +38,7 @@ class ExecutableLibrary(Library):
         if "/" not in program:
             return installed(program, _DEBIAN_PACKAGES.get(program))
         if program.removeprefix("./") not in self.tree.files:
-            raise failure("bad-recipe", f"The command {program} is not one of its files.")
+            raise failure(FindingKind.BAD_RECIPE, f"The command {program} is not one of its files.")
         return None
 
     def attachments(self, sandbox: Sandbox) -> Files:

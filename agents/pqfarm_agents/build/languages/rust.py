@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import BuildRecord, Finding
 from pqfarm_agents.build.c.library import LIBRARY, WARNINGS, Library
 from pqfarm_agents.build.languages.api_header import FUNCTIONS, api_header
@@ -57,7 +58,7 @@ class RustLibrary(Library):
 
     def _compile(self, sandbox: Sandbox) -> Files:
         if "Cargo.toml" not in self.tree.files:
-            raise failure("compile-error", "There is no Cargo.toml beside pqfarm.toml.")
+            raise failure(FindingKind.COMPILE_ERROR, "There is no Cargo.toml beside pqfarm.toml.")
         if "Cargo.lock" not in self.tree.files:
             raise bad_pins("It has no Cargo.lock. `cargo generate-lockfile` writes one.")
         vendored = crates(self.tree, find_rust().root / "bin/cargo")
@@ -68,7 +69,7 @@ class RustLibrary(Library):
             warnings = self._run_cargo(workspace, sandbox)
             built = next(workspace.root.glob("target/release/lib*.a"), None)
             if built is None:
-                raise failure("compile-error", "Cargo built no static library.")
+                raise failure(FindingKind.COMPILE_ERROR, "Cargo built no static library.")
             tools = Tools(self.target.toolchain, workspace)
             try:
                 tools.prune(f"target/release/{built.name}", FUNCTIONS[self.scheme.kind], "crate.o")
@@ -106,7 +107,7 @@ class RustLibrary(Library):
 def _compile_error(output: str) -> Finding:
     place = _ERROR.search(output)
     return Finding(
-        kind="compile-error",
+        kind=FindingKind.COMPILE_ERROR,
         message=f"It does not compile:\n{output[place.start() if place else 0 :].strip()[:4_000]}",
         file=place["file"] if place else None,
         line=int(place["line"]) if place else None,

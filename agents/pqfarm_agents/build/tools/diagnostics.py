@@ -3,6 +3,7 @@
 import re
 
 from pqfarm.catalogue.targets import Firmware
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.recipes import Layout
 from pqfarm.model.results import Finding
 
@@ -28,8 +29,8 @@ def compile_error(output: str) -> Finding:
     for name in _files_not_found(output):
         if name.startswith("/") or ".." in name.split("/"):
             heading = f"It includes {name}, which is outside its folder and so is not there:"
-            return _finding("compile-error", heading, output, _ERROR)
-    return _finding("compile-error", "It does not compile:", output, _ERROR)
+            return _finding(FindingKind.COMPILE_ERROR, heading, output, _ERROR)
+    return _finding(FindingKind.COMPILE_ERROR, "It does not compile:", output, _ERROR)
 
 
 def missing_dependency(output: str, layout: Layout) -> Finding | None:
@@ -45,11 +46,11 @@ def missing_dependency(output: str, layout: Layout) -> Finding | None:
         f"It needs {', '.join(dict.fromkeys(needed))}, which the farm does not supply. "
         "Put that code in its folder, or call the farm's symmetric library."
     )
-    return _finding("missing-dependency", heading, output, _ERROR)
+    return _finding(FindingKind.MISSING_DEPENDENCY, heading, output, _ERROR)
 
 
 def link_error(output: str) -> Finding:
-    return _finding("link-error", "It does not link:", output, _REFERENCE)
+    return _finding(FindingKind.LINK_ERROR, "It does not link:", output, _REFERENCE)
 
 
 def overflow(output: str, firmware: Firmware) -> Finding | None:
@@ -62,7 +63,7 @@ def overflow(output: str, firmware: Firmware) -> Finding | None:
     for name, excess in overflows:
         what, region = memories[name]
         reasons.append(too_large(what, region.bytes + int(excess), region.bytes))
-    return Finding(kind="too-large", message=" ".join(reasons))
+    return Finding(kind=FindingKind.TOO_LARGE, message=" ".join(reasons))
 
 
 def too_large(memory: str, needed: int, there: int) -> str:
@@ -82,7 +83,7 @@ def _files_not_found(output: str) -> list[str]:
     return [included or embedded for included, embedded in _NOT_FOUND.findall(output)]
 
 
-def _finding(kind: str, heading: str, output: str, pattern: re.Pattern[str]) -> Finding:
+def _finding(kind: FindingKind, heading: str, output: str, pattern: re.Pattern[str]) -> Finding:
     text = as_the_author_names_them(output).strip()
     place = pattern.search(text)
     before = text[: place.start()] if place else ""

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm_agents.build.tools.diagnostics import as_the_author_names_them
 from pqfarm_agents.system.cache import Files, cached, key_of
@@ -53,7 +54,7 @@ def run_tool(
     if finished.status and (limit := _limit_reached(finished.output, signals, limits)):
         said = as_the_author_names_them(finished.output).strip()[-_MOST_QUOTED:]
         message = f"The build was stopped at the farm's limit of {limit}.\n{said}".strip()
-        raise LimitReached(Finding(kind="build-limit", message=message))
+        raise LimitReached(Finding(kind=FindingKind.BUILD_LIMIT, message=message))
     return finished
 
 

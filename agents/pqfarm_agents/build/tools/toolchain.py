@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pqfarm.catalogue.targets import Toolchain
 from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm_agents.build.tools.tool_runs import run_tool
 from pqfarm_agents.system.outcomes import Skipped
@@ -63,7 +64,7 @@ def installed(program: str, debian_package: str | None = None) -> Path:
 
 def not_installed(what: str, how: str) -> Skipped:
     message = f"It needs {what}, which this machine lacks. Install it: {how}"
-    return Skipped(Finding(kind="missing-toolchain", message=message))
+    return Skipped(Finding(kind=FindingKind.MISSING_TOOLCHAIN, message=message))
 
 
 def version_of(program: Path, sandbox: Sandbox) -> str:
