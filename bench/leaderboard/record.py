@@ -19,8 +19,8 @@ from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.records.results import record_result
 from pqfarm_orchestrator.records.sources import store_source
 from pqfarm_orchestrator.storage.tables.accounts import Role
+from pqfarm_orchestrator.storage.tables.jobs import SubmissionRow
 from pqfarm_orchestrator.storage.tables.schema import metadata
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 TARGETS = ("virtual-stm32f4discovery", "virtual-nucleo-l4r5zi", "x86-64")
 _SCHEMES = 40

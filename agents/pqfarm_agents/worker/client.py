@@ -12,7 +12,7 @@ from pqfarm.model.base import Model
 from pqfarm.model.errors import FarmError
 from pqfarm.model.results import JobResult
 from pqfarm.model.sources import SourceTree
-from pqfarm.wire.lab import VERSION_HEADER, BoardOrders, BoardReport, own_version
+from pqfarm.wire.lab import VERSION_HEADER, BoardReport, BoardReportReply, own_version
 from pqfarm.wire.submissions import (
     API_PREFIX,
     Artifacts,
@@ -67,8 +67,8 @@ class Orchestrator:
     def __init__(self, settings: WorkerSettings) -> None:
         self._settings = settings
 
-    def report(self, report: BoardReport) -> BoardOrders:
-        return BoardOrders.from_reply(self._request("POST", "/boards", report))
+    def report(self, report: BoardReport) -> BoardReportReply:
+        return BoardReportReply.from_reply(self._request("POST", "/boards", report))
 
     def broker(self, board: BoardIdentity) -> str:
         reply = self._request("POST", "/boards/broker", board)

@@ -9,7 +9,7 @@ from threading import RLock
 from celery import Celery, signals
 
 from pqfarm.model.errors import BadInput, FarmError
-from pqfarm.wire.lab import BoardOrders, BoardReport
+from pqfarm.wire.lab import BoardReport, BoardReportReply
 from pqfarm.wire.submissions import (
     BROKER_OPTIONS,
     RUN_JOB_TASK,
@@ -45,10 +45,10 @@ def serve_board(
     board: BoardIdentity, pipeline: Pipeline, examine: Examination, settings: WorkerSettings
 ) -> int:
     """Runs until SIGTERM or SIGINT, and returns the exit status."""
-    orders, redis_url = _announce(board, settings)
+    reply, redis_url = _announce(board, settings)
     shutdown = Shutdown()
     orchestrator = Orchestrator(settings)
-    upkeep = Upkeep(board, examine, orchestrator, orders, shutdown)
+    upkeep = Upkeep(board, examine, orchestrator, reply, shutdown)
     runner = JobRunner(board, pipeline, orchestrator, shutdown, upkeep)
     celery = Celery("pqfarm", broker=broker_url(redis_url))
     celery.conf.update(_CELERY_SETTINGS)
@@ -80,14 +80,14 @@ def serve_board(
     return 0 if shutdown.requested() or not worker.exitcode else 3
 
 
-def _announce(board: BoardIdentity, settings: WorkerSettings) -> tuple[BoardOrders, str]:
-    """Returns the farm's orders, and the way to Redis."""
+def _announce(board: BoardIdentity, settings: WorkerSettings) -> tuple[BoardReportReply, str]:
+    """Returns the farm's reply, and the way to Redis."""
     try:
         with closing(Orchestrator(settings)) as orchestrator:
             report = BoardReport(**board.model_dump())
-            orders = through_outages(partial(orchestrator.report, report))
+            reply = through_outages(partial(orchestrator.report, report))
             grant = partial(orchestrator.broker, board)
-            return orders, settings.redis_url or through_outages(grant)
+            return reply, settings.redis_url or through_outages(grant)
     except Refused as refusal:
         raise BadInput(f"The farm refused board {board.name}: {refusal}") from None
 

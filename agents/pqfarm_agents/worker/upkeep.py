@@ -10,8 +10,8 @@ from uuid import uuid4
 from pqfarm.wire.lab import (
     MAX_CHECKS_A_REPORT,
     MAX_NOTE,
-    BoardOrders,
     BoardReport,
+    BoardReportReply,
     Cause,
     Health,
     HealthCheck,
@@ -44,13 +44,13 @@ class Upkeep:
         board: BoardIdentity,
         examine: Examination,
         orchestrator: Orchestrator,
-        orders: BoardOrders,
+        reply: BoardReportReply,
         shutdown: Shutdown,
     ) -> None:
         self._board = board
         self._examine = examine
         self._orchestrator = orchestrator
-        self._orders = orders
+        self._reply = reply
         self._shutdown = shutdown
         self._change = Condition()
         self._news = Event()
@@ -85,7 +85,7 @@ class Upkeep:
         """A drained board is left alone, as someone may be rewiring it."""
         with self._change:
             while not (stopping := self._shutdown.requested()):
-                if wanted() and not (self._in_use or self._orders.drained):
+                if wanted() and not (self._in_use or self._reply.drained):
                     self._in_use = True
                     break
                 self._change.wait(_LOOK_UP_SECONDS)
@@ -144,7 +144,7 @@ class Upkeep:
 
     def _keep_reporting(self) -> None:
         while True:
-            self._news.wait(self._orders.report_seconds)
+            self._news.wait(self._reply.report_seconds)
             self._news.clear()
             if self._shutdown.requested():
                 return
@@ -161,10 +161,10 @@ class Upkeep:
         with self._change:
             health, checks = self._health, tuple(self._unreported)
         report = BoardReport(**self._board.model_dump(), health=health, checks=checks)
-        orders = self._orchestrator.report(report)
+        reply = self._orchestrator.report(report)
         with self._change:
             self._unreported = [check for check in self._unreported if check not in checks]
-            if orders.checks_asked != self._orders.checks_asked:
+            if reply.checks_asked != self._reply.checks_asked:
                 self._check_now(Cause.ADMIN)
-            self._orders = orders
+            self._reply = reply
             self._change.notify_all()

@@ -1,7 +1,7 @@
 """What a local farm measures as it starts."""
 
 from pqfarm.catalogue.schemes import catalogue
-from pqfarm.wire.submissions import GIVING_WAY, SubmissionRequest, SubmittedImplementation
+from pqfarm.wire.submissions import LOW_PRIORITY, SubmissionRequest, SubmittedImplementation
 
 _ML_KEM = ("ml-kem-512", "ml-kem-768", "ml-kem-1024")
 
@@ -19,4 +19,4 @@ def everything(targets: tuple[str, ...]) -> SubmissionRequest:
         for entry in entries
         for name in entry.implementations
     )
-    return SubmissionRequest(implementations=bundled, targets=targets, priority=GIVING_WAY)
+    return SubmissionRequest(implementations=bundled, targets=targets, priority=LOW_PRIORITY)

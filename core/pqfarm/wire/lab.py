@@ -83,7 +83,7 @@ class BoardReport(BoardIdentity):
     """The worker has stopped. The board is offline, and keeps the health that it had."""
 
 
-class BoardOrders(Model):
+class BoardReportReply(Model):
     drained: bool
     checks_asked: Count
     """Rises each time that an admin wants the board checked."""

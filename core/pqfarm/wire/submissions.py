@@ -19,7 +19,7 @@ from pqfarm.model.schemes import Kind
 from pqfarm.reports.builds import with_best_builds
 
 API_PREFIX = "/api/v1"
-GIVING_WAY = -10
+LOW_PRIORITY = -10
 """The priority of the farm's own jobs, which wait for people's."""
 RUN_JOB_TASK = "pqfarm.run_job"
 """The one Celery task. It wakes a board, with the id of a job that waits."""

@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""The routes under `/api/v1`, and the probes. Each parses, calls a lower layer and returns."""

@@ -1,6 +1,6 @@
 from fastapi import APIRouter, Request
 
-from pqfarm.wire.lab import BoardOrders, BoardReport, LabStatus
+from pqfarm.wire.lab import BoardReport, BoardReportReply, LabStatus
 from pqfarm.wire.submissions import BoardIdentity, BrokerAccess
 from pqfarm_orchestrator.api.versions import AgentVersion
 from pqfarm_orchestrator.lab import maintenance as service
@@ -33,7 +33,7 @@ def report_board(
     report: BoardReport,
     lease: LeaseLength,
     session: QueueTransaction,
-) -> BoardOrders:
+) -> BoardReportReply:
     """For agents: a board is there, and this is its health. An incompatible version gets 412."""
     return hear_report(session, agent, report, version, lease)
 

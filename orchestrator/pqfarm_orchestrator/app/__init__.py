@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""Puts the layers together, and gives the lower ones their listeners."""

@@ -25,6 +25,8 @@ from pqfarm_orchestrator.api import (
     submissions,
     vector_sets,
 )
+from pqfarm_orchestrator.app.errors import install_error_handlers
+from pqfarm_orchestrator.app.listeners import LISTENERS
 from pqfarm_orchestrator.app.scheduler import Scheduler
 from pqfarm_orchestrator.pages import lab as lab_pages
 from pqfarm_orchestrator.pages import leaderboard as leaderboard_pages
@@ -35,14 +37,13 @@ from pqfarm_orchestrator.pages.rendering import STATIC_FOLDER
 from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.web.context import Farm
-from pqfarm_orchestrator.web.errors import install_error_handlers
 from pqfarm_orchestrator.web.headers import SecurityHeaders
 
 
 def create_app(settings: Settings) -> FastAPI:
     lease = timedelta(seconds=settings.lease_seconds)
     farm = Farm(
-        Database(settings.database_url),
+        Database(settings.database_url, LISTENERS),
         lease,
         Event(),
         settings.redis_url,

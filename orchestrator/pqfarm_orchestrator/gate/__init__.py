@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""Projects, their commits, and the steps in their history."""

@@ -20,10 +20,9 @@ from pqfarm_orchestrator.queue.submissions import fan_out
 from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.records.quotas import require_room
 from pqfarm_orchestrator.refusals import Forbidden
-from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow
+from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow, ProjectRow
 from pqfarm_orchestrator.storage.tables.results import PlatformRow, ResultRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 _Base = tuple[JobSpec, int | None]
 """With the job that measures it, if one does."""

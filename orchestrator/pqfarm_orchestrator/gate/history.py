@@ -21,13 +21,13 @@ from pqfarm_orchestrator.gate.steps import seen_by, visible_steps
 from pqfarm_orchestrator.gate.submissions import commit_of
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_to
+from pqfarm_orchestrator.storage.tables.jobs import SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import (
     CommitRow,
     CommitSubmissionRow,
     ProjectRow,
     StepRow,
 )
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 PAGE_SIZE = 50
 _BRANCHES_LISTED = 100

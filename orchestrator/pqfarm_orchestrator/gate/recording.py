@@ -18,8 +18,8 @@ from pqfarm_orchestrator.storage.tables.results import ResultRow
 from pqfarm_orchestrator.webhooks.outbox import announce
 
 
-def record_steps(session: Session, job_id: int, result: JobResult) -> None:
-    runs = runs_where(session, JobRow.id == job_id) if result.comparison else []
+def record_steps(session: Session, recorded: ResultRow, result: JobResult) -> None:
+    runs = runs_where(session, JobRow.id == recorded.job_id) if result.comparison else []
     if not (runs and (run := runs[0]).base_commit_id and run.baseline_hash):
         return
     # Two runs of one commit may end at once, and only one of them takes its steps.
@@ -32,7 +32,7 @@ def record_steps(session: Session, job_id: int, result: JobResult) -> None:
         row = StepRow(
             commit_id=commit.id,
             base_commit_id=run.base_commit_id,
-            job_id=job_id,
+            job_id=run.job_id,
             source_hash=run.source_hash,
             baseline_hash=run.baseline_hash,
             **movement.model_dump(),

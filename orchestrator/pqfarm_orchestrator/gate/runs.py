@@ -7,10 +7,9 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, aliased
 
 from pqfarm.model.results import Verdict
-from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow
+from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow
 from pqfarm_orchestrator.storage.tables.results import ResultRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 
 @dataclass(frozen=True)

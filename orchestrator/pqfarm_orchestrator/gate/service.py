@@ -11,13 +11,13 @@ from pqfarm_orchestrator.gate.maintainers import maintains
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.queue import actions
 from pqfarm_orchestrator.refusals import Conflict, Forbidden, NotFound
+from pqfarm_orchestrator.storage.tables.jobs import SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import (
     CommitRow,
     CommitSubmissionRow,
     ProjectRow,
     StepRow,
 )
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 from pqfarm_orchestrator.webhooks import outbox
 from pqfarm_orchestrator.webhooks.addresses import checked_url
 

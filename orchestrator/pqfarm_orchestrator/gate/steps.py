@@ -9,9 +9,8 @@ from pqfarm_orchestrator.gate.runs import Run
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_to
 from pqfarm_orchestrator.refusals import Conflict, NotFound
-from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import CommitRow, ProjectRow, StepRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 MAX_LISTED = 1_000
 

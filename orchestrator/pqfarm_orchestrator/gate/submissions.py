@@ -6,9 +6,8 @@ from sqlalchemy.orm import Session
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import may_change
 from pqfarm_orchestrator.refusals import Forbidden
-from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow, StepRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 
 def commit_of(session: Session, submission_id: int) -> CommitRow | None:

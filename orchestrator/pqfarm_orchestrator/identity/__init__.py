@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""Accounts, tokens, and who may see and do what."""

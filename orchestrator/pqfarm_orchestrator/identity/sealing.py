@@ -9,7 +9,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.identity.secrets import hash_secret
-from pqfarm_orchestrator.storage.tables.sealed_texts import SealedTextRow
+from pqfarm_orchestrator.storage.tables.accounts import SealedTextRow
 
 
 def seal(session: Session, secret: str, text: str, lifetime: timedelta) -> None:

@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.refusals import Forbidden, NotFound
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import SubmissionRow
 
 IS_PUBLIC: ColumnElement[bool] = SubmissionRow.published_at.is_not(None)
 

@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""Boards: their health, their status, and what admins do with them."""

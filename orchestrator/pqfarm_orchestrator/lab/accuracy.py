@@ -12,9 +12,8 @@ from pqfarm.model.twins import ModelError, model_errors
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_to
 from pqfarm_orchestrator.records.results import load_results
-from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.results import PlatformRow, ResultRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 MOST_IMAGES = 300
 

@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from pqfarm.catalogue.targets import find_target
-from pqfarm.wire.lab import BoardOrders, BoardReport, Health, HealthCheck
+from pqfarm.wire.lab import BoardReport, BoardReportReply, Health, HealthCheck
 from pqfarm.wire.submissions import BoardIdentity
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.storage.tables.boards import BoardRow, HealthCheckRow
@@ -41,14 +41,14 @@ def note_presence(
 
 def hear_report(
     session: Session, agent: Caller, report: BoardReport, version: str | None, lease: timedelta
-) -> BoardOrders:
+) -> BoardReportReply:
     news = {"online_until": func.now()} if report.leaving else {"health": report.health}
     board = note_presence(session, agent, report, lease, version=version, **news)
     for check in report.checks:
         _record(session, board, storable_model(check))
     if board.health is Health.GOOD and board.drained_at is None:
         board.fit_at = func.now()
-    return BoardOrders(
+    return BoardReportReply(
         drained=board.drained_at is not None,
         checks_asked=board.checks_asked,
         report_seconds=lease.total_seconds() / _REPORTS_A_LEASE,

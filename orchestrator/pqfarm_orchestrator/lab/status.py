@@ -11,10 +11,9 @@ from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_to
 from pqfarm_orchestrator.queue.boards import IS_ONLINE, boards_by_target
 from pqfarm_orchestrator.queue.turns import IS_QUEUED
+from pqfarm_orchestrator.storage.tables.accounts import TokenRow
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
-from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
-from pqfarm_orchestrator.storage.tables.tokens import TokenRow
+from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, SubmissionRow
 
 RECENT = timedelta(days=1)
 _IS_LEASE = AttemptRow.outcome.is_(None)

@@ -15,17 +15,17 @@ from pqfarm.model.results import Doubt, Effort, JobResult, Verdict
 from pqfarm.reports.table import Row
 from pqfarm_orchestrator.gate.standing import project_id_of, stays_off_the_leaderboard
 from pqfarm_orchestrator.leaderboard.remeasuring import repeat
-from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.leaderboard import (
     DisqualifiedSourceRow,
     EntryResultRow,
     EntryRow,
 )
+from pqfarm_orchestrator.storage.tables.results import ResultRow
 from pqfarm_orchestrator.storage.tables.sources import SourceRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 
-def disqualify_stored_answers(session: Session, result: JobResult) -> None:
+def disqualify_stored_answers(session: Session, _: ResultRow, result: JobResult) -> None:
     """Whoever sent them, and on whatever target: the trick may not show on the others."""
     for one in (result, *([result.comparison.base] if result.comparison else [])):
         if any(finding.kind is FindingKind.STORED_ANSWERS for finding in one.findings):
@@ -33,11 +33,11 @@ def disqualify_stored_answers(session: Session, result: JobResult) -> None:
             session.execute(found.on_conflict_do_nothing())
 
 
-def enter_result(session: Session, job_id: int, platform_id: int, result: JobResult) -> None:
+def enter_result(session: Session, row: ResultRow, result: JobResult) -> None:
     ranked = result.verified and result.effort is not Effort.QUICK
     if not result.platform or not (ranked or result.verdict is Verdict.FAIL):
         return
-    job = session.get_one(JobRow, job_id)
+    job = session.get_one(JobRow, row.job_id)
     if stays_off_the_leaderboard(session, job):
         return
     if ranked and result.doubt:
@@ -51,7 +51,7 @@ def enter_result(session: Session, job_id: int, platform_id: int, result: JobRes
     _note_if_bundled(session, job)
     bundled = bundled_hash(job.scheme, job.implementation) == job.source_hash
     identity = {
-        "platform_id": platform_id,
+        "platform_id": row.platform_id,
         "scheme": job.scheme,
         "implementation": job.implementation,
         "owner_id": None if bundled else submission.owner_id,
@@ -63,7 +63,7 @@ def enter_result(session: Session, job_id: int, platform_id: int, result: JobRes
     figures = Row.of(result).model_dump(mode="json", exclude_defaults=True) if ranked else null()
     session.execute(
         insert(EntryResultRow).values(
-            job_id=job_id,
+            job_id=job.id,
             entry_id=select(EntryRow.id).filter_by(**identity).scalar_subquery(),
             submission_id=submission.id,
             source_hash=job.source_hash,
@@ -89,9 +89,10 @@ def bundled_hash(scheme: str, implementation: str) -> str | None:
     return None
 
 
-def forget_empty_entries(session: Session, owner_id: int) -> None:
+def forget_empty_entries(session: Session, deleted: SubmissionRow) -> None:
     """So that the name of a deleted implementation goes with its last result."""
+    theirs = EntryRow.owner_id == deleted.owner_id
     has_results = exists().where(EntryResultRow.entry_id == EntryRow.id)
     # A result may come in meanwhile, and then its entry stays.
     with suppress(IntegrityError), session.begin_nested():
-        session.execute(delete(EntryRow).where(EntryRow.owner_id == owner_id, ~has_results))
+        session.execute(delete(EntryRow).where(theirs, ~has_results))

@@ -4,33 +4,11 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pqfarm.model.jobs import JobSpec
-from pqfarm.model.results import Doubt, JobResult
-from pqfarm.wire.submissions import GIVING_WAY
+from pqfarm.wire.submissions import LOW_PRIORITY
 from pqfarm_orchestrator.queue.turns import queue_jobs
-from pqfarm_orchestrator.storage.tables.jobs import JobRow
-from pqfarm_orchestrator.storage.tables.results import ResultRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 
 MAX_REPEATS = 3
-_YARDSTICKS_KEPT = 50
-_MUCH_SLOWER = 1.25
-
-
-def doubted_if_slow(session: Session, platform_id: int, result: JobResult) -> JobResult:
-    """An agent cannot see a load that lasts for a whole job. The platform's other jobs show it."""
-    if result.doubt or not (result.host and result.host.yardstick):
-        return result
-    latest = session.scalars(
-        select(ResultRow.yardstick)
-        .where(ResultRow.platform_id == platform_id, ResultRow.yardstick.is_not(None))
-        .order_by(ResultRow.job_id.desc())
-        .limit(_YARDSTICKS_KEPT)
-    )
-    counts = sorted(filter(None, latest))
-    # Load only ever adds time, so the lower quartile is what a quiet host takes.
-    if counts and result.host.yardstick > _MUCH_SLOWER * counts[len(counts) // 4]:
-        return result.model_copy(update={"doubt": Doubt.NOISY})
-    return result
 
 
 def repeats_of(session: Session, job: JobRow) -> list[int]:
@@ -47,6 +25,8 @@ def repeat(session: Session, job: JobRow) -> None:
 
 def queue_own_job(session: Session, submission_id: int, spec: JobSpec) -> JobRow:
     """Like a night's, it is no part of its submission's report, quota or commit."""
-    (job,) = queue_jobs(session, session.get_one(SubmissionRow, submission_id), [spec], GIVING_WAY)
+    (job,) = queue_jobs(
+        session, session.get_one(SubmissionRow, submission_id), [spec], LOW_PRIORITY
+    )
     job.nightly = True
     return job

@@ -22,7 +22,7 @@ from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.records.vector_sets import add_seeds
 from pqfarm_orchestrator.storage.tables.jobs import JobRow
 from pqfarm_orchestrator.storage.tables.nights import NightCellRow, NightRow
-from pqfarm_orchestrator.storage.tables.vector_sets import VectorSetRow
+from pqfarm_orchestrator.storage.tables.references import VectorSetRow
 from pqfarm_orchestrator.webhooks.outbox import announce, last_delivery
 
 FAILED_SEEDS = "failed-seeds"

@@ -11,9 +11,8 @@ from pqfarm.wire.nights import Cell, Night, NightReport, Status
 from pqfarm_orchestrator.identity.visibility import IS_PUBLIC
 from pqfarm_orchestrator.leaderboard.reproducing import reproducing_commands
 from pqfarm_orchestrator.refusals import NotFound
-from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.nights import NightCellRow, NightRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 NIGHTS_A_PAGE = 30
 

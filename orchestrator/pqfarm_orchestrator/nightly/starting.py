@@ -18,9 +18,8 @@ from pqfarm_orchestrator.nightly.subjects import Subject, published_subjects
 from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.records.sources import keep_sources
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
-from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.nights import NightCellRow, NightRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 PRIORITY = -50
 _MOST_SEEDS = 32

@@ -10,9 +10,8 @@ from pqfarm.reports.table import byline
 from pqfarm_orchestrator.identity.visibility import IS_PUBLIC
 from pqfarm_orchestrator.leaderboard.recording import bundled_hash
 from pqfarm_orchestrator.storage.tables.accounts import Role
-from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow
+from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow, ProjectRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 
 @dataclass(frozen=True)

@@ -21,15 +21,13 @@ from pqfarm_orchestrator.pages.excerpts import with_excerpts
 from pqfarm_orchestrator.pages.forms import page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.submissions import watch
-from pqfarm_orchestrator.queue import actions, references
-from pqfarm_orchestrator.queue import jobs as service
+from pqfarm_orchestrator.queue import actions, jobs, references
 from pqfarm_orchestrator.queue.submissions import describe_submission
 from pqfarm_orchestrator.records.agreement import answers_elsewhere
 from pqfarm_orchestrator.records.artifacts import list_artifacts
 from pqfarm_orchestrator.records.logs import read_log
-from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.references import ReferenceRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 from pqfarm_orchestrator.web.callers import Admin, Submitter
 from pqfarm_orchestrator.web.context import PathId, QueueTransaction, Transaction
 
@@ -39,8 +37,8 @@ _LOG_SHOWN = 100_000
 
 @router.get("")
 def job_page(page: Page, job_id: PathId, session: Transaction) -> Response:
-    row = service.visible_job(session, page.viewer, job_id)
-    job = service.find_job(session, page.viewer, job_id)
+    row = jobs.visible_job(session, page.viewer, job_id)
+    job = jobs.find_job(session, page.viewer, job_id)
     submission = session.get_one(SubmissionRow, job.submission_id)
     result, log = job.result, read_log(session, job_id)
     return page.render(
@@ -58,7 +56,7 @@ def job_page(page: Page, job_id: PathId, session: Transaction) -> Response:
         reference=session.get(ReferenceRow, job.scheme),
         reference_obstacle=references.obstacle_to_choosing(session, row),
         artifacts=list_artifacts(session, job_id),
-        attempts=service.find_attempts(session, [job_id]),
+        attempts=jobs.find_attempts(session, [job_id]),
         log=log[-_LOG_SHOWN:],
         log_is_cut=len(log) > _LOG_SHOWN,
     )
@@ -66,7 +64,7 @@ def job_page(page: Page, job_id: PathId, session: Transaction) -> Response:
 
 @router.post("/cancel")
 def cancel(caller: Submitter, job_id: PathId, session: Transaction) -> Response:
-    service.cancel_job(session, caller, job_id)
+    jobs.cancel_job(session, caller, job_id)
     return see_other(f"/jobs/{job_id}")
 
 
@@ -77,13 +75,13 @@ def rerun(caller: Submitter, job_id: PathId, session: QueueTransaction) -> Respo
 
 @router.post("/reference")
 def choose_reference(admin: Admin, job_id: PathId, session: QueueTransaction) -> Response:
-    references.choose_reference(session, service.visible_job(session, admin, job_id))
+    references.choose_reference(session, jobs.visible_job(session, admin, job_id))
     return see_other(f"/jobs/{job_id}")
 
 
 @router.post("/reference/withdraw")
 def withdraw_reference(admin: Admin, job_id: PathId, session: Transaction) -> Response:
-    references.withdraw_reference(session, service.visible_job(session, admin, job_id))
+    references.withdraw_reference(session, jobs.visible_job(session, admin, job_id))
     return see_other(f"/jobs/{job_id}")
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.identity.people import get_user
-from pqfarm_orchestrator.lab import maintenance as service
+from pqfarm_orchestrator.lab import maintenance
 from pqfarm_orchestrator.lab.accuracy import MOST_IMAGES, model_accuracy
 from pqfarm_orchestrator.lab.status import lab_status
 from pqfarm_orchestrator.pages.forms import page_router
@@ -46,10 +46,10 @@ def order_board(
     session: QueueTransaction,
 ) -> Response:
     orders = {
-        "drain": service.drain,
-        "resume": service.resume,
-        "check": service.check,
-        "retire": service.retire,
+        "drain": maintenance.drain,
+        "resume": maintenance.resume,
+        "check": maintenance.check,
+        "retire": maintenance.retire,
     }
     orders[order](session, board_id)
     return see_other("/lab")

@@ -26,8 +26,7 @@ from pqfarm_orchestrator.pages import leaderboard_charts as charts
 from pqfarm_orchestrator.pages.badges import Subject, badge_for
 from pqfarm_orchestrator.pages.rendering import Page
 from pqfarm_orchestrator.records.results import load_results
-from pqfarm_orchestrator.storage.tables.jobs import JobRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.web.context import PathId, Transaction
 
 router = APIRouter(include_in_schema=False)

@@ -14,9 +14,8 @@ from pqfarm.reports.table import Figures, Row
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_to
 from pqfarm_orchestrator.records.results import load_results
-from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow
+from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.results import PlatformRow, ResultRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 JOBS_PER_PAGE = 200
 _BULKY = ("operations", "comparison", "findings", "vectors", "messages")

@@ -15,6 +15,7 @@ from pqfarm.reports.flame_graph import flame_graph
 from pqfarm.reports.notes import DOUBTS
 from pqfarm_orchestrator.identity.secrets import new_secret
 from pqfarm_orchestrator.pages import wording
+from pqfarm_orchestrator.refusals import binary_size
 from pqfarm_orchestrator.web.callers import Viewer
 
 _FOLDER = Path(__file__).parent
@@ -35,7 +36,7 @@ _templates.filters.update(
     doubt=DOUBTS.get,
     symmetric_words=symmetric_words,
     age=wording.age,
-    binary_size=wording.binary_size,
+    binary_size=binary_size,
     megahertz=wording.megahertz,
     unit=wording.unit,
     caveat=wording.caveat,

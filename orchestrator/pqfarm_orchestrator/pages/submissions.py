@@ -13,7 +13,7 @@ from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.queue import actions
 from pqfarm_orchestrator.queue.submissions import describe_submission
 from pqfarm_orchestrator.records import listing
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import SubmissionRow
 from pqfarm_orchestrator.web.callers import Submitter
 from pqfarm_orchestrator.web.context import Before, PathId, QueueTransaction, Transaction
 from pqfarm_orchestrator.web.errors import explain

@@ -20,13 +20,6 @@ def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
-def binary_size(size: int) -> str:
-    for name, shift in (("GiB", 30), ("MiB", 20), ("KiB", 10)):
-        if size >> shift:
-            return f"{round(size / 2**shift, 1):g} {name}"
-    return f"{size} bytes"
-
-
 def megahertz(hertz: int) -> str:
     return f"{hertz / 1e6:g} MHz"
 

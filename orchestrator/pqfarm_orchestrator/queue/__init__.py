@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""Jobs from submission to verdict: scheduling, leases and the broker."""

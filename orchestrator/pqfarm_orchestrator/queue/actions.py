@@ -5,19 +5,17 @@ from sqlalchemy.orm import Session
 
 from pqfarm.model.jobs import JobSpec
 from pqfarm.wire.submissions import JobState, Publication
-from pqfarm_orchestrator.gate.submissions import keep_steps_as_hidden_as
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import own_submission
-from pqfarm_orchestrator.leaderboard.recording import forget_empty_entries
 from pqfarm_orchestrator.queue.jobs import visible_job
 from pqfarm_orchestrator.queue.lifecycle import end_cancelled
 from pqfarm_orchestrator.queue.references import with_current_reference, withdraw_references_of
 from pqfarm_orchestrator.queue.turns import queue_jobs
+from pqfarm_orchestrator.records.listeners import listeners_of
 from pqfarm_orchestrator.records.quotas import require_room
 from pqfarm_orchestrator.records.uploads import forget_sources
 from pqfarm_orchestrator.refusals import Forbidden
-from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 
 
 def publish(
@@ -54,10 +52,12 @@ def delete(session: Session, caller: Caller, submission_id: int) -> None:
     submission = own_submission(session, caller, submission_id)
     jobs = _lock_jobs(session, submission)
     hashes = {one for job in jobs for one in (job.source_hash, job.baseline_hash) if one}
-    keep_steps_as_hidden_as(session, submission)
+    for listener in listeners_of(session).before_deletion:
+        listener(session, submission)
     session.delete(submission)
     session.flush()
-    forget_empty_entries(session, submission.owner_id)
+    for listener in listeners_of(session).after_deletion:
+        listener(session, submission)
     forget_sources(session, submission.owner_id, hashes)
 
 

@@ -21,8 +21,7 @@ from pqfarm_orchestrator.queue.matching import lock_next_job
 from pqfarm_orchestrator.records.vector_sets import sets_for
 from pqfarm_orchestrator.refusals import Conflict
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
-from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, Outcome
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, Outcome, SubmissionRow
 
 _log = logging.getLogger(__name__)
 

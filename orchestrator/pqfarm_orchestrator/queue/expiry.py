@@ -7,8 +7,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.queue.lifecycle import current_lease, end_lost
-from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, Outcome
-from pqfarm_orchestrator.storage.tables.uptime import UptimeRow
+from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, Outcome, UptimeRow
 
 
 def expire_leases(session: Session, lease: timedelta) -> int:

@@ -12,8 +12,7 @@ from pqfarm_orchestrator.queue.lifecycle import end_cancelled, lock_job
 from pqfarm_orchestrator.queue.turns import places_in_queue
 from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.refusals import NotFound
-from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, SubmissionRow
 
 
 def visible_job(session: Session, viewer: Caller | None, job_id: int) -> JobRow:

@@ -15,8 +15,8 @@ from sqlalchemy.orm import Session
 
 from pqfarm.wire.submissions import queue_name
 from pqfarm_orchestrator.refusals import Conflict, NotFound
+from pqfarm_orchestrator.storage.tables.accounts import TokenRow
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
-from pqfarm_orchestrator.storage.tables.tokens import TokenRow
 
 _PREFIX = "pqfarm-agent-"
 # What Celery's consumer sends. It cannot publish, so it cannot make another board run anything.

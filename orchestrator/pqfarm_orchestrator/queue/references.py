@@ -8,13 +8,12 @@ from pqfarm.model.implementations import Implementation
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Source, Verdict
 from pqfarm.model.schemes import Scheme
-from pqfarm.wire.submissions import GIVING_WAY
+from pqfarm.wire.submissions import LOW_PRIORITY
 from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.refusals import Conflict
-from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.references import ReferenceRow
 from pqfarm_orchestrator.storage.tables.results import ResultRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 
 def chosen_reference(session: Session, scheme: Scheme) -> Implementation | None:
@@ -62,7 +61,7 @@ def choose_reference(session: Session, job: JobRow) -> None:
     for earlier in _passed_unverified(session, spec.scheme):
         again = with_current_reference(session, JobSpec.model_validate(earlier.spec))
         submission = session.get_one(SubmissionRow, earlier.submission_id)
-        queue_jobs(session, submission, [again], GIVING_WAY)
+        queue_jobs(session, submission, [again], LOW_PRIORITY)
 
 
 def withdraw_reference(session: Session, job: JobRow) -> None:

@@ -9,8 +9,7 @@ from pqfarm.model.findings import FindingKind
 from pqfarm_orchestrator.queue.lifecycle import end_unrun
 from pqfarm_orchestrator.queue.turns import IS_QUEUED
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
-from pqfarm_orchestrator.storage.tables.jobs import JobRow
-from pqfarm_orchestrator.storage.tables.uptime import UptimeRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, UptimeRow
 
 _AT_A_TIME = 200
 _TIME_TO_REPORT = timedelta(minutes=10)

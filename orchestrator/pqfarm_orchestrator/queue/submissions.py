@@ -22,8 +22,7 @@ from pqfarm_orchestrator.queue.references import chosen_reference
 from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.records.quotas import require_room
 from pqfarm_orchestrator.records.sources import keep_sources, load_recipe, store_source, uploaded_by
-from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 
 
 def submit(session: Session, caller: Caller, request: SubmissionRequest) -> Submission:

@@ -11,8 +11,7 @@ from sqlalchemy.orm import Session
 
 from pqfarm.model.jobs import JobSpec
 from pqfarm.wire.submissions import JobState
-from pqfarm_orchestrator.storage.tables.jobs import JobRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 
 # As a literal, so that a prepared plan can still use the partial index.
 IS_QUEUED: ColumnElement[bool] = JobRow.state == literal_column(f"'{JobState.QUEUED}'")

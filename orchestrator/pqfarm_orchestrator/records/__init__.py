@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""What the farm keeps: sources, results, logs, programs and vector sets."""

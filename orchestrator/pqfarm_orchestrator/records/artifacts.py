@@ -3,7 +3,7 @@ from sqlalchemy.orm import Session
 
 from pqfarm.wire.submissions import Artifact, Artifacts
 from pqfarm_orchestrator.refusals import NotFound
-from pqfarm_orchestrator.storage.tables.artifacts import ArtifactRow
+from pqfarm_orchestrator.storage.tables.jobs import ArtifactRow
 
 
 def store_artifacts(session: Session, job_id: int, artifacts: Artifacts) -> None:

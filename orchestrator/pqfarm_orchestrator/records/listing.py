@@ -8,9 +8,8 @@ from sqlalchemy.orm import Session, joinedload
 from pqfarm.wire.submissions import SubmissionSummary
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_to
-from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow
+from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.results import ResultRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 PAGE_SIZE = 50
 

@@ -7,14 +7,17 @@ from sqlalchemy.orm import Session
 
 from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.pages.wording import binary_size
-from pqfarm_orchestrator.refusals import TooMany
+from pqfarm_orchestrator.refusals import TooMany, binary_size
 from pqfarm_orchestrator.settings import QuotaSettings
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
-from pqfarm_orchestrator.storage.tables.artifacts import ArtifactRow
-from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, AttemptRow, JobRow
+from pqfarm_orchestrator.storage.tables.jobs import (
+    NOT_NIGHTLY,
+    ArtifactRow,
+    AttemptRow,
+    JobRow,
+    SubmissionRow,
+)
 from pqfarm_orchestrator.storage.tables.sources import SourceUploadRow
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 
 @dataclass(frozen=True)

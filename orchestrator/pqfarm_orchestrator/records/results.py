@@ -7,12 +7,10 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm.model.results import JobResult, Platform, Stage
+from pqfarm.model.results import Doubt, JobResult, Platform, Stage
 from pqfarm.model.schemes import Operation
 from pqfarm.model.statistics import Summary
-from pqfarm_orchestrator.gate.recording import record_steps
-from pqfarm_orchestrator.leaderboard.recording import disqualify_stored_answers, enter_result
-from pqfarm_orchestrator.leaderboard.remeasuring import doubted_if_slow
+from pqfarm_orchestrator.records.listeners import listeners_of
 from pqfarm_orchestrator.storage.tables.results import (
     MeasurementRow,
     PlatformRow,
@@ -20,6 +18,8 @@ from pqfarm_orchestrator.storage.tables.results import (
     SamplesRow,
 )
 
+_YARDSTICKS_KEPT = 50
+_MUCH_SLOWER = 1.25
 _IN_COLUMNS = {"stack_bytes", "heap_bytes", "ratio_to_reference"}
 _IN_TABLES = _IN_COLUMNS | {"cycles", "samples"}
 """The rest of an operation's figures stays in the document."""
@@ -27,7 +27,7 @@ _IN_TABLES = _IN_COLUMNS | {"cycles", "samples"}
 
 def record_result(session: Session, job_id: int, fence: int | None, result: JobResult) -> None:
     platform_id = _platform_id(session, result.platform) if result.platform else None
-    result = doubted_if_slow(session, platform_id, result) if platform_id else result
+    result = _doubted_if_slow(session, platform_id, result) if platform_id else result
     # Figures without cycles stay in the document, where nothing ranks or plots them.
     timed = {name: one.cycles for name, one in result.operations.items() if one.cycles}
     row = ResultRow(
@@ -66,10 +66,8 @@ def record_result(session: Session, job_id: int, fence: int | None, result: JobR
         for name, figures in result.operations.items()
         if name in timed
     )
-    disqualify_stored_answers(session, result)
-    if row.platform_id:
-        enter_result(session, job_id, row.platform_id, result)
-    record_steps(session, job_id, result)
+    for listener in listeners_of(session).result_recorded:
+        listener(session, row, result)
 
 
 def load_results(session: Session, job_ids: Collection[int]) -> dict[int, JobResult]:
@@ -118,3 +116,20 @@ def _platform_id(session: Session, platform: Platform) -> int:
         .on_conflict_do_nothing()
     )
     return session.scalars(known).one()
+
+
+def _doubted_if_slow(session: Session, platform_id: int, result: JobResult) -> JobResult:
+    """An agent cannot see a load that lasts for a whole job. The platform's other jobs show it."""
+    if result.doubt or not (result.host and result.host.yardstick):
+        return result
+    latest = session.scalars(
+        select(ResultRow.yardstick)
+        .where(ResultRow.platform_id == platform_id, ResultRow.yardstick.is_not(None))
+        .order_by(ResultRow.job_id.desc())
+        .limit(_YARDSTICKS_KEPT)
+    )
+    counts = sorted(filter(None, latest))
+    # Load only ever adds time, so the lower quartile is what a quiet host takes.
+    if counts and result.host.yardstick > _MUCH_SLOWER * counts[len(counts) // 4]:
+        return result.model_copy(update={"doubt": Doubt.NOISY})
+    return result

@@ -7,9 +7,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import delete, func
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.storage.tables.artifacts import ArtifactRow
 from pqfarm_orchestrator.storage.tables.boards import HealthCheckRow
-from pqfarm_orchestrator.storage.tables.jobs import LogChunkRow
+from pqfarm_orchestrator.storage.tables.jobs import ArtifactRow, LogChunkRow
 from pqfarm_orchestrator.storage.tables.results import ResultRow
 
 

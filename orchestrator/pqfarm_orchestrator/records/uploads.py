@@ -14,14 +14,13 @@ from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.records.quotas import require_room
 from pqfarm_orchestrator.records.sources import store_source, uploaded_by
 from pqfarm_orchestrator.storage.database import AdvisoryLock
-from pqfarm_orchestrator.storage.tables.jobs import JobRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.sources import (
     BlobRow,
     SourceFileRow,
     SourceRow,
     SourceUploadRow,
 )
-from pqfarm_orchestrator.storage.tables.submissions import SubmissionRow
 
 _UNSUBMITTED_KEPT_FOR = timedelta(days=1)
 

@@ -9,7 +9,7 @@ from pqfarm.model.vectors import MAX_SEEDS, VectorSet
 from pqfarm.vectors.files import read_vectors
 from pqfarm.wire.vector_sets import NewVectorSet, StoredVectorSet
 from pqfarm_orchestrator.refusals import Conflict, NotFound, TooLarge
-from pqfarm_orchestrator.storage.tables.vector_sets import VectorSetRow
+from pqfarm_orchestrator.storage.tables.references import VectorSetRow
 
 MAX_BYTES_A_SCHEME = 32 * 2**20
 """Every claim of one of its jobs carries them all."""

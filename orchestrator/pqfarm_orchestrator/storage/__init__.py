@@ -1,1 +1,1 @@
-"""PostgreSQL: connections, column types and migrations."""
+"""PostgreSQL: the tables, connections, migrations and backups."""

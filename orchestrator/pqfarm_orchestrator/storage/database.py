@@ -24,7 +24,8 @@ class AdvisoryLock(IntEnum):
 
 
 class Database:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, listeners: object = None) -> None:
+        """Each session carries the `listeners`, for the layers above to find."""
         try:
             parsed = make_url(url)
         except (ArgumentError, ValueError):
@@ -43,7 +44,8 @@ class Database:
                 "options": "-c idle_in_transaction_session_timeout=60s -c timezone=UTC -c jit=off",
             },
         )
-        self._sessions = sessionmaker(self.engine, expire_on_commit=False)
+        info = {"listeners": listeners} if listeners else {}
+        self._sessions = sessionmaker(self.engine, expire_on_commit=False, info=info)
 
     def transaction(self) -> AbstractContextManager[Session]:
         """Commits on leaving the block, unless by an exception."""

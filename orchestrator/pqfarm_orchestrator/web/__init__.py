@@ -1,1 +1,1 @@
-"""What all routes share: limits, refusals and security headers."""
+"""What the pages and the API share: a request's transaction, its caller and its limits."""

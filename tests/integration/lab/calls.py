@@ -2,13 +2,13 @@
 
 from uuid import uuid4
 
-from pqfarm.wire.lab import BoardOrders
+from pqfarm.wire.lab import BoardReportReply
 from pqfarm.wire.submissions import Lease
 
 
 def report(api, name="one", target="x86-64", health="good", **more):
     reply = api.post("/boards", "agent", {"name": name, "target": target, "health": health, **more})
-    return BoardOrders.model_validate(reply.raise_for_status().json())
+    return BoardReportReply.model_validate(reply.raise_for_status().json())
 
 
 def claim_next(api, name="one", target="x86-64", nonce=None):

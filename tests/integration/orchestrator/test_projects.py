@@ -146,7 +146,7 @@ def test_deleting_a_project_erases_its_sources(api, ci):
 
 
 def test_the_history_escapes_what_git_says_and_pages_through_it(api, ci, monkeypatch):
-    monkeypatch.setattr("pqfarm_orchestrator.projects.history.PAGE_SIZE", 2)
+    monkeypatch.setattr("pqfarm_orchestrator.gate.history.PAGE_SIZE", 2)
     ci.push(1, 1_000_000)
     for number in (2, 3, 4):
         ci.push(number, number * 10**6, base=1, branch='a"<b>', subject=f"<i>{number}</i>")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import httpx
 
+from pqfarm_orchestrator.app.listeners import LISTENERS
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.migrate import migrate
 from tests.integration.orchestrator.api import Api
@@ -34,7 +35,7 @@ class LiveFarm(Api):
         # Bound throughout, so the port stays ours while the orchestrator is down.
         self._listener = socket.create_server(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
-        super().__init__(httpx.Client(base_url=url, timeout=120), Database(database_url))
+        super().__init__(httpx.Client(base_url=url, timeout=120), Database(database_url, LISTENERS))
         self._redis = {"PQFARM_REDIS_URL": redis_url}
         self._server = {"PQFARM_DATABASE_URL": database_url}
         self._server["PQFARM_LEASE_SECONDS"] = str(lease_seconds)

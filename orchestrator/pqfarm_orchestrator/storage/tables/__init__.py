@@ -1,1 +1,1 @@
-"""TODO: say what this package holds."""
+"""The schema, one module a topic."""

@@ -1,3 +1,5 @@
+"""Submissions, their jobs, and what each attempt leaves behind."""
+
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Self
@@ -15,8 +17,25 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pqfarm.model.jobs import JobSpec
 from pqfarm.wire.submissions import JobState
+from pqfarm_orchestrator.storage.tables.accounts import UserRow
 from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
+
+
+class SubmissionRow(Base):
+    __tablename__ = "submissions"
+
+    id: Mapped[Id]
+    owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+    licence: Mapped[str | None]
+    credit: Mapped[str | None]
+    published_at: Mapped[datetime | None]
+    """Until then, only its owner and the admins know of it."""
+    first_published_at: Mapped[datetime | None]
+    """A trigger keeps it, so that a spell in private does not pass the credit to a copy."""
+    created_at: Mapped[Now]
+
+    owner: Mapped[UserRow] = relationship()
 
 
 class JobRow(Base):
@@ -127,3 +146,22 @@ class LogChunkRow(Base):
     fence: Mapped[int] = mapped_column(primary_key=True)
     start: Mapped[int] = mapped_column(primary_key=True)
     text: Mapped[str]
+
+
+class ArtifactRow(Base):
+    __tablename__ = "artifacts"
+
+    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    content: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class UptimeRow(Base):
+    """The stretch of time for which some orchestrator has been there to take heartbeats."""
+
+    __tablename__ = "uptime"
+    __table_args__ = (CheckConstraint("id = 1", "one_row"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    since: Mapped[datetime]
+    until: Mapped[datetime]

@@ -1,6 +1,8 @@
+"""What admins have chosen to check a scheme's jobs against."""
+
 from typing import Any
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ARRAY, ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pqfarm.model.schemes import Kind
@@ -18,3 +20,16 @@ class ReferenceRow(Base):
     source_hash: Mapped[str] = mapped_column(ForeignKey("sources.hash"))
     job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"))
     chosen_at: Mapped[Now]
+
+
+class VectorSetRow(Base):
+    __tablename__ = "vector_sets"
+
+    scheme: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    document: Mapped[dict[str, Any]] = mapped_column(deferred=True)
+    """The records and calls of a `VectorSet`."""
+    cases: Mapped[int]
+    size: Mapped[int]
+    seeds: Mapped[list[str]] = mapped_column(ARRAY(Text))
+    changed_at: Mapped[Now]
