@@ -6,6 +6,7 @@ from pqfarm.catalogue import targets
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import Via
 from pqfarm_agents.drivers.base import Driver
+from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.host import HostDriver
 from pqfarm_agents.drivers.physical import PhysicalDriver
 from pqfarm_agents.drivers.qemu import QemuDriver
@@ -21,15 +22,20 @@ def driver_for(
     log: Callable[[str], None],
     watched_cycles: int | None = None,
     in_ticks: bool = False,
+    clearance: Clearance | None = None,
 ) -> Driver:
+    """Without a clearance, a physical board flashes nothing."""
+    clearance = clearance or Clearance()
     target = targets.find_target(board.target)
     shared = board, target, sandbox, deadline_cycles, log
     match target.driver:
         case targets.Driver.HOST:
             return HostDriver(*shared, in_ticks=in_ticks)
         case targets.Driver.OPENOCD:
-            return PhysicalDriver(*shared)
+            return PhysicalDriver(*shared, clearance)
         case targets.Driver.QEMU:
             return QemuDriver(*shared)
         case targets.Driver.SIMULATOR:
-            return VirtualDriver(*shared, via=via, watched_cycles=watched_cycles)
+            return VirtualDriver(
+                *shared, via=via, watched_cycles=watched_cycles, clearance=clearance
+            )

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
@@ -11,7 +12,7 @@ from pqfarm.model.results import Counter, Platform
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers import cortex_m
 from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram, Stopped
-from pqfarm_agents.drivers.clearance import require_cleared
+from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.openocd import Probe, as_arguments
 from pqfarm_agents.drivers.serial_line import SerialLine, default_port, open_line
 from pqfarm_agents.session.messages import FaultReport
@@ -22,10 +23,13 @@ _LINE_SECONDS = 5
 """On top of a deadline, for the command, the digests and the reply."""
 
 
+@dataclass(frozen=True)
 class PhysicalDriver(Driver):
+    clearance: Clearance
+
     @contextmanager
     def start(self, image: Image) -> Iterator[RunningProgram]:
-        require_cleared(image)
+        self.clearance.require(image)
         with (
             probe_of(self.board, self.sandbox, self.log) as probe,
             flash_and_open(image, probe, self.board.serial_port) as line,

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pqfarm.catalogue.targets import Firmware
 from pqfarm.model.errors import FarmError
@@ -17,7 +17,7 @@ from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers import cortex_m
 from pqfarm_agents.drivers import violations as conduct
 from pqfarm_agents.drivers.base import POLL_SECONDS, Count, Driver, Event, RunningProgram, Stopped
-from pqfarm_agents.drivers.clearance import note_simulated
+from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.openocd import Probe, as_arguments
 from pqfarm_agents.drivers.physical import flash_and_open
 from pqfarm_agents.drivers.serial_line import SerialLine, open_line
@@ -51,12 +51,13 @@ class VirtualDriver(Driver):
     """Without one, only `test` is watched, so that the longer stages run at full speed."""
     watched_cycles: int | None = None
     """Of each call in `test`."""
+    clearance: Clearance = field(default_factory=Clearance)
 
     @contextmanager
     def start(self, image: Image) -> Iterator[RunningProgram]:
         assert image.flat is not None
         assert image.call_site
-        note_simulated(image)
+        self.clearance.programs.add(image.elf)
         firmware = cortex_m.firmware_of(self.target)
         arguments = [
             *("--baud", str(firmware.baud)),

@@ -14,12 +14,12 @@ from pqfarm.model.jobs import JobSpec, Progress, Via
 from pqfarm.model.results import Doubt, Finding, JobResult, Source, Stage, Verdict
 from pqfarm.model.twins import Prediction
 from pqfarm.wire.submissions import error_result
-from pqfarm_agents.drivers.clearance import only_programs, simulated_programs
+from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.physical import require_shipped_options, wrong_options
 from pqfarm_agents.pipeline.known_image import run_known_image
 from pqfarm_agents.system.sandbox import Sandbox
 
-Run = Callable[[JobSpec, Board, Progress], JobResult]
+Run = Callable[[JobSpec, Board, Progress, Clearance], JobResult]
 
 _SUSPICIOUS_ERROR = 0.25
 """Far past any error that the timing model is known to make."""
@@ -32,7 +32,7 @@ def run_guarded(
 ) -> JobResult:
     """Any other kind of board just runs the job."""
     if find_target(spec.target).source is not Source.SILICON:
-        return run(spec, board, progress)
+        return run(spec, board, progress, Clearance())
     twin = next((one for one in targets().values() if one.twin_of == spec.target), None)
     if twin is None:
         message = f"{spec.target} has no virtual twin, on which an image must pass first."
@@ -41,12 +41,12 @@ def run_guarded(
         )
     rehearsal = _Rehearsal(progress, partial(require_shipped_options, board, sandbox, progress.log))
     try:
-        with simulated_programs() as simulated:
-            rehearsed = run(_for_twin(spec, twin), Board(name="twin", target=twin.id), rehearsal)
+        simulated, twin_board = Clearance(), Board(name="twin", target=twin.id)
+        rehearsed = run(_for_twin(spec, twin), twin_board, rehearsal, simulated)
         if refusal := _refusal(spec, rehearsed):
             return refusal
-        with only_programs([*simulated, *rehearsal.programs.values()]):
-            result = run(spec, board, progress)
+        cleared = Clearance([*simulated.programs, *rehearsal.programs.values()])
+        result = run(spec, board, progress, cleared)
         result = _after_inspection(result, board, sandbox, progress.log)
     except (FarmError, OSError) as error:
         progress.log(f"{error}\n")

@@ -26,6 +26,7 @@ from pqfarm_agents.checks.by_exchange import exchange_with_reference
 from pqfarm_agents.checks.kat import run_kat, run_more_vectors
 from pqfarm_agents.checks.test import run_test
 from pqfarm_agents.drivers.choice import driver_for
+from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.measurements.attribution import Attribution
 from pqfarm_agents.measurements.base import Base, LogOnly
 from pqfarm_agents.measurements.comparison import time_beside_base
@@ -53,8 +54,8 @@ def run_job(
 ) -> JobResult:
     """`sources` holds the trees that `spec.source_hashes` names."""
 
-    def run(spec: JobSpec, board: Board, progress: Progress) -> JobResult:
-        return _run_stages(spec, sources, board, sandbox, progress)
+    def run(spec: JobSpec, board: Board, progress: Progress, clearance: Clearance) -> JobResult:
+        return _run_stages(spec, sources, board, sandbox, progress, clearance)
 
     return run_guarded(spec, board, sandbox, progress, run)
 
@@ -65,6 +66,7 @@ def _run_stages(
     board: Board,
     sandbox: Sandbox,
     progress: Progress,
+    clearance: Clearance,
 ) -> JobResult:
     def run_base(of_base: JobSpec) -> JobResult:
         return run_job(of_base, sources, board, sandbox, LogOnly(progress.log))
@@ -72,7 +74,7 @@ def _run_stages(
     base = Base(spec, sources, board, run_base) if spec.baseline else None
     job = Job(spec, progress, base)
     with ExitStack() as owner, suppress(JobEnded):
-        trial = job.build(sources, board, sandbox, owner)
+        trial = job.build(sources, board, sandbox, owner, clearance)
         if base and (unchanged := base.result_if_unchanged(trial)):
             return unchanged
         job.check(trial)
@@ -103,7 +105,12 @@ class Job:
         self._messages: list[MessageTiming] = []
 
     def build(
-        self, sources: Mapping[str, SourceTree], board: Board, sandbox: Sandbox, owner: ExitStack
+        self,
+        sources: Mapping[str, SourceTree],
+        board: Board,
+        sandbox: Sandbox,
+        owner: ExitStack,
+        clearance: Clearance | None = None,
     ) -> Trial:
         spec, log = self._spec, self._progress.log
         with self.ledger.stage(Stage.BUILD):
@@ -120,7 +127,7 @@ class Job:
             scheme=spec.scheme,
             plan=self.plan,
             build=built,
-            driver=driver_for(board, via, sandbox, deadline, log, watched, in_ticks),
+            driver=driver_for(board, via, sandbox, deadline, log, watched, in_ticks, clearance),
             reference=sources[spec.reference.source_hash] if spec.reference else None,
             owner=owner,
             own_randomness=built.own_randomness,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import Via
@@ -9,7 +10,7 @@ from pqfarm.model.results import Source
 from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.own_images import own_image
 from pqfarm_agents.drivers.choice import driver_for
-from pqfarm_agents.drivers.clearance import only_programs
+from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.physical import require_shipped_options
 from pqfarm_agents.session.client import connect
 from pqfarm_agents.session.messages import Buffer, Output
@@ -25,12 +26,13 @@ _DEADLINE_CYCLES = 20 * KNOWN_CYCLES
 
 def run_known_image(board: Board, sandbox: Sandbox, log: Callable[[str], None]) -> int | None:
     """Returns the cycles, where the board counts them. Raises FarmError unless all is well."""
-    driver = driver_for(board, Via.OPENOCD, sandbox, _DEADLINE_CYCLES, log)
     try:
-        image = own_image("known-image", driver.target, sandbox)
+        image = own_image("known-image", find_target(board.target), sandbox)
+        cleared = Clearance([image.elf])
+        driver = driver_for(board, Via.OPENOCD, sandbox, _DEADLINE_CYCLES, log, clearance=cleared)
         if driver.target.source is Source.SILICON:
             require_shipped_options(board, sandbox, log)
-        with only_programs([image.elf]), connect(driver, image) as harness:
+        with connect(driver, image) as harness:
             call = harness.call(Operation.KEYPAIR)
         cycles = call.cycles[0] if driver.target.counts_cycles else None
     except (Failed, OSError) as error:

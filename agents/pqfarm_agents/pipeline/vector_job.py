@@ -12,6 +12,7 @@ from pqfarm.model.vectors import Record, VectorReport, VectorSet
 from pqfarm.vectors.rsp import response_text
 from pqfarm_agents.checks.test import check_sizes
 from pqfarm_agents.checks.vector_sets import program_for, run_vector_set
+from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.measurements.stack import skipping_if_too_deep
 from pqfarm_agents.pipeline.hardware import run_guarded
 from pqfarm_agents.pipeline.job import Job
@@ -36,9 +37,9 @@ def run_vector_job(
     """The result, and the text of the `.rsp` if the vectors are a request that was answered."""
     response = None
 
-    def run(spec: JobSpec, board: Board, progress: Progress) -> JobResult:
+    def run(spec: JobSpec, board: Board, progress: Progress, clearance: Clearance) -> JobResult:
         nonlocal response
-        result, response = _run(spec, vectors, sources, board, sandbox, progress)
+        result, response = _run(spec, vectors, sources, board, sandbox, progress, clearance)
         return result
 
     result = run_guarded(spec, board, sandbox, progress, run)
@@ -52,6 +53,7 @@ def _run(
     board: Board,
     sandbox: Sandbox,
     progress: Progress,
+    clearance: Clearance,
 ) -> tuple[JobResult, str | None]:
     job = Job(spec, progress)
     job.ledger.stages = dict.fromkeys((Stage.BUILD, Stage.KAT), Verdict.SKIP)
@@ -59,7 +61,7 @@ def _run(
     more = [OptionalCall.TELL_NAME] if is_request else []
     response = None
     with ExitStack() as owner, suppress(JobEnded):
-        trial = job.build(sources, board, sandbox, owner)
+        trial = job.build(sources, board, sandbox, owner, clearance)
         with (
             job.ledger.stage(Stage.KAT) as findings,
             skipping_if_too_deep(trial),

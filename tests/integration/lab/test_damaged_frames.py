@@ -14,7 +14,7 @@ from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers import physical, virtual
 from pqfarm_agents.drivers.choice import driver_for
-from pqfarm_agents.drivers.clearance import only_programs
+from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.pipeline.known_image import run_known_image
 from pqfarm_agents.session.client import connect
 from pqfarm_agents.session.messages import Buffer, Generator, Output, Program
@@ -41,10 +41,12 @@ def image(tmp_path_factory):
 @pytest.fixture
 def start(rig, image):
     with ExitStack() as stack:
-        stack.enter_context(only_programs([image.elf]))
+        cleared = Clearance([image.elf])
 
         def flash_and_connect(deadline_cycles=AMPLE_CYCLES):
-            driver = driver_for(rig.board, "openocd", Sandbox(), deadline_cycles, print)
+            driver = driver_for(
+                rig.board, "openocd", Sandbox(), deadline_cycles, print, clearance=cleared
+            )
             return stack.enter_context(connect(driver, image))
 
         yield flash_and_connect

@@ -10,7 +10,7 @@ from pqfarm.wire.lab import Cause
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.build.own_images import own_image
 from pqfarm_agents.drivers.choice import driver_for
-from pqfarm_agents.drivers.clearance import only_programs
+from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.pipeline import hardware
 from pqfarm_agents.session.client import connect
 from pqfarm_agents.system.sandbox import Sandbox
@@ -136,7 +136,9 @@ def test_a_count_that_is_far_from_the_twins_is_not_ranked(marked_rig):
 
 def test_a_budget_on_silicon_goes_by_counts_and_not_by_the_clock(rig):
     image = own_image("known-image", find_target(rig.board.target), Sandbox())
-    driver = driver_for(rig.board, "openocd", Sandbox(), 10**8, print)
-    with only_programs([image.elf]), connect(driver, image) as harness:
+    driver = driver_for(
+        rig.board, "openocd", Sandbox(), 10**8, print, clearance=Clearance([image.elf])
+    )
+    with connect(driver, image) as harness:
         counts = [harness.call(Operation.KEYPAIR).cycles[0] for _ in range(3)]
         assert harness.spent_cycles() == sum(counts)
