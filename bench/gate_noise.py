@@ -14,7 +14,7 @@ from dataclasses import replace
 from statistics import median
 
 from pqfarm.catalogue.targets import HOST_TARGET
-from pqfarm.gate.changes import Change, Metric
+from pqfarm.gate.changes import Change, GateMetric
 from pqfarm.gate.judging import Judgement, Outcome, judge
 from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.boards import Board
@@ -98,7 +98,7 @@ def _gate(plants: list[int]) -> list[Judgement]:
 def _cycles(judgement: Judgement) -> dict[str | None, Change]:
     if not judgement.changes:
         sys.exit(f"The gate compared nothing: {' '.join(judgement.reasons)}")
-    return {one.operation: one for one in judgement.changes if one.metric is Metric.CYCLES}
+    return {one.operation: one for one in judgement.changes if one.metric is GateMetric.CYCLES}
 
 
 @contextmanager

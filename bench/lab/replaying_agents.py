@@ -14,15 +14,15 @@ from pathlib import Path
 from uuid import uuid4
 
 from bench.lab.recording import TARGET, Recording
-from pqfarm.wire.lab import Cause, HealthCheck, Step
+from pqfarm.wire.lab import Cause, HealthCheck, RecoveryStep
+from pqfarm.wire.leases import BoardIdentity
 from pqfarm.wire.logs import start_logging
-from pqfarm.wire.submissions import BoardIdentity
 from pqfarm_agents.worker.consumer import serve_board
 from pqfarm_agents.worker.settings import read_settings
 
 
 def _no_board_to_check(cause: Cause) -> Iterator[HealthCheck]:
-    yield HealthCheck(id=uuid4(), cause=cause, step=Step.NONE, passed=True)
+    yield HealthCheck(id=uuid4(), cause=cause, step=RecoveryStep.NONE, passed=True)
 
 
 def _serve(recording: Recording, seconds: float, name: str, token: str) -> None:

@@ -13,7 +13,7 @@ import psutil
 from bench.lab.farm import Farm, Services, batch, empty_farm, family_of, wait_until
 from bench.lab.recording import TARGET
 from bench.overhead.outcome import Outcome
-from pqfarm.wire.submissions import BoardIdentity, ClaimRequest, Lease, ResultReceipt
+from pqfarm.wire.leases import BoardIdentity, ClaimRequest, Lease, ResultReceipt
 from pqfarm_orchestrator.identity.tokens import Scope
 
 _WARM_UP = 5

@@ -62,7 +62,7 @@ class Build:
 
     @property
     def size(self) -> CodeSize | None:
-        if self.language.runs_apart:
+        if self.language.is_out_of_process:
             return None
         return CodeSize.model_validate_json(self.files["size.json"])
 

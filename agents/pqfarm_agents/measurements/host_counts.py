@@ -28,7 +28,7 @@ _HARNESS_STATE = re.compile(
 
 def hidden_state(built: Build, left_behind: str | None) -> Doubtful | None:
     """A restart cannot undo what is kept in the kernel, or among the harness's own variables."""
-    is_linked_in = not built.language.runs_apart
+    is_linked_in = not built.language.is_out_of_process
     if is_linked_in and (used := _HARNESS_STATE.search(built.files[LIBRARY])):
         return Doubtful(Doubt.UNCONFIRMED, f"It uses the harness's own {used[1].decode()}.")
     if left_behind:

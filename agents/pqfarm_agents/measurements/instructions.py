@@ -22,7 +22,7 @@ grep --no-filename '^totals:' "$dumps"/out.? >&2
 
 def count_instructions(built: Build, kind: Kind, sandbox: Sandbox) -> dict[Operation, int]:
     """On the first timed seed. Empty without valgrind, or for code that it cannot run."""
-    if built.language.runs_apart or built.own_randomness:
+    if built.language.is_out_of_process or built.own_randomness:
         return {}
     commands = script(kind, [next(fixed_cases(kind, "timed"))], probes=())
     elf = built.image(Program.SPEED).elf

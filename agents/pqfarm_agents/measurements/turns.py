@@ -56,7 +56,7 @@ def repeats_after(trial: Trial, first: Exchange) -> int:
     is_random = trial.own_randomness and trial.scheme.kind is Kind.SIGNATURE
     is_slow = sum(call.spent_cycles for call in first.calls.values()) > _WORTH_REPEATING_CYCLES
     # Code in a process of its own is started anew for each call, so its caches stay cold.
-    return 1 if is_random or is_slow or trial.build.language.runs_apart else _REPEATS
+    return 1 if is_random or is_slow or trial.build.language.is_out_of_process else _REPEATS
 
 
 class Turns:

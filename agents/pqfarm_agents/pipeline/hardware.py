@@ -13,7 +13,7 @@ from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec, Progress, Via
 from pqfarm.model.results import Doubt, Finding, JobResult, Source, Stage, Verdict
 from pqfarm.model.twins import Prediction
-from pqfarm.wire.submissions import error_result
+from pqfarm.reports.job_errors import error_result
 from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.physical import require_shipped_options, wrong_options
 from pqfarm_agents.pipeline.known_image import run_known_image

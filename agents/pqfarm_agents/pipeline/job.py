@@ -120,7 +120,7 @@ class Job:
         products = built.products
         self._progress.built({name: products[name] for name in products if name.endswith(".elf")})
         via, deadline = spec.options.via, spec.scheme.deadline_cycles
-        watched, in_ticks = self.plan.watched_cycles, built.language.runs_apart
+        watched, in_ticks = self.plan.watched_cycles, built.language.is_out_of_process
         self._trial = Trial(
             spec=spec,
             tree=tree,
@@ -132,7 +132,7 @@ class Job:
             owner=owner,
             own_randomness=built.own_randomness,
         )
-        if built.language.runs_apart:
+        if built.language.is_out_of_process:
             self.ledger.stages.pop(Stage.STACK, None)
         return self._trial
 

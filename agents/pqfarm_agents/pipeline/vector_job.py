@@ -7,9 +7,9 @@ from pqfarm.model.boards import Board
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec, Progress
 from pqfarm.model.results import Finding, JobResult, Stage, Verdict
+from pqfarm.model.rsp import response_text
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.vectors import Record, VectorReport, VectorSet
-from pqfarm.vectors.rsp import response_text
 from pqfarm_agents.checks.test import check_sizes
 from pqfarm_agents.checks.vector_sets import program_for, run_vector_set
 from pqfarm_agents.drivers.clearance import Clearance

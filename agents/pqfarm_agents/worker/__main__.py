@@ -12,8 +12,8 @@ from pqfarm.catalogue.targets import HOST_TARGET, find_target
 from pqfarm.model.base import describe_invalid
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import BadInput, FarmError
+from pqfarm.wire.leases import BoardIdentity
 from pqfarm.wire.logs import start_logging
-from pqfarm.wire.submissions import BoardIdentity
 from pqfarm_agents.pipeline.job import run_job
 from pqfarm_agents.system import machine
 from pqfarm_agents.system.sandbox import Sandbox

@@ -13,15 +13,9 @@ from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec, Progress
 from pqfarm.model.results import JobResult, Source, Verdict
 from pqfarm.model.sources import SourceTree
+from pqfarm.reports.job_errors import error_result
+from pqfarm.wire.leases import MAX_ARTIFACT_BYTES, Artifacts, BoardIdentity, ClaimRequest, Lease
 from pqfarm.wire.logs import about_job
-from pqfarm.wire.submissions import (
-    MAX_ARTIFACT_BYTES,
-    Artifacts,
-    BoardIdentity,
-    ClaimRequest,
-    Lease,
-    error_result,
-)
 from pqfarm_agents.worker.client import Orchestrator, Refused, through_outages
 from pqfarm_agents.worker.heartbeats import Heartbeats
 from pqfarm_agents.worker.interruption import Interrupted, Shutdown, interrupted_when

@@ -12,19 +12,18 @@ from pqfarm.model.base import Model
 from pqfarm.model.errors import FarmError
 from pqfarm.model.results import JobResult
 from pqfarm.model.sources import SourceTree
+from pqfarm.wire.broker import BrokerAccess
 from pqfarm.wire.lab import VERSION_HEADER, BoardReport, BoardReportReply, own_version
-from pqfarm.wire.submissions import (
-    API_PREFIX,
+from pqfarm.wire.leases import (
     Artifacts,
     BoardIdentity,
-    BrokerAccess,
     ClaimRequest,
     Heartbeat,
     HeartbeatReply,
     Lease,
-    Problem,
     ResultReceipt,
 )
+from pqfarm.wire.submissions import API_PREFIX, Problem
 from pqfarm_agents.worker.settings import WorkerSettings
 
 T = TypeVar("T")

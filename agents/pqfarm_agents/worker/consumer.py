@@ -9,14 +9,9 @@ from threading import RLock
 from celery import Celery, signals
 
 from pqfarm.model.errors import BadInput, FarmError
+from pqfarm.wire.broker import BROKER_OPTIONS, RUN_JOB_TASK, broker_url, queue_name
 from pqfarm.wire.lab import BoardReport, BoardReportReply
-from pqfarm.wire.submissions import (
-    BROKER_OPTIONS,
-    RUN_JOB_TASK,
-    BoardIdentity,
-    broker_url,
-    queue_name,
-)
+from pqfarm.wire.leases import BoardIdentity
 from pqfarm_agents.worker.attempts import JobRunner, Pipeline
 from pqfarm_agents.worker.client import Orchestrator, Refused, through_outages
 from pqfarm_agents.worker.interruption import Shutdown

@@ -11,7 +11,7 @@ from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.results import Source
-from pqfarm.wire.lab import MAX_NOTE, Cause, HealthCheck, Step
+from pqfarm.wire.lab import MAX_NOTE, Cause, HealthCheck, RecoveryStep
 from pqfarm_agents.drivers.physical import probe_of
 from pqfarm_agents.pipeline.known_image import run_known_image
 from pqfarm_agents.system.processes import TO_COLLECT, collect, owned
@@ -35,19 +35,21 @@ def examine(board: Board, sandbox: Sandbox, cause: Cause) -> Iterator[HealthChec
             return
 
 
-def _steps_for(board: Board) -> list[Step]:
+def _steps_for(board: Board) -> list[RecoveryStep]:
     if find_target(board.target).source is not Source.SILICON:
-        return [Step.NONE, Step.RESET]  # Each start of such a board is a reset.
-    return [step for step in Step if step is not Step.POWER_CYCLE or board.power_cycle]
+        return [RecoveryStep.NONE, RecoveryStep.RESET]  # Each start of such a board is a reset.
+    return [
+        step for step in RecoveryStep if step is not RecoveryStep.POWER_CYCLE or board.power_cycle
+    ]
 
 
-def _take(step: Step, board: Board, sandbox: Sandbox) -> None:
-    if step is Step.NONE or find_target(board.target).source is not Source.SILICON:
+def _take(step: RecoveryStep, board: Board, sandbox: Sandbox) -> None:
+    if step is RecoveryStep.NONE or find_target(board.target).source is not Source.SILICON:
         return
     with probe_of(board, sandbox, _unheard) as probe:
-        if step is Step.RESET:
+        if step is RecoveryStep.RESET:
             probe.reset()
-        elif step is Step.CONNECT_UNDER_RESET:
+        elif step is RecoveryStep.CONNECT_UNDER_RESET:
             probe.erase_under_reset()
         else:
             _cycle_power(board)

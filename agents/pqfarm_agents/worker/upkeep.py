@@ -15,9 +15,9 @@ from pqfarm.wire.lab import (
     Cause,
     Health,
     HealthCheck,
-    Step,
+    RecoveryStep,
 )
-from pqfarm.wire.submissions import BoardIdentity
+from pqfarm.wire.leases import BoardIdentity
 from pqfarm_agents.worker.client import Orchestrator, Refused, Unreachable
 from pqfarm_agents.worker.interruption import Shutdown
 
@@ -133,7 +133,7 @@ class Upkeep:
             _log.exception("The check broke down.")
             message = f"The check broke down: {error!a}"[:MAX_NOTE]
             yield HealthCheck(
-                id=uuid4(), cause=cause, step=Step.NONE, passed=False, message=message
+                id=uuid4(), cause=cause, step=RecoveryStep.NONE, passed=False, message=message
             )
 
     def _become(self, health: Health, *checks: HealthCheck) -> None:

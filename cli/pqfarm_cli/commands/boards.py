@@ -8,7 +8,7 @@ from rich.table import Table
 
 from pqfarm.model.errors import BadInput, unknown_name
 from pqfarm.model.results import Verdict
-from pqfarm.wire.lab import BoardStatus, Cause, HealthCheck, LabStatus, Step
+from pqfarm.wire.lab import BoardStatus, Cause, HealthCheck, LabStatus, RecoveryStep
 from pqfarm_agents.worker import discovery, usb
 from pqfarm_agents.worker.board_file import read_boards, require_distinct
 from pqfarm_agents.worker.recovery import examine
@@ -119,7 +119,7 @@ def _full_name(board: BoardStatus) -> str:
 
 
 def _outcome(made: HealthCheck) -> str:
-    after = "" if made.step is Step.NONE else f" after {made.step}"
+    after = "" if made.step is RecoveryStep.NONE else f" after {made.step}"
     if not made.passed:
         return f"bad{after}. {made.message}"
     return f"good{after}" + (f", {made.cycles:,} cycles" if made.cycles else "")

@@ -15,7 +15,7 @@ from pqfarm.model.recipes import Recipe
 from pqfarm.model.results import Finding, JobResult, Report, Stage, Verdict
 from pqfarm.model.sources import SourceTree
 from pqfarm.reports.builds import swept
-from pqfarm.wire.submissions import error_result
+from pqfarm.reports.job_errors import error_result
 from pqfarm_agents.build.languages.choice import library_for
 from pqfarm_agents.pipeline.inputs import inputs_hash
 from pqfarm_agents.system.cache import key_of

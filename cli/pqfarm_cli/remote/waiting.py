@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from pqfarm.model.errors import FarmError
 from pqfarm.model.results import Report
+from pqfarm.reports.builds import submission_report
 from pqfarm.wire.submissions import JobState, Submission
 from pqfarm_cli.output.terminal import console
 from pqfarm_cli.remote.client import Client, Unavailable
@@ -35,7 +36,7 @@ def wait_for(
         while True:
             narrator.tell(submission)
             if submission.done:
-                return submission.report()
+                return submission_report(submission)
             status.update(activity(submission))
             waited = time.monotonic() - started
             if waited > seconds:

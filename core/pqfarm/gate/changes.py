@@ -12,7 +12,7 @@ from pqfarm.model.results import JobResult, OperationFigures, PairedTiming, Sour
 from pqfarm.model.schemes import Operation
 
 
-class Metric(StrEnum):
+class GateMetric(StrEnum):
     CYCLES = "cycles"
     INSTRUCTIONS = "instructions"
     """Stands beside a host's time, and decides nothing."""
@@ -29,7 +29,7 @@ class Figure(Model):
     target: Slug
     operation: Operation | None
     """None for total RAM and code size."""
-    metric: Metric
+    metric: GateMetric
 
     @property
     def key(self) -> tuple[str | None, ...]:
@@ -74,7 +74,7 @@ def changes_between(
 
     def change(
         operation: Operation | None,
-        metric: Metric,
+        metric: GateMetric,
         before: float,
         after: float,
         threshold: Threshold | None,
@@ -103,23 +103,28 @@ def changes_between(
             ratio, ticks = timing.ratio, timing.base_cycles
             interval = percent_of(1, ratio.low), percent_of(1, ratio.high)
             yield change(
-                name, Metric.CYCLES, ticks, ticks * ratio.median, thresholds.host_cycles, interval
+                name,
+                GateMetric.CYCLES,
+                ticks,
+                ticks * ratio.median,
+                thresholds.host_cycles,
+                interval,
             )
             if timing.instructions:
-                yield change(name, Metric.INSTRUCTIONS, *timing.instructions, None)
+                yield change(name, GateMetric.INSTRUCTIONS, *timing.instructions, None)
         elif seeds := min(len(old.samples), len(new.samples)):
             # The mean, since a median would miss a slowdown of rare rejections.
             before, after = fmean(old.samples[:seeds]), fmean(new.samples[:seeds])
             on_host = head.source is Source.HOST
             allowed = thresholds.host_cycles if on_host else thresholds.cycles
-            cycles = change(name, Metric.CYCLES, before, after, allowed)
+            cycles = change(name, GateMetric.CYCLES, before, after, allowed)
             yield cycles.model_copy(update={"functions": _moved_functions(old, new)})
         if old.stack_bytes is not None and new.stack_bytes is not None:
-            yield change(name, Metric.STACK, old.stack_bytes, new.stack_bytes, thresholds.stack)
+            yield change(name, GateMetric.STACK, old.stack_bytes, new.stack_bytes, thresholds.stack)
     # Code in a process of its own has neither figure.
     if base.size and head.size:
-        yield change(None, Metric.RAM, total_ram(base), total_ram(head), thresholds.ram)
-        yield change(None, Metric.SIZE, code_size(base), code_size(head), thresholds.size)
+        yield change(None, GateMetric.RAM, total_ram(base), total_ram(head), thresholds.ram)
+        yield change(None, GateMetric.SIZE, code_size(base), code_size(head), thresholds.size)
 
 
 def _moved_functions(old: OperationFigures, new: OperationFigures) -> tuple[MovedFunction, ...]:

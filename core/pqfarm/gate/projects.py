@@ -6,9 +6,9 @@ from pydantic import AwareDatetime, Field, StringConstraints, model_validator
 
 from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.base import Model, Slug
-from pqfarm.model.emptiable import OR_EMPTY
 from pqfarm.wire.submissions import (
     MAX_JOBS_PER_SUBMISSION,
+    OR_EMPTY,
     Licence,
     RowId,
     SubmissionRequest,

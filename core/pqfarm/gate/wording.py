@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from pqfarm.gate.changes import Change, Figure, Metric
+from pqfarm.gate.changes import Change, Figure, GateMetric
 from pqfarm.gate.judging import GateReport, Judgement, Outcome
 from pqfarm.gate.steps import Step
 from pqfarm.model.results import Source
 from pqfarm.model.schemes import Operation
 
 HEADINGS = ("figure", "base", "head", "change", "limit", "")
-_METRICS = {Metric.RAM: "total RAM", Metric.SIZE: "code size"}
+_METRICS = {GateMetric.RAM: "total RAM", GateMetric.SIZE: "code size"}
 _FUNCTIONS_NAMED = 5
 _SOURCES = {Source.MODEL: "model, not silicon"}
 
@@ -27,7 +27,7 @@ def figure_name(figure: Figure) -> str:
     return name_of(figure.metric, figure.operation)
 
 
-def name_of(metric: Metric, operation: Operation | None) -> str:
+def name_of(metric: GateMetric, operation: Operation | None) -> str:
     name = _METRICS.get(metric, metric)
     return f"{operation} {name}" if operation else name
 
@@ -43,7 +43,7 @@ def amount(change: Change) -> str:
     percent = signed_percent(change.percent)
     if change.interval:
         return f"{percent} ({' to '.join(map(signed_percent, change.interval))})"
-    if change.metric in (Metric.CYCLES, Metric.INSTRUCTIONS) or change.head == change.base:
+    if change.metric in (GateMetric.CYCLES, GateMetric.INSTRUCTIONS) or change.head == change.base:
         return percent
     return f"{change.head - change.base:+,} B ({percent})"
 
@@ -68,7 +68,7 @@ def sentence(change: Change) -> str:
 
 
 def step_amount(step: Step) -> str:
-    in_bytes = step.metric is not Metric.CYCLES
+    in_bytes = step.metric is not GateMetric.CYCLES
     return f"{step.after - step.before:+,} B" if in_bytes else signed_percent(step.percent)
 
 

@@ -8,7 +8,7 @@ from pqfarm.catalogue.schemes import find_scheme
 from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
 from pqfarm.intake import layouts
 from pqfarm.intake.detected import Detected
-from pqfarm.intake.interface import Interface, read_interface
+from pqfarm.intake.interface import DeclaredApi, read_interface
 from pqfarm.intake.pqclean_meta import Meta, read_meta
 from pqfarm.intake.preprocessor import Preprocessor
 from pqfarm.intake.project_file import Statement
@@ -148,11 +148,11 @@ def _licence(folder: SourceFolder, stated: Statement, found: str | None) -> str 
 
 def _interface(
     folder: SourceFolder, stated: Statement, sources: list[str], preprocessor: Preprocessor
-) -> Interface:
+) -> DeclaredApi:
     if stated.api:
         if stated.api.header not in folder.files:
             raise BadInput(f"In {RECIPE_FILE}, the header {stated.api.header} does not exist.")
-        return Interface(Kind.KEM if stated.api.encaps else Kind.SIGNATURE)
+        return DeclaredApi(Kind.KEM if stated.api.encaps else Kind.SIGNATURE)
     for place in ("", *(f"{name}/" for name in stated.include_folders)):
         if f"{place}api.h" in folder.code:
             return read_interface(preprocessor, f"{place}api.h", sources)
@@ -160,7 +160,7 @@ def _interface(
 
 
 def _evidence(
-    folder: SourceFolder, layout: Layout, kind: Kind, interface: Interface, meta: Meta | None
+    folder: SourceFolder, layout: Layout, kind: Kind, interface: DeclaredApi, meta: Meta | None
 ) -> Evidence:
     parts = folder.path.split("/")
     filed_under = None

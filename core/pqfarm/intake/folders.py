@@ -28,10 +28,10 @@ def checkout_of(folder: Path) -> Path:
 
 
 def read_checkout(folder: Path) -> Upload:
-    return _Reader(folder.resolve()).upload()
+    return _CheckoutReader(folder.resolve()).upload()
 
 
-class _Reader:
+class _CheckoutReader:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._checkout = checkout_of(folder)

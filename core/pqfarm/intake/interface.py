@@ -13,7 +13,7 @@ _OTHER_HEADERS = ("kem.h", "sign.h", "crypto_kem.h", "crypto_sign.h")
 
 
 @dataclass(frozen=True)
-class Interface:
+class DeclaredApi:
     kind: Kind | None = None
     prefix: str | None = None
     headers: tuple[str, ...] = ()
@@ -24,7 +24,7 @@ class Interface:
     """Those that could be read, by their names in `Sizes`."""
 
 
-def read_interface(preprocessor: Preprocessor, api: str, sources: Sequence[str]) -> Interface:
+def read_interface(preprocessor: Preprocessor, api: str, sources: Sequence[str]) -> DeclaredApi:
     headers: tuple[str, ...] = ()
     text = preprocessor.unit(api).text
     has_sizes = bool(_PUBLIC_KEY_SIZE.search(text))
@@ -44,7 +44,7 @@ def read_interface(preprocessor: Preprocessor, api: str, sources: Sequence[str])
     sizes = {size: value for size, value in values.items() if value}
     # Where a size cannot be read a macro is missing, and the name may be from the wrong branch.
     algorithm = macros.string(f"{prefix}CRYPTO_ALGNAME") if sizes == values else None
-    return Interface(kind, prefix or None, headers, "_keypair" in text, algorithm, sizes)
+    return DeclaredApi(kind, prefix or None, headers, "_keypair" in text, algorithm, sizes)
 
 
 def _kind(text: str) -> Kind | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from pqfarm.intake import source_list
-from pqfarm.intake.interface import Interface
+from pqfarm.intake.interface import DeclaredApi
 from pqfarm.intake.pqclean_meta import Meta
 from pqfarm.intake.preprocessor import Preprocessor
 from pqfarm.intake.project_file import Statement
@@ -97,7 +97,7 @@ def detect_recipe(
     folder: SourceFolder,
     layout: Layout,
     kind: Kind,
-    interface: Interface,
+    interface: DeclaredApi,
     meta: Meta | None,
     sources: list[str],
     preprocessor: Preprocessor,

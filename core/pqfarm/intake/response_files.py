@@ -10,8 +10,8 @@ from pqfarm.intake.upload import Upload
 from pqfarm.model import kat_records
 from pqfarm.model.errors import BadInput
 from pqfarm.model.recipes import ExpectedAnswers
+from pqfarm.model.rsp import read_records
 from pqfarm.model.schemes import KatGenerator, Kind
-from pqfarm.vectors.rsp import read_records
 
 _HEADING = re.compile(r"\s*#(.*)")
 _SECOND_RECORD = re.compile(r"^count *= *1\b", re.M | re.I)

@@ -87,7 +87,7 @@ class Language(StrEnum):
     EXECUTABLE = "executable"
 
     @property
-    def runs_apart(self) -> bool:
+    def is_out_of_process(self) -> bool:
         """In a process of its own, and not linked into the harness."""
         return self in (Language.PYTHON, Language.EXECUTABLE)
 

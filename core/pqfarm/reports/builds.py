@@ -9,12 +9,13 @@ from pqfarm.model.recipes import Language
 from pqfarm.model.results import BestBuild, JobResult, Report
 from pqfarm.reports.ranking import Metric, Scale, rank
 from pqfarm.reports.table import Row
+from pqfarm.wire.submissions import Submission
 
 _LEVELS = ("-O2", "-O3", "-Os")
 
 
 def swept(options: JobOptions, language: Language, target: Target) -> list[JobOptions]:
-    if language.runs_apart:
+    if language.is_out_of_process:
         return [options]
     has_choice = not target.firmware and language is Language.C
     compilers = list(Compiler) if has_choice else [Compiler.GCC]
@@ -46,3 +47,7 @@ def with_best_builds(report: Report) -> Report:
                 )
             )
     return report.model_copy(update={"best_builds": tuple(best)})
+
+
+def submission_report(submission: Submission) -> Report:
+    return with_best_builds(Report.of(job.result for job in submission.jobs if job.result))

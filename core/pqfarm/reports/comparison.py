@@ -43,7 +43,7 @@ class Column(Model):
         return cls(**{name: getattr(row, name) for name in cls.model_fields.keys() - own}, **own)
 
 
-class Cell(Model):
+class RatioCell(Model):
     value: int | None
     seconds: float | None = None
     ratio: float | None = None
@@ -56,7 +56,7 @@ class Cell(Model):
 
 class Line(Model):
     metric: Metric
-    cells: tuple[Cell, ...]
+    cells: tuple[RatioCell, ...]
 
 
 class SideBySide(Model):
@@ -99,13 +99,15 @@ def compare(contenders: Sequence[Contender]) -> SideBySide:
     return SideBySide(columns=tuple(columns), lines=tuple(lines))
 
 
-def _cell(contender: Contender, baseline: Contender, metric: Metric, as_measured: bool) -> Cell:
+def _cell(
+    contender: Contender, baseline: Contender, metric: Metric, as_measured: bool
+) -> RatioCell:
     value = metric.of(contender.row)
     comparable = metric in _SIZES or contender.origin == baseline.origin
     timed = metric.operation if metric.counts_cycles else None
     figures = contender.row.figures(timed) if timed else Figures()
     ratio = baseline.scale.ratio(contender.row, baseline.row, metric, contender.origin.source)
-    return Cell(
+    return RatioCell(
         value=value,
         q1=figures.q1,
         q3=figures.q3,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from pqfarm.model.results import MessageTiming
-from pqfarm.reports.comparison import Cell, Column, SideBySide, duration, three_digits, times
+from pqfarm.reports.comparison import Column, RatioCell, SideBySide, duration, three_digits, times
 from pqfarm.reports.markdown import as_markdown_text
 from pqfarm.reports.notes import DOUBTS
 from pqfarm.reports.spreadsheets import to_csv
@@ -124,7 +124,7 @@ def as_markdown(grid: Grid) -> str:
     return "\n".join([headings, "|---|" + "---:|" * (len(grid.headings) - 1), *rows])
 
 
-def _cell(cell: Cell, with_ratio: bool) -> str:
+def _cell(cell: RatioCell, with_ratio: bool) -> str:
     if cell.value is None:
         return ""
     more = [duration(cell.seconds), f"{three_digits(1 / cell.seconds)}/s"] if cell.seconds else []

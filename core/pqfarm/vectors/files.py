@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pqfarm.model.errors import BadInput
+from pqfarm.model.rsp import read_records
 from pqfarm.model.schemes import Kind, Scheme
 from pqfarm.model.vectors import Record, SingleCall, VectorSet
 from pqfarm.vectors import acvp_calls, text
 from pqfarm.vectors.acvp import read_tests
-from pqfarm.vectors.rsp import read_records
 
 _WHOLE, _PROMPT, _RESULTS = "internalProjection", "prompt", "expectedResults"
 _SIZES = {"pk": "public_key", "sk": "secret_key", "ct": "ciphertext", "ss": "shared_secret"}

@@ -12,7 +12,8 @@ from pydantic import Field
 from pqfarm.model.base import Model, Slug
 from pqfarm.model.epoch import EPOCH
 from pqfarm.model.results import Count
-from pqfarm.wire.submissions import BoardIdentity, RowId
+from pqfarm.wire.leases import BoardIdentity
+from pqfarm.wire.submissions import RowId
 
 VERSION_HEADER = "Pqfarm-Version"
 MAX_NOTE = 2_000
@@ -54,7 +55,7 @@ class Cause(StrEnum):
     """Of a board in quarantine."""
 
 
-class Step(StrEnum):
+class RecoveryStep(StrEnum):
     """What was done to a board before a check."""
 
     NONE = "none"
@@ -69,7 +70,7 @@ class HealthCheck(Model):
     id: UUID
     """So that a check that is reported twice is kept once."""
     cause: Cause
-    step: Step
+    step: RecoveryStep
     passed: bool
     cycles: Count | None = None
     message: str = Field(default="", max_length=MAX_NOTE)

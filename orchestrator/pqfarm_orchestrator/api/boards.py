@@ -1,7 +1,8 @@
 from fastapi import APIRouter, Request
 
+from pqfarm.wire.broker import BrokerAccess
 from pqfarm.wire.lab import BoardReport, BoardReportReply, LabStatus
-from pqfarm.wire.submissions import BoardIdentity, BrokerAccess
+from pqfarm.wire.leases import BoardIdentity
 from pqfarm_orchestrator.api.versions import AgentVersion
 from pqfarm_orchestrator.lab import maintenance as service
 from pqfarm_orchestrator.lab.reports import hear_report

@@ -3,7 +3,7 @@ from fastapi import APIRouter, Request
 from pqfarm.model.base import Sha256
 from pqfarm.model.results import JobResult
 from pqfarm.model.sources import SourceTree
-from pqfarm.wire.submissions import (
+from pqfarm.wire.leases import (
     Artifacts,
     ClaimRequest,
     Heartbeat,

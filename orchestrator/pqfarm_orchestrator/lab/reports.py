@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from pqfarm.catalogue.targets import find_target
 from pqfarm.wire.lab import BoardReport, BoardReportReply, Health, HealthCheck
-from pqfarm.wire.submissions import BoardIdentity
+from pqfarm.wire.leases import BoardIdentity
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.storage.tables.boards import BoardRow, HealthCheckRow
 from pqfarm_orchestrator.storage.text import storable_model

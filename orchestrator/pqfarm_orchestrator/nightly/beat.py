@@ -12,7 +12,7 @@ from typing import Any
 from celery import Celery
 from celery.beat import Scheduler, Service
 
-from pqfarm.wire.submissions import BROKER_OPTIONS, broker_url
+from pqfarm.wire.broker import BROKER_OPTIONS, broker_url
 from pqfarm_orchestrator.nightly.settings import NightlySettings
 from pqfarm_orchestrator.nightly.starting import owed_night, start_night
 from pqfarm_orchestrator.settings import Settings

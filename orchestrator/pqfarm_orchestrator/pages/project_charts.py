@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
 
-from pqfarm.gate.changes import Metric, code_size, total_ram
+from pqfarm.gate.changes import GateMetric, code_size, total_ram
 from pqfarm.gate.judging import Outcome
 from pqfarm.gate.steps import Step
 from pqfarm.gate.wording import mark, name_of, title
@@ -17,7 +17,7 @@ from pqfarm_orchestrator.pages.wording import unit
 from pqfarm_orchestrator.storage.tables.projects import CommitRow
 
 _LEFT, _RIGHT, _BOTTOM, _TOP = 66, 362, 122, 10
-_Figure = tuple[Metric, Operation | None]
+_Figure = tuple[GateMetric, Operation | None]
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,8 @@ def charts_of(line: Sequence[Pass]) -> Iterator[Chart]:
     gap = (_RIGHT - _LEFT) / max(len(line) - 1, 1)
     for figure in measured[-1]:
         readings = {place: one[figure] for place, one in enumerate(measured) if figure in one}
-        counted = f"mean {unit(platform.counter)}" if figure[0] is Metric.CYCLES else "bytes"
-        if figure[0] is Metric.CYCLES and platform.source is Source.HOST:
+        counted = f"mean {unit(platform.counter)}" if figure[0] is GateMetric.CYCLES else "bytes"
+        if figure[0] is GateMetric.CYCLES and platform.source is Source.HOST:
             readings, counted = (
                 _relative_times(line, figure),
                 "thousandths of the first base",
@@ -99,13 +99,13 @@ def _readings(result: JobResult) -> dict[_Figure, _Reading]:
     readings: dict[_Figure, _Reading] = {}
     for name, one in result.operations.items():
         if one.cycles:
-            readings[Metric.CYCLES, name] = one.cycles.mean, (terms, one.cycles.count)
+            readings[GateMetric.CYCLES, name] = one.cycles.mean, (terms, one.cycles.count)
     for name, one in result.operations.items():
         if one.stack_bytes is not None:
-            readings[Metric.STACK, name] = one.stack_bytes, terms
+            readings[GateMetric.STACK, name] = one.stack_bytes, terms
     if result.size:
-        readings[Metric.RAM, None] = total_ram(result), terms
-        readings[Metric.SIZE, None] = code_size(result), terms
+        readings[GateMetric.RAM, None] = total_ram(result), terms
+        readings[GateMetric.SIZE, None] = code_size(result), terms
     return readings
 
 

@@ -4,6 +4,7 @@ from fastapi import Response
 from sqlalchemy.orm import Session
 
 from pqfarm.model.errors import BadInput
+from pqfarm.reports.builds import submission_report
 from pqfarm.wire.submissions import Publication, Submission
 from pqfarm_orchestrator.gate.history import entry_of_submission
 from pqfarm_orchestrator.gate.submissions import commit_of
@@ -45,9 +46,11 @@ def submissions_page(
 @router.get("/{submission_id}")
 def submission_page(page: Page, submission_id: PathId, session: Transaction) -> Response:
     row = visible_submission(session, page.viewer, submission_id)
+    submission = describe_submission(session, row)
     return page.render(
         "submissions/one.html",
-        submission=describe_submission(session, row),
+        submission=submission,
+        report=submission_report(submission) if submission.done else None,
         may_change=may_change(page.viewer, row),
         gated=entry_of_submission(session, page.viewer, row.id),
     )

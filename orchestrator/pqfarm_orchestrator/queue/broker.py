@@ -3,7 +3,7 @@
 from celery import Celery
 from kombu import Connection
 
-from pqfarm.wire.submissions import BROKER_OPTIONS, RUN_JOB_TASK, broker_url, queue_name
+from pqfarm.wire.broker import BROKER_OPTIONS, RUN_JOB_TASK, broker_url, queue_name
 
 
 class Broker:

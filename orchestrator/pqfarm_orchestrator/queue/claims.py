@@ -9,8 +9,9 @@ from sqlalchemy.orm import Session
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Verdict
+from pqfarm.wire.leases import ClaimRequest, Lease
 from pqfarm.wire.logs import about_job
-from pqfarm.wire.submissions import ClaimRequest, JobState, Lease
+from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.trust import hardware_obstacle
 from pqfarm_orchestrator.lab.reports import note_presence

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import JobResult
 from pqfarm.model.sources import SourceTree
-from pqfarm.wire.submissions import Artifacts, Heartbeat, HeartbeatReply, ResultReceipt
+from pqfarm.wire.leases import Artifacts, Heartbeat, HeartbeatReply, ResultReceipt
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.queue import lifecycle
 from pqfarm_orchestrator.records.agreement import held_to_other_targets

@@ -8,8 +8,9 @@ from sqlalchemy.orm import Session
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import JobResult, Verdict
+from pqfarm.reports.job_errors import error_result
 from pqfarm.wire.logs import about_job
-from pqfarm.wire.submissions import JobState, error_result
+from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.records.results import record_result
 from pqfarm_orchestrator.refusals import NotFound
 from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, Outcome

@@ -13,7 +13,7 @@ from redis import Redis, RedisError
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from pqfarm.wire.submissions import queue_name
+from pqfarm.wire.broker import queue_name
 from pqfarm_orchestrator.refusals import Conflict, NotFound
 from pqfarm_orchestrator.storage.tables.accounts import TokenRow
 from pqfarm_orchestrator.storage.tables.boards import BoardRow

@@ -1,7 +1,8 @@
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.wire.submissions import Artifact, Artifacts
+from pqfarm.wire.leases import Artifacts
+from pqfarm.wire.submissions import Artifact
 from pqfarm_orchestrator.refusals import NotFound
 from pqfarm_orchestrator.storage.tables.jobs import ArtifactRow
 

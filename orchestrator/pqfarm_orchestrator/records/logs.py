@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pqfarm.model.errors import BadInput
-from pqfarm.wire.submissions import MAX_LOG
+from pqfarm.wire.leases import MAX_LOG
 from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, LogChunkRow
 from pqfarm_orchestrator.storage.text import storable_text
 

@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from pqfarm.wire.lab import BoardReportReply
-from pqfarm.wire.submissions import Lease
+from pqfarm.wire.leases import Lease
 
 
 def report(api, name="one", target="x86-64", health="good", **more):

@@ -7,7 +7,8 @@ from fastapi.testclient import TestClient
 from sqlalchemy import text
 
 from pqfarm.model.sources import SourceTree
-from pqfarm.wire.submissions import Job, Lease
+from pqfarm.wire.leases import Lease
+from pqfarm.wire.submissions import Job
 from pqfarm_orchestrator.identity.browser_sessions import COOKIE, open_session
 from pqfarm_orchestrator.identity.people import find_user
 from pqfarm_orchestrator.identity.tokens import Scope, issue_token

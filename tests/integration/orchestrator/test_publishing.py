@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from pqfarm.wire.submissions import queue_name
+from pqfarm.wire.broker import queue_name
 from pqfarm_orchestrator.queue.broker import Broker
 from pqfarm_orchestrator.queue.publishing import fill_empty_queues
 

@@ -3,8 +3,8 @@ import gzip
 
 import pytest
 
+from pqfarm.model.rsp import response_text
 from pqfarm.model.vectors import Record
-from pqfarm.vectors.rsp import response_text
 from pqfarm_orchestrator.records import vector_sets as service
 
 ROUTE = "/vector-sets/ml-kem-768"

@@ -10,7 +10,7 @@ import redis
 import yaml
 from kombu.exceptions import OperationalError
 
-from pqfarm.wire.submissions import queue_name
+from pqfarm.wire.broker import queue_name
 from pqfarm_orchestrator.queue.broker import Broker
 from tests.support.farm import eventually
 from tests.support.runs import BOARD, HOST

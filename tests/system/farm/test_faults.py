@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from pqfarm.model.results import Stage, Verdict
-from pqfarm.wire.submissions import queue_name
+from pqfarm.wire.broker import queue_name
 from tests.support.farm import eventually
 
 TARGET = "virtual-stm32f4discovery"

@@ -11,8 +11,8 @@ from celery.signals import worker_ready, worker_shutting_down
 
 from pqfarm.model.results import Stage
 from pqfarm.wire.lab import HealthCheck
+from pqfarm.wire.leases import BoardIdentity
 from pqfarm.wire.logs import start_logging
-from pqfarm.wire.submissions import BoardIdentity
 from pqfarm_agents.worker.consumer import serve_board
 from pqfarm_agents.worker.settings import WorkerSettings
 from tests.support.samples import failing_result, passing_result

@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from pqfarm.wire.submissions import MAX_LOG
+from pqfarm.wire.leases import MAX_LOG
 from tests.system.worker.live_farm import LEASE_SECONDS, LiveFarm, eventually
 
 FILES = {"api.h": b""}

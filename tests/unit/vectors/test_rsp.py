@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pqfarm.model.errors import BadInput
+from pqfarm.model.rsp import response_text
 from pqfarm.model.vectors import Record
 from pqfarm.vectors import text
 from pqfarm.vectors.files import read_vector_file, read_vectors
-from pqfarm.vectors.rsp import response_text
 from tests.support.shared_data import shared_file
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=50)

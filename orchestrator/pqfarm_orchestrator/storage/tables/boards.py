@@ -4,7 +4,7 @@ from uuid import UUID
 from sqlalchemy import ARRAY, ForeignKey, Index, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from pqfarm.wire.lab import Cause, Health, Step
+from pqfarm.wire.lab import Cause, Health, RecoveryStep
 from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
 
 
@@ -41,7 +41,7 @@ class HealthCheckRow(Base):
     board_id: Mapped[int] = mapped_column(ForeignKey("boards.id"))
     created_at: Mapped[Now]
     cause: Mapped[Cause] = mapped_column(one_of(Cause))
-    step: Mapped[Step] = mapped_column(one_of(Step))
+    step: Mapped[RecoveryStep] = mapped_column(one_of(RecoveryStep, "step"))
     passed: Mapped[bool]
     cycles: Mapped[int | None]
     message: Mapped[str]

@@ -5,7 +5,7 @@ from sqlalchemy import CheckConstraint, Double, ForeignKey, Text, UniqueConstrai
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from pqfarm.gate.changes import Metric
+from pqfarm.gate.changes import GateMetric
 from pqfarm.gate.steps import Direction
 from pqfarm.model.schemes import Operation
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
@@ -103,7 +103,7 @@ class StepRow(Base):
     implementation: Mapped[str]
     target: Mapped[str]
     operation: Mapped[Operation | None] = mapped_column(one_of(Operation))
-    metric: Mapped[Metric] = mapped_column(one_of(Metric))
+    metric: Mapped[GateMetric] = mapped_column(one_of(GateMetric, "metric"))
     direction: Mapped[Direction] = mapped_column(one_of(Direction))
     before: Mapped[int]
     after: Mapped[int]

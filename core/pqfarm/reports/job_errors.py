@@ -1,0 +1,21 @@
+"""The result of a job that the farm failed to run."""
+
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.findings import FindingKind
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Finding, JobResult, Verdict
+
+
+def error_result(spec: JobSpec, kind: FindingKind, message: str) -> JobResult:
+    """For a job that ends without the pipeline having had its say."""
+    return JobResult(
+        scheme=spec.scheme.id,
+        implementation=spec.implementation.name,
+        source_hash=spec.implementation.source_hash,
+        target=spec.target,
+        source=find_target(spec.target).source,
+        effort=spec.options.effort,
+        verdict=Verdict.ERROR,
+        findings=(Finding(kind=kind, message=message),),
+        build_name=spec.options.build,
+    )

@@ -1,0 +1,59 @@
+"""What an agent exchanges with the orchestrator to claim a job, run it and report it."""
+
+from uuid import UUID
+
+from pydantic import Field
+
+from pqfarm.model.base import Model, Slug
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Count, Stage, Verdict
+from pqfarm.wire.submissions import RowId
+
+MAX_LOG_CHUNK = 64_000
+"""In characters, as are all offsets into a log."""
+MAX_LOG = 2_000_000
+MAX_ARTIFACT_BYTES = 32 * 2**20
+"""For all of a job's programs together."""
+
+
+class Artifacts(Model):
+    files: dict[Slug, bytes] = Field(max_length=32)
+
+
+class BoardIdentity(Model):
+    name: Slug
+    target: Slug
+    cpu_flags: tuple[Slug, ...] = Field(default=(), max_length=1_000)
+    """Of a host, as /proc/cpuinfo names them."""
+
+
+class ClaimRequest(Model):
+    board: BoardIdentity
+    nonce: UUID
+    """Sent again unchanged when a reply is lost, to get the same lease and not a refusal."""
+
+
+class Lease(Model):
+    job_id: RowId
+    fence: RowId
+    """Rises with each claim of a job. Only the newest is listened to."""
+    seconds: float
+    spec: JobSpec
+
+
+class Heartbeat(Model):
+    stages: dict[Stage, Verdict] = {}
+    running_stage: Stage | None = None
+    log_offset: Count = 0
+    """Where `log` starts in the attempt's log, so that text sent twice is kept once."""
+    log: str = Field(default="", max_length=MAX_LOG_CHUNK)
+
+
+class HeartbeatReply(Model):
+    carry_on: bool
+    """False once the job is cancelled or the lease is lost."""
+
+
+class ResultReceipt(Model):
+    accepted: bool
+    """False if the lease was lost first. Sending a result again gives the same answer."""
