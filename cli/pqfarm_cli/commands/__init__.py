@@ -1,1 +1,1 @@
-"""A module a command, holding a function (or a Typer group) of the same name."""
+"""A module a command: its docstring is the help, and its namesake is the function or group."""

@@ -1,4 +1,7 @@
-"""`pqfarm agent`"""
+"""Run jobs on this host's boards.
+
+It serves the farm at PQFARM_URL, with PQFARM_TOKEN, until it is stopped.
+"""
 
 from pathlib import Path
 from typing import Annotated
@@ -23,10 +26,6 @@ def agent(
         typer.Option(metavar="T", help="Also serve a board of this target; may be repeated."),
     ] = None,
 ) -> None:
-    """Run jobs on this host's boards.
-
-    It serves the farm at PQFARM_URL, with PQFARM_TOKEN, until it is stopped.
-    """
     boards = [*(read_boards(file) if file else ()), *boards_of_targets(target or ())]
     if not boards:
         raise BadInput("Name a file of boards, or a --target. See `pqfarm boards discover`.")

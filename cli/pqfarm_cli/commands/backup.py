@@ -1,4 +1,4 @@
-"""`pqfarm backup`"""
+"""Write a farm's whole record to one file. The farm may be running."""
 
 import os
 import sys
@@ -18,7 +18,6 @@ def backup(
     file: Annotated[Path, typer.Argument(help="A new file, or - for standard output.")],
     data: Data = None,
 ) -> None:
-    """Write a farm's whole record to one file. The farm may be running."""
     to_output = str(file) == "-"
     if not to_output and file.exists():
         raise BadInput(f"{file} exists already. Give the backup another name.")

@@ -1,4 +1,4 @@
-"""`pqfarm boards`"""
+"""Find, check, list and drain boards."""
 
 from pathlib import Path
 from typing import Annotated
@@ -17,7 +17,7 @@ from pqfarm_cli.local.jobs import checked_sandbox
 from pqfarm_cli.output.terminal import console, plain, standard_output
 from pqfarm_cli.remote.client import Client
 
-boards = typer.Typer(no_args_is_help=True, help="Find, check, list and drain boards.")
+boards = typer.Typer(no_args_is_help=True)
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A board's name, or AGENT/NAME.")]
 
 

@@ -1,4 +1,7 @@
-"""`pqfarm build`"""
+"""Write the static library and the four programs to a folder.
+
+Several builds get a folder each, DIR/SCHEME/IMPLEMENTATION/TARGET.
+"""
 
 from pathlib import Path
 from typing import Annotated
@@ -27,10 +30,6 @@ def build(
     ] = Path("pqfarm-build"),
     no_sandbox: options.NoSandbox = False,
 ) -> None:
-    """Write the static library and the four programs to a folder.
-
-    Several builds get a folder each, DIR/SCHEME/IMPLEMENTATION/TARGET.
-    """
     targets = options.chosen_targets(target)
     builds = [(selected, one) for selected in select(what, scheme) for one in targets]
     sandbox = checked_sandbox(no_sandbox)

@@ -1,4 +1,4 @@
-"""`pqfarm compare`"""
+"""Check and measure implementations, and set them side by side as ratios to a baseline."""
 
 import sys
 from collections.abc import Sequence
@@ -55,7 +55,6 @@ def compare(
     no_sandbox: options.NoSandbox = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Check and measure implementations, and set them side by side as ratios to a baseline."""
     if markdown and as_json:
         raise BadInput("Give --markdown or --json, not both.")
     if chart and not chart.parent.is_dir():

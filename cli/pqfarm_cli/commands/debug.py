@@ -1,4 +1,7 @@
-"""`pqfarm debug`"""
+"""Start a virtual board with OpenOCD's GDB server, and print the command that connects to it.
+
+The board runs one exchange after each reset. Ctrl-C ends it.
+"""
 
 import shlex
 import tempfile
@@ -45,10 +48,6 @@ def debug(
     ] = None,
     no_sandbox: options.NoSandbox = False,
 ) -> None:
-    """Start a virtual board with OpenOCD's GDB server, and print the command that connects to it.
-
-    The board runs one exchange after each reset. Ctrl-C ends it.
-    """
     board, seeds = virtual_board(target), options.chosen_seeds([seed] if seed is not None else [])
     selected, sandbox = select_one(what, scheme, names), checked_sandbox(no_sandbox)
     kind = selected.scheme.kind

@@ -1,4 +1,4 @@
-"""`pqfarm doctor`: what is missing on this machine, and how to get it."""
+"""Say what is missing on this machine, and how to get it."""
 
 import typer
 from rich.table import Table
@@ -20,7 +20,6 @@ class Diagnosis(Model):
 
 
 def doctor(as_json: options.AsJson = False) -> None:
-    """Say what is missing on this machine, and how to get it."""
     checks = check_machine()
     advice = list(filter(None, [counter_advice()]))
     diagnosis = Diagnosis(checks=checks, remedies=remedies(checks), advice=advice)

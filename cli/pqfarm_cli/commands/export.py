@@ -1,4 +1,4 @@
-"""`pqfarm export`"""
+"""Write figures to standard output, in pqm4's formats, LaTeX, CSV or a tracker's JSON."""
 
 import sys
 from pathlib import Path
@@ -28,7 +28,6 @@ def export(
     ] = None,
     scheme: Annotated[str | None, typer.Option(metavar="ID", help="Only this scheme.")] = None,
 ) -> None:
-    """Write figures to standard output, in pqm4's formats, LaTeX, CSV or a tracker's JSON."""
     target, scheme = (name and name.strip().lower() for name in (target, scheme))
     found = read_figures(file) if file else _leaderboard(target)
     tables = [

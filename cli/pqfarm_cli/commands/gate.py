@@ -1,4 +1,7 @@
-"""`pqfarm gate`"""
+"""Fail if WHAT is wrong, or is slower or larger than its base.
+
+Exit status: 0 passed, 1 failed or regressed, 2 wrong call, 3 could not compare.
+"""
 
 from contextlib import nullcontext
 from pathlib import Path
@@ -75,10 +78,6 @@ def gate(
     no_sandbox: options.NoSandbox = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Fail if WHAT is wrong, or is slower or larger than its base.
-
-    Exit status: 0 passed, 1 failed or regressed, 2 wrong call, 3 could not compare.
-    """
     files = [(path, form) for path, form in ((markdown, as_markdown), (junit, as_junit)) if path]
     for path, _ in files:
         write_report(path, "")  # Fails early, and leaves no report of an earlier run.

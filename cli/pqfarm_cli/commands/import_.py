@@ -1,4 +1,7 @@
-"""`pqfarm import`: send a whole checkout to a farm."""
+"""List every implementation in TREE, and submit each with its licence and credit.
+
+It uses PQFARM_URL and PQFARM_TOKEN. An interrupted import resumes where it stopped.
+"""
 
 import json
 from collections.abc import Sequence
@@ -43,10 +46,6 @@ def import_(
     fresh: options.Fresh = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """List every implementation in TREE, and submit each with its licence and credit.
-
-    It uses PQFARM_URL and PQFARM_TOKEN. An interrupted import resumes where it stopped.
-    """
     targets = [chosen.id for chosen in options.chosen_targets(target)]
     job_options = JobOptions(effort=options.chosen_effort(quick, thorough))
     intake = narrowed(inspect(tree, scheme), names or (), exclude or ())

@@ -1,4 +1,4 @@
-"""`pqfarm kat`"""
+"""Run a file of test vectors, or write the .rsp that answers a .req."""
 
 from pathlib import Path
 from typing import Annotated
@@ -49,7 +49,6 @@ def kat(
     no_sandbox: options.NoSandbox = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Run a file of test vectors, or write the .rsp that answers a .req."""
     try:
         boards = [
             Board(name="local", target=chosen.id, serial_port=serial_port, probe_serial=probe)

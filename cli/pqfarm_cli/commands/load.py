@@ -1,4 +1,4 @@
-"""`pqfarm load`"""
+"""Show a table that others measured on the leaderboard, marked as published. For admins."""
 
 from pathlib import Path
 from typing import Annotated
@@ -26,7 +26,6 @@ def load(
         float | None, typer.Option(min=0.001, max=1e5, help="The clock, to show times.")
     ] = None,
 ) -> None:
-    """Show a table that others measured on the leaderboard, marked as published. For admins."""
     rows = read_pqm4_table(read_limited(file), str(file))
     try:
         clock_hz = round(megahertz * 1e6) if megahertz else None

@@ -1,4 +1,4 @@
-"""`pqfarm nightly`"""
+"""Start a night's consistency run on the farm now. For admins."""
 
 import time
 from contextlib import suppress
@@ -19,7 +19,6 @@ def nightly(
     wait: Annotated[bool, typer.Option("--wait", help="Print the report when it ends.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Start a night's consistency run on the farm now. For admins."""
     with Client.from_environment() as client:
         report = client.call("POST", "/nights", NightReport)
         console.print(f"{report.title}: {report.summary}. {client.url}/nightly/{report.id}")

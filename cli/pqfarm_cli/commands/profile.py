@@ -1,4 +1,4 @@
-"""`pqfarm profile`"""
+"""Show where the cycles and the stack go on a virtual board, after the quick checks."""
 
 import json
 from contextlib import ExitStack, suppress
@@ -45,7 +45,6 @@ def profile(
     no_sandbox: options.NoSandbox = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show where the cycles and the stack go on a virtual board, after the quick checks."""
     board = Board(name="local", target=virtual_board(target).id)
     selected = select_one(what, scheme, names)
     operations = selected.scheme.kind.operations

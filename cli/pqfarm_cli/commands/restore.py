@@ -1,4 +1,4 @@
-"""`pqfarm restore`"""
+"""Fill an empty database, or a new data folder, from a backup of this or an older release."""
 
 import shutil
 from tempfile import TemporaryFile
@@ -17,7 +17,6 @@ def restore(
     ],
     data: Data = None,
 ) -> None:
-    """Fill an empty database, or a new data folder, from a backup of this or an older release."""
     with farm_database(data, may_create=True) as url, TemporaryFile() as copy:
         if not file.seekable():  # A zip is read from its end.
             shutil.copyfileobj(file, copy)

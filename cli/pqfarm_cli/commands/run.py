@@ -1,4 +1,8 @@
-"""`pqfarm run`"""
+"""Build, check and measure implementations on this machine, with no server.
+
+An interrupted run of several jobs resumes where it stopped. A quick pass on a virtual board
+is remembered until one of its inputs changes.
+"""
 
 from typing import Annotated
 
@@ -36,11 +40,6 @@ def run(
     no_sandbox: options.NoSandbox = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Build, check and measure implementations on this machine, with no server.
-
-    An interrupted run of several jobs resumes where it stopped. A quick pass on a virtual board
-    is remembered until one of its inputs changes.
-    """
     job_options = JobOptions(
         effort=options.chosen_effort(quick, thorough), via=via, seeds=options.chosen_seeds(seed)
     )

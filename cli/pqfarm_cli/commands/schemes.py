@@ -1,4 +1,4 @@
-"""`pqfarm schemes`"""
+"""List the known schemes and their bundled implementations."""
 
 import json
 
@@ -11,7 +11,6 @@ from pqfarm_cli.output.terminal import standard_output
 
 
 def schemes(as_json: AsJson = False) -> None:
-    """List the known schemes and their bundled implementations."""
     entries = sorted(catalogue().values(), key=lambda entry: entry.scheme.family.lower())
     if as_json:
         shown = {"id", "name", "kind", "version", "standing", "nist_level", "sizes"}

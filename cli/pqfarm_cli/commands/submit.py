@@ -1,4 +1,4 @@
-"""`pqfarm submit`: send implementations to a farm."""
+"""Send WHAT to the farm at PQFARM_URL, with the token in PQFARM_TOKEN."""
 
 from typing import Annotated
 
@@ -33,7 +33,6 @@ def submit(
     verbose: Annotated[bool, typer.Option("--verbose", help="With --wait, show the logs.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Send WHAT to the farm at PQFARM_URL, with the token in PQFARM_TOKEN."""
     selection = select(what, scheme)
     targets = tuple(chosen.id for chosen in options.chosen_targets(target))
     job_options = JobOptions(effort=options.chosen_effort(quick, thorough))

@@ -1,4 +1,4 @@
-"""`pqfarm up`: a whole farm on this machine."""
+"""Start a farm on this machine, measure ML-KEM on it, and serve until Ctrl-C."""
 
 import shlex
 import shutil
@@ -55,7 +55,6 @@ def up(
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Start a farm on this machine, measure ML-KEM on it, and serve until Ctrl-C."""
     folder = DataFolder((data or default_data_folder()).expanduser().absolute())
     require_working_machine()
     _say(f"Starting the farm, with its data in {folder.path}")

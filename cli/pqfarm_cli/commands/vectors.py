@@ -1,4 +1,4 @@
-"""`pqfarm vectors`"""
+"""Keep vectors that every job of a scheme must pass, on the farm at PQFARM_URL."""
 
 import re
 from collections.abc import Sequence
@@ -19,10 +19,7 @@ from pqfarm_cli.arguments import options
 from pqfarm_cli.output.terminal import console, plain, standard_output
 from pqfarm_cli.remote.client import Client
 
-vectors = typer.Typer(
-    help="Keep vectors that every job of a scheme must pass, on the farm at PQFARM_URL.",
-    no_args_is_help=True,
-)
+vectors = typer.Typer(no_args_is_help=True)
 
 _Scheme = Annotated[str, typer.Argument(metavar="SCHEME", show_default=False)]
 
