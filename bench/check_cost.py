@@ -9,7 +9,6 @@ import os
 import secrets
 import struct
 from collections.abc import Mapping
-from dataclasses import replace
 
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions, Via
@@ -62,8 +61,7 @@ def measure(clock: StageClock) -> Mapping[str, str]:
     tree = SourceTree(
         files={**bundled.tree.files, "kem.c": bundled.tree.files["kem.c"] + salt.encode()}
     )
-    implementation = bundled.implementation.model_copy(update={"source_hash": tree.hash})
-    selected = replace(bundled, tree=tree, implementation=implementation)
+    selected = bundled.model_copy(update={"tree": tree})
     spec, sources = job_for(selected, TARGET, JobOptions(via=Via.DIRECT))
     result = run_job(spec, sources, Board(name="bench", target=TARGET), Sandbox(), clock)
     if result.verdict is not Verdict.PASS:

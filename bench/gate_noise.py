@@ -10,7 +10,6 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from statistics import median
 
 from pqfarm.catalogue.targets import HOST_TARGET
@@ -18,11 +17,11 @@ from pqfarm.gate.changes import Change, GateMetric
 from pqfarm.gate.judging import Judgement, Outcome, judge
 from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.boards import Board
-from pqfarm.model.implementations import Implementation
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import Effort
 from pqfarm.model.sources import SourceTree
-from pqfarm_cli.arguments.selection import Selected, select
+from pqfarm_cli.arguments.selection import select
 from pqfarm_cli.gate.local import compare_locally
 from pqfarm_cli.local.jobs import checked_sandbox
 
@@ -69,13 +68,11 @@ def _calibrated(pool: Executor) -> int:
     return count
 
 
-def _slowed(base: Selected, hashes: int) -> Selected:
+def _slowed(base: LoadedImplementation, hashes: int) -> LoadedImplementation:
     before, line, after = base.tree.files["kem.c"].partition(_PLANT_AFTER)
     assert line, "the reference has changed"
     tree = SourceTree(files={**base.tree.files, "kem.c": before + line + _PLANT % hashes + after})
-    return replace(
-        base, tree=tree, implementation=Implementation(name="ref", source_hash=tree.hash)
-    )
+    return base.model_copy(update={"tree": tree})
 
 
 def _gate(plants: list[int]) -> list[Judgement]:

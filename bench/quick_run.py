@@ -62,7 +62,7 @@ def _never_seen(folder: Path, original: Path | None) -> Path:
     if original:
         shutil.copytree(original, folder)
     else:
-        find_scheme(_SCHEME).load("ref")[1].write_to(folder)
+        find_scheme(_SCHEME).load("ref").tree.write_to(folder)
     for source in folder.rglob("*.[chS]"):
         with source.open("a") as file:
             file.write(f"\n/* {uuid4()} */\n")

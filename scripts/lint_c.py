@@ -65,7 +65,7 @@ def _scheme_commands(target: Target, scratch: Path) -> Iterator[Command]:
     optimised = set()
     for entry in catalogue().values():
         for name in entry.implementations:
-            _, tree = entry.load(name)
+            tree = entry.load(name).tree
             recipe = Recipe.of(tree)
             if recipe.architectures and architecture not in recipe.architectures:
                 continue

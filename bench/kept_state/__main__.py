@@ -43,7 +43,7 @@ def run(tree: SourceTree, target: str, effort: Effort = Effort.STANDARD) -> JobR
 
 
 def main() -> None:
-    plain = find_scheme(SCHEME).load("ref")[1]
+    plain = find_scheme(SCHEME).load("ref").tree
     for target in ("virtual-stm32f4discovery", "x86-64"):
         print(f"{target}: keypair, encaps, decaps")
         before = run(plain, target).operations

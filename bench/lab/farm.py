@@ -204,7 +204,7 @@ def batch(
     client: Client, jobs: int, priority: int = 0, options: JobOptions = OPTIONS
 ) -> SubmissionRequest:
     """The same sources under so many names. It uploads them, as `client`."""
-    stored = client.upload(find_scheme(SCHEME).load("ref")[1])
+    stored = client.upload(find_scheme(SCHEME).load("ref").tree)
     names = (
         SubmittedImplementation(scheme=SCHEME, name=f"copy-{number}", source_hash=stored.hash)
         for number in range(jobs)

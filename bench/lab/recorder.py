@@ -15,7 +15,8 @@ from pqfarm_agents.system.sandbox import Sandbox
 
 def record() -> Recording:
     entry = find_scheme(SCHEME)
-    reference, tree = entry.load("ref")
+    loaded = entry.load("ref")
+    reference, tree = loaded.implementation, loaded.tree
     spec = JobSpec(
         scheme=entry.scheme,
         implementation=reference,

@@ -42,7 +42,7 @@ def main(scheme_id: str = "ml-kem-768") -> None:
     entry = find_scheme(scheme_id)
     scheme = entry.scheme
     assert scheme.secrecy, "the scheme's manifest must say what is secret"
-    built = build(scheme, entry.load("ref")[1], TARGET, JobOptions(), Sandbox())
+    built = build(scheme, entry.load("ref").tree, TARGET, JobOptions(), Sandbox())
     secrets = Secrets(scheme.secrecy.secret_key, [bytes(range(32))])
     watches = {"unwatched": None, "conduct": Watch(), "secrets": Watch(secrets)}
     runs = {

@@ -58,7 +58,7 @@ class Copy:
     def __init__(self, folder: Path, scheme: str, implementation: str = "ref"):
         self.folder, self.scheme = folder, scheme
         with mock.patch.dict(os.environ, WITH_TOY_SCHEMES):
-            find_scheme(scheme).load(implementation)[1].write_to(folder)
+            find_scheme(scheme).load(implementation).tree.write_to(folder)
 
     def replace(self, file: str, old: str, new: str) -> int:
         """Returns the number of the line where the change starts."""

@@ -6,7 +6,8 @@ import typer
 
 from pqfarm.catalogue.targets import Driver, Target, find_target, targets
 from pqfarm.model.errors import BadInput
-from pqfarm_cli.arguments.selection import Selected, select
+from pqfarm.model.loaded import LoadedImplementation
+from pqfarm_cli.arguments.selection import select
 
 DEFAULT_BOARD = "virtual-stm32f4discovery"
 
@@ -23,7 +24,7 @@ def virtual_board(name: str) -> Target:
     return target
 
 
-def select_one(what: str, scheme_id: str | None, names: list[str] | None) -> Selected:
+def select_one(what: str, scheme_id: str | None, names: list[str] | None) -> LoadedImplementation:
     first, *others = selection = select(what, scheme_id, names or ())
     if others:
         titles = ", ".join(one.title for one in selection[:_MOST_NAMED])

@@ -1,7 +1,6 @@
 """Turns the WHAT of a command line into implementations."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TypeVar
@@ -9,40 +8,21 @@ from typing import TypeVar
 from pqfarm.catalogue.schemes import catalogue, find_scheme
 from pqfarm.catalogue.unknown_schemes import NEW
 from pqfarm.intake.archives import ARCHIVE_SUFFIX, require_archive_size
-from pqfarm.intake.detected import Detected, Intake
+from pqfarm.intake.detected import Intake
 from pqfarm.intake.inspection import inspect_archive, inspect_folder
 from pqfarm.intake.limits import MAX_ARCHIVE_BYTES
 from pqfarm.model.errors import BadInput
-from pqfarm.model.implementations import Implementation
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.recipes import RECIPE_FILE
-from pqfarm.model.schemes import Scheme
-from pqfarm.model.sources import SourceTree
 from pqfarm_cli.arguments import git_sources
 from pqfarm_cli.output.terminal import console, plain
 
 _Item = TypeVar("_Item")
 
 
-@dataclass(frozen=True)
-class Selected:
-    scheme: Scheme
-    implementation: Implementation
-    tree: SourceTree
-    bundled: bool
-    licence: str | None = None
-    credit: str | None = None
-    path: str = ""
-    """Within WHAT."""
-    name_is_stated: bool = False
-
-    @property
-    def title(self) -> str:
-        return f"{self.scheme.id}/{self.implementation.name}"
-
-
 def select(
     what: str, scheme_id: str | None, only: Sequence[str] = (), exclude: Sequence[str] = ()
-) -> list[Selected]:
+) -> list[LoadedImplementation]:
     if _is_bundled(what):
         bundled = _from_catalogue(what, scheme_id, only)
         return _filtered([(one, [one.title]) for one in bundled], only, exclude)
@@ -55,7 +35,7 @@ def origin(what: str) -> str:
     return str(path.resolve()) if path.exists() else what
 
 
-def at_git_ref(folder: Path, ref: str, scheme_id: str | None) -> list[Selected]:
+def at_git_ref(folder: Path, ref: str, scheme_id: str | None) -> list[LoadedImplementation]:
     with git_sources.as_it_was(folder, ref) as earlier:
         return selected_from(inspect_folder(earlier, scheme_id))
 
@@ -80,26 +60,25 @@ def inspect(what: str, scheme_id: str | None) -> Intake:
 
 def narrowed(intake: Intake, only: Sequence[str], exclude: Sequence[str]) -> Intake:
     named = [
-        (one, [one.path, f"{one.scheme.id if one.scheme else ''}/{one.name}"])
+        (one, [one.path, f"{one.scheme.id if one.identified else ''}/{one.name}"])
         for one in intake.implementations
     ]
     kept = _filtered([*named, *((one, [one.path]) for one in intake.unusable)], only, exclude)
     return Intake(
-        implementations=tuple(one for one in kept if isinstance(one, Detected)),
-        unusable=tuple(one for one in kept if not isinstance(one, Detected)),
+        implementations=tuple(one for one in kept if isinstance(one, LoadedImplementation)),
+        unusable=tuple(one for one in kept if not isinstance(one, LoadedImplementation)),
     )
 
 
-def selected_from(intake: Intake) -> list[Selected]:
+def selected_from(intake: Intake) -> list[LoadedImplementation]:
     """Says what is left out and why. That is an error only if nothing else remains."""
     left_out = [(one.path, one.reason) for one in intake.unusable]
     selection = []
     for one in intake.implementations:
         for warning in one.warnings:
             _warn(f"{one.path or one.name}: {warning}")
-        if one.scheme:
-            terms = one.model_dump(include={"licence", "credit", "path", "name_is_stated"})
-            selection.append(Selected(one.scheme, one.implementation, one.tree, False, **terms))
+        if one.identified:
+            selection.append(one)
         else:
             left_out.append((one.path or one.name, _question(one)))
     if not selection:
@@ -109,7 +88,7 @@ def selected_from(intake: Intake) -> list[Selected]:
     return selection
 
 
-def _question(detected: Detected) -> str:
+def _question(detected: LoadedImplementation) -> str:
     candidates = ", ".join(detected.candidates)
     return (
         f"Say with --scheme which scheme it implements. The candidates are: {candidates}. "
@@ -151,7 +130,9 @@ def _is_bundled(what: str) -> bool:
     return not (is_path or git_sources.is_git_url(what) or (what and path.exists()))
 
 
-def _from_catalogue(what: str, scheme_id: str | None, only: Sequence[str]) -> list[Selected]:
+def _from_catalogue(
+    what: str, scheme_id: str | None, only: Sequence[str]
+) -> list[LoadedImplementation]:
     scheme_name, _, implementation_name = what.partition("/")
     entry = find_scheme(scheme_name)
     if scheme_id is not None and find_scheme(scheme_id) != entry:
@@ -161,4 +142,4 @@ def _from_catalogue(what: str, scheme_id: str | None, only: Sequence[str]) -> li
     names = names or list(entry.contenders)
     if not names:
         raise BadInput(f"No implementation of {entry.scheme.id} is bundled. Name a folder.")
-    return [Selected(entry.scheme, *entry.load(name), bundled=True) for name in names]
+    return [entry.load(name) for name in names]

@@ -11,12 +11,13 @@ import typer
 from pqfarm.catalogue.targets import Target
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import Verdict, overall_verdict
 from pqfarm_agents.build import builder
 from pqfarm_agents.system.outcomes import Failed, Skipped
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments import options
-from pqfarm_cli.arguments.selection import Selected, select
+from pqfarm_cli.arguments.selection import select
 from pqfarm_cli.local.jobs import checked_sandbox
 from pqfarm_cli.output.terminal import console, plain
 
@@ -35,12 +36,14 @@ def build(
     sandbox = checked_sandbox(no_sandbox)
     verdicts = []
     for selected, one in builds:
-        name = Path(selected.scheme.id, selected.implementation.name, one.id)
+        name = Path(selected.scheme.id, selected.name, one.id)
         verdicts.append(_write(selected, one, sandbox, out / name if len(builds) > 1 else out))
     raise typer.Exit(overall_verdict(verdicts).exit_status)
 
 
-def _write(selected: Selected, target: Target, sandbox: Sandbox, folder: Path) -> Verdict:
+def _write(
+    selected: LoadedImplementation, target: Target, sandbox: Sandbox, folder: Path
+) -> Verdict:
     try:
         built = builder.build(selected.scheme, selected.tree, target, JobOptions(), sandbox)
     except (Failed, Skipped) as error:

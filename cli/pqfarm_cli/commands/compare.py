@@ -11,6 +11,7 @@ from rich.text import Text
 from pqfarm.catalogue.targets import HOST_TARGET
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions, Via
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import JobResult, Report, Verdict
 from pqfarm.reports.baselines import ComparisonReport, require_among, under_baselines
 from pqfarm.reports.charts import comparisons_chart
@@ -18,7 +19,7 @@ from pqfarm.reports.comparison import SideBySide, times
 from pqfarm.reports.comparison_text import ComparisonFormat, export_comparison, grids, notes
 from pqfarm_cli.arguments import build_options, options
 from pqfarm_cli.arguments.figure_files import read_report
-from pqfarm_cli.arguments.selection import Selected, origin, select
+from pqfarm_cli.arguments.selection import origin, select
 from pqfarm_cli.local.batches import run_batch
 from pqfarm_cli.local.jobs import checked_sandbox, run_locally
 from pqfarm_cli.local.result_cache import Journal
@@ -68,7 +69,7 @@ def compare(
     require_among(baseline or (), [_name_of(one) for one in named])
 
     measured: Sequence[JobResult] = ()
-    if selection := [one for one in named if isinstance(one, Selected)]:
+    if selection := [one for one in named if isinstance(one, LoadedImplementation)]:
         sandbox = checked_sandbox(no_sandbox)
         measured = run_batch(
             selection,
@@ -79,7 +80,9 @@ def compare(
         ).results
         measured = retimed_in_turns(selection, measured, boards[0], job_options, sandbox)
     in_turn = iter(measured)
-    report = Report.of(next(in_turn) if isinstance(one, Selected) else one for one in named)
+    report = Report.of(
+        next(in_turn) if isinstance(one, LoadedImplementation) else one for one in named
+    )
     comparisons = under_baselines(report.results, baseline or ())
     _print(ComparisonReport(**dict(report), comparisons=tuple(comparisons)), markdown, as_json)
     if chart and comparisons:
@@ -90,9 +93,9 @@ def compare(
     raise typer.Exit(report.verdict.exit_status)
 
 
-def _named(whats: Sequence[str]) -> list[Selected | JobResult]:
+def _named(whats: Sequence[str]) -> list[LoadedImplementation | JobResult]:
     """In the order given, and each implementation once."""
-    named: list[Selected | JobResult] = []
+    named: list[LoadedImplementation | JobResult] = []
     for what in whats:
         if what.lower().endswith(".json"):
             named += read_report(Path(what).expanduser()).results
@@ -101,9 +104,9 @@ def _named(whats: Sequence[str]) -> list[Selected | JobResult]:
     return named
 
 
-def _name_of(one: Selected | JobResult) -> tuple[str, str]:
-    if isinstance(one, Selected):
-        return one.scheme.id, one.implementation.name
+def _name_of(one: LoadedImplementation | JobResult) -> tuple[str, str]:
+    if isinstance(one, LoadedImplementation):
+        return one.scheme.id, one.name
     return one.scheme, one.implementation
 
 

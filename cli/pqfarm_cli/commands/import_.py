@@ -15,12 +15,13 @@ from rich.table import Table
 from pqfarm.intake.detected import Intake
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import Report
 from pqfarm.wire.lab import own_version
 from pqfarm.wire.submissions import Submission
 from pqfarm_agents.system.cache import key_of
 from pqfarm_cli.arguments import options
-from pqfarm_cli.arguments.selection import Selected, inspect, narrowed, origin, selected_from
+from pqfarm_cli.arguments.selection import inspect, narrowed, origin, selected_from
 from pqfarm_cli.local.result_cache import Journal
 from pqfarm_cli.output.terminal import console, plain, print_report, standard_output
 from pqfarm_cli.remote.client import Client, OverQuota
@@ -74,7 +75,7 @@ def import_(
 
 def _send_each(
     client: Client,
-    selection: Sequence[Selected],
+    selection: Sequence[LoadedImplementation],
     targets: Sequence[str],
     job_options: JobOptions,
     journal: Journal,
@@ -109,9 +110,9 @@ def _sent_before(client: Client, journal: Journal, step: str) -> Submission | No
 
 def _listing(intake: Intake) -> list[dict[str, object]]:
     found = [
-        one.model_dump(mode="json", exclude={"tree", "scheme", "name"})
-        | {"scheme": one.scheme and one.scheme.id, "implementation": one.name}
-        | {"known": one.scheme is not None and one.scheme.standing != "unknown"}
+        one.model_dump(mode="json", exclude={"tree", "identified", "name", "sizes", "bundled"})
+        | {"scheme": one.identified and one.scheme.id, "implementation": one.name}
+        | {"known": one.identified is not None and one.scheme.standing != "unknown"}
         for one in intake.implementations
     ]
     return [*found, *(one.model_dump() for one in intake.unusable)]
@@ -122,8 +123,8 @@ def _table(intake: Intake) -> Table:
     for heading in ("scheme", "implementation", "layout", "licence", "folder"):
         table.add_column(heading, overflow="fold")
     for one in intake.implementations:
-        scheme = one.scheme.id if one.scheme else f"one of {len(one.candidates)}"
-        note = " (unknown)" if one.scheme and one.scheme.standing == "unknown" else ""
+        scheme = one.scheme.id if one.identified else f"one of {len(one.candidates)}"
+        note = " (unknown)" if one.identified and one.scheme.standing == "unknown" else ""
         cells = scheme + note, one.name, one.layout, one.licence or "", one.path
         table.add_row(*map(plain, cells))
     for unusable in intake.unusable:

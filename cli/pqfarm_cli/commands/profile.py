@@ -12,6 +12,7 @@ import typer
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions, Via
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.profiles import LineCycles
 from pqfarm.model.results import Effort, JobResult, Report, Verdict
 from pqfarm.model.schemes import Operation
@@ -22,7 +23,6 @@ from pqfarm_agents.pipeline.ledger import JobEnded
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments import options
 from pqfarm_cli.arguments.one_build import DEFAULT_BOARD, VirtualBoard, select_one, virtual_board
-from pqfarm_cli.arguments.selection import Selected
 from pqfarm_cli.local.jobs import checked_sandbox, job_for, stage_line
 from pqfarm_cli.output.profiles import print_function, print_profile
 from pqfarm_cli.output.terminal import print_report
@@ -72,7 +72,9 @@ def profile(
             print_function(heading, function, lines[name], attribution.profile, selected.tree)
 
 
-def _run(selected: Selected, board: Board, sandbox: Sandbox) -> tuple[JobResult, _Attributions]:
+def _run(
+    selected: LoadedImplementation, board: Board, sandbox: Sandbox
+) -> tuple[JobResult, _Attributions]:
     quick = JobOptions(effort=Effort.QUICK, via=Via.DIRECT)
     spec, sources = job_for(selected, board.target, quick)
     with stage_line(spec) as progress:

@@ -6,8 +6,9 @@ from pathlib import Path
 from pqfarm.catalogue.schemes import catalogue
 from pqfarm.gate.matching import Named, require_a_match
 from pqfarm.model.errors import BadInput
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm_cli.arguments.git_sources import is_git_url
-from pqfarm_cli.arguments.selection import Selected, at_git_ref, select
+from pqfarm_cli.arguments.selection import at_git_ref, select
 from pqfarm_cli.gate.repository import Repository
 from pqfarm_cli.output.terminal import console, plain
 
@@ -15,13 +16,13 @@ _FORK_POINT = re.compile(r"(.+)\.\.\.(?:HEAD)?")
 _SUBMISSION = re.compile(r"(?:#|https?://\S+/submissions/)?([1-9][0-9]{0,17})/?")
 
 
-def named(selected: Selected) -> Named:
-    return selected.scheme.id, selected.implementation.name
+def named(selected: LoadedImplementation) -> Named:
+    return selected.scheme.id, selected.name
 
 
 def read_base(
-    typed: str, what: str, heads: list[Selected], scheme_id: str | None
-) -> list[Selected] | int:
+    typed: str, what: str, heads: list[LoadedImplementation], scheme_id: str | None
+) -> list[LoadedImplementation] | int:
     """Where a word has several readings, sources come first, then git, then a submission."""
     base = typed.strip()
     submission = _SUBMISSION.fullmatch(base)
@@ -47,7 +48,9 @@ def read_base(
     raise BadInput(f"The base {base!r} is no folder, archive, scheme or submission, and {why}")
 
 
-def at_commit(repository: Repository, sha: str, scheme_id: str | None) -> list[Selected]:
+def at_commit(
+    repository: Repository, sha: str, scheme_id: str | None
+) -> list[LoadedImplementation]:
     """Empty if the head's folder is new since then."""
     console.print(plain(f"The base is commit {sha[:12]}."))
     if not repository.has_folder_at(sha):
@@ -58,7 +61,7 @@ def at_commit(repository: Repository, sha: str, scheme_id: str | None) -> list[S
         raise BadInput(f"In the base: {error}") from None
 
 
-def _of_the_base(base: str, scheme_id: str | None) -> list[Selected]:
+def _of_the_base(base: str, scheme_id: str | None) -> list[LoadedImplementation]:
     try:
         return select(base, scheme_id)
     except BadInput as error:

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from pqfarm.gate.matching import Named, baseline_of, match_bases
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import JobResult
 from pqfarm_agents.system.sandbox import Sandbox
-from pqfarm_cli.arguments.selection import Selected
 from pqfarm_cli.gate.bases import named
 from pqfarm_cli.local.jobs import job_for, run_spec
 
 
 def compare_locally(
-    heads: Sequence[Selected],
-    bases: Sequence[Selected],
+    heads: Sequence[LoadedImplementation],
+    bases: Sequence[LoadedImplementation],
     boards: Sequence[Board],
     options: JobOptions,
     sandbox: Sandbox,

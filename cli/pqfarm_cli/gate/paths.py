@@ -4,18 +4,22 @@ import posixpath
 from collections.abc import Sequence
 
 from pqfarm.intake.upload import tidy_name
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.wire.submissions import SubmittedImplementation
 from pqfarm_cli.arguments.git_sources import git
-from pqfarm_cli.arguments.selection import Selected
 from pqfarm_cli.gate.repository import Repository
 
 
 def with_paths(
-    repository: Repository, sent: Sequence[SubmittedImplementation], selection: Sequence[Selected]
+    repository: Repository,
+    sent: Sequence[SubmittedImplementation],
+    selection: Sequence[LoadedImplementation],
 ) -> tuple[SubmittedImplementation, ...]:
     folder = tidy_name(git(repository.folder, "rev-parse", "--show-prefix"))
 
-    def placed(named: SubmittedImplementation, one: Selected) -> SubmittedImplementation:
+    def placed(
+        named: SubmittedImplementation, one: LoadedImplementation
+    ) -> SubmittedImplementation:
         path = posixpath.normpath(folder + one.path)
         return named.model_copy(update={"path": path, "name_is_stated": one.name_is_stated})
 

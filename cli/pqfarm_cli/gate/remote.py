@@ -8,8 +8,8 @@ from pqfarm.gate.matching import require_a_match
 from pqfarm.gate.projects import GateRequest
 from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.wire.submissions import Submission, SubmissionRequest
-from pqfarm_cli.arguments.selection import Selected
 from pqfarm_cli.gate.bases import named
 from pqfarm_cli.output.terminal import console, plain
 from pqfarm_cli.remote.client import Client
@@ -20,7 +20,7 @@ from pqfarm_cli.remote.waiting import wait_for
 @dataclass(frozen=True)
 class FarmGate:
     client: Client
-    heads: Sequence[Selected]
+    heads: Sequence[LoadedImplementation]
     targets: Sequence[str]
     options: JobOptions
     thresholds: Thresholds

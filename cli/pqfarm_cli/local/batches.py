@@ -6,13 +6,14 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from pqfarm.catalogue.targets import find_target
-from pqfarm.model.agreement import held_to, rests_on_agreement
+from pqfarm.model.agreement import compared_across_targets, compared_with_peers
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobOptions, JobSpec
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.recipes import Recipe
-from pqfarm.model.results import Finding, JobResult, Report, Stage, Verdict
+from pqfarm.model.results import JobResult, Report, Verdict
 from pqfarm.model.sources import SourceTree
 from pqfarm.reports.builds import swept
 from pqfarm.reports.job_errors import error_result
@@ -20,16 +21,15 @@ from pqfarm_agents.build.languages.choice import library_for
 from pqfarm_agents.pipeline.inputs import inputs_hash
 from pqfarm_agents.system.cache import key_of
 from pqfarm_agents.system.outcomes import Failed, Skipped
-from pqfarm_cli.arguments.selection import Selected
 from pqfarm_cli.local.jobs import job_for
 from pqfarm_cli.local.result_cache import Journal
 from pqfarm_cli.output.terminal import console, plain
 
-RunOne = Callable[[Selected, Board, JobOptions], JobResult]
+RunOne = Callable[[LoadedImplementation, Board, JobOptions], JobResult]
 
 
 def run_batch(
-    selection: Sequence[Selected],
+    selection: Sequence[LoadedImplementation],
     boards: Sequence[Board],
     options: JobOptions,
     journal: Journal,
@@ -54,14 +54,14 @@ def run_batch(
                     )
                 if step and result.verdict is not Verdict.ERROR:
                     journal.note(step, result.model_dump_json())
-            own.append(held_to(result, {one.target: one.kat for one in own if one.kat}))
+            own.append(compared_across_targets(result, own))
         results += own
     journal.close()
-    return Report.of(_compared_with_peers(results))
+    return Report.of(compared_with_peers(results))
 
 
 def _builds(
-    selected: Selected, boards: Sequence[Board], options: JobOptions, sweep: bool
+    selected: LoadedImplementation, boards: Sequence[Board], options: JobOptions, sweep: bool
 ) -> Iterator[tuple[Board, JobOptions]]:
     for board in boards:
         if sweep:
@@ -92,18 +92,3 @@ def _recalled(journal: Journal, step: str) -> JobResult | None:
         console.print(plain(f"{title}: {result.verdict}, before the interruption"), soft_wrap=True)
         return result.model_copy(update={"cached": True})
     return None
-
-
-def _compared_with_peers(results: list[JobResult]) -> Iterator[JobResult]:
-    """Only a warning: two right implementations may draw their randomness in different ways."""
-    first_of: dict[str, JobResult] = {}
-    for result in results:
-        peer = first_of.setdefault(result.scheme, result) if rests_on_agreement(result) else result
-        if result.kat and peer.kat and result.kat.sha256_first != peer.kat.sha256_first:
-            finding = Finding(
-                kind=FindingKind.IMPLEMENTATIONS_DISAGREE,
-                stage=Stage.KAT,
-                message=f"Record 0 differs from that of {peer.implementation} on {peer.target}.",
-            )
-            result = result.model_copy(update={"findings": (*result.findings, finding)})
-        yield result

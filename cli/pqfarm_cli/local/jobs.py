@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pqfarm.catalogue.schemes import find_scheme
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions, JobSpec, Progress
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import JobResult, Stage, Verdict
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.pipeline.job import run_job
 from pqfarm_agents.system.sandbox import Sandbox
-from pqfarm_cli.arguments.selection import Selected
 from pqfarm_cli.local import quick_results
 from pqfarm_cli.output.terminal import VERDICT_STYLES, console, plain
 
@@ -22,14 +22,14 @@ def checked_sandbox(no_sandbox: bool) -> Sandbox:
 
 
 def job_for(
-    selected: Selected, target_id: str, options: JobOptions
+    selected: LoadedImplementation, target_id: str, options: JobOptions
 ) -> tuple[JobSpec, dict[str, SourceTree]]:
     """With the sources that it names, by hash."""
     sources = {selected.tree.hash: selected.tree}
     reference = None
     if selected.scheme.reference:
-        reference, tree = find_scheme(selected.scheme.id).load(selected.scheme.reference)
-        sources[tree.hash] = tree
+        loaded = find_scheme(selected.scheme.id).load(selected.scheme.reference)
+        reference, sources[loaded.tree.hash] = loaded.implementation, loaded.tree
     spec = JobSpec(
         scheme=selected.scheme,
         implementation=selected.implementation,
@@ -41,7 +41,7 @@ def job_for(
 
 
 def run_locally(
-    selected: Selected,
+    selected: LoadedImplementation,
     board: Board,
     options: JobOptions,
     sandbox: Sandbox,

@@ -5,18 +5,18 @@ from secrets import token_hex
 
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import JobResult
 from pqfarm.model.schemes import Kind
 from pqfarm.model.statistics import summarise
 from pqfarm_agents.measurements.round_robin import Samples, time_in_turns
 from pqfarm_agents.system.outcomes import Failed
 from pqfarm_agents.system.sandbox import Sandbox
-from pqfarm_cli.arguments.selection import Selected
 from pqfarm_cli.output.terminal import console, plain
 
 
 def retimed_in_turns(
-    selection: Sequence[Selected],
+    selection: Sequence[LoadedImplementation],
     results: Sequence[JobResult],
     board: Board,
     options: JobOptions,

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from pqfarm.model.attribution import joint_credit, joint_licence
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.wire.submissions import (
     MAX_JOBS_PER_SUBMISSION,
     Submission,
     SubmissionRequest,
     SubmittedImplementation,
 )
-from pqfarm_cli.arguments.selection import Selected
 from pqfarm_cli.remote.client import Client
 
 
 def send(
     client: Client,
-    selection: Sequence[Selected],
+    selection: Sequence[LoadedImplementation],
     targets: Sequence[str],
     options: JobOptions,
     priority: int = 0,
@@ -27,7 +27,7 @@ def send(
 
 def request_for(
     client: Client,
-    selection: Sequence[Selected],
+    selection: Sequence[LoadedImplementation],
     targets: Sequence[str],
     options: JobOptions,
     priority: int = 0,
@@ -48,7 +48,7 @@ def request_for(
     )
 
 
-def upload(client: Client, selected: Selected) -> SubmittedImplementation:
+def upload(client: Client, selected: LoadedImplementation) -> SubmittedImplementation:
     scheme = selected.scheme
     return SubmittedImplementation(
         scheme=scheme.id,

@@ -12,7 +12,7 @@ from pqfarm.catalogue import paths
 from pqfarm.catalogue.contenders import BundledContender, bundled_contenders
 from pqfarm.model.base import Slug, describe_invalid
 from pqfarm.model.errors import BadInput, unknown_name
-from pqfarm.model.implementations import Implementation
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.recipes import Recipe
 from pqfarm.model.schemes import Scheme
 from pqfarm.model.sources import SourceTree, read_folder
@@ -59,21 +59,20 @@ class CatalogueEntry:
         """All that `load` takes."""
         return [*self.implementations, *self.contenders]
 
-    def load(self, name: str) -> tuple[Implementation, SourceTree]:
-        if name in self.contenders:
-            tree = self.contenders[name].load()
-            return Implementation(name=name, source_hash=tree.hash), tree
+    def load(self, name: str) -> LoadedImplementation:
+        tree = self.contenders[name].load() if name in self.contenders else self._tree(name)
+        return LoadedImplementation(
+            name=name, kind=self.scheme.kind, identified=self.scheme, bundled=True, tree=tree
+        )
+
+    def _tree(self, name: str) -> SourceTree:
         if name not in self.implementations:
             raise unknown_name(f"implementation of {self.scheme.id}", name, self.names)
         bundling = self.bundlings.get(name, Bundling())
         files = {path.name: path.read_bytes() for path in self._included(bundling)}
         if (self.family_folder / name).is_dir():
             files |= read_folder(self.family_folder / name).files
-        tree = bundling.recipe.beside(files)
-        return Implementation(name=name, source_hash=tree.hash), tree
-
-    def load_reference(self) -> tuple[Implementation, SourceTree] | None:
-        return self.load(self.scheme.reference) if self.scheme.reference else None
+        return bundling.recipe.beside(files)
 
     def _included(self, bundling: Bundling) -> Iterator[Path]:
         for pattern in bundling.include:

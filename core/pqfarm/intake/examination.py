@@ -1,13 +1,11 @@
 """Examines one folder of an upload, and says what implementation it holds."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pqfarm.catalogue.schemes import find_scheme
 from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
 from pqfarm.intake import layouts
-from pqfarm.intake.detected import Detected
 from pqfarm.intake.interface import DeclaredApi, read_interface
 from pqfarm.intake.pqclean_meta import Meta, read_meta
 from pqfarm.intake.preprocessor import Preprocessor
@@ -19,6 +17,7 @@ from pqfarm.intake.source_folder import SourceFolder, read_source_folder
 from pqfarm.intake.upload import Upload, decode
 from pqfarm.model.attribution import as_spdx
 from pqfarm.model.errors import BadInput
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.recipes import RECIPE_FILE, ExpectedAnswers, Language, Layout, Recipe
 from pqfarm.model.schemes import Kind
 
@@ -32,20 +31,15 @@ class NotAnImplementation(BadInput):
     """Many a library has an api.h of some other kind."""
 
 
-@dataclass(frozen=True)
-class Examined:
-    detected: Detected
-    sizes: Mapping[str, int]
-    """Those that could be read."""
-
-
 class Examiner:
     def __init__(self, upload: Upload) -> None:
         self._upload = upload
         self._licences = Licences(upload)
         self._responses = ResponseFiles(upload)
 
-    def examine(self, path: str, stated: Statement, default_kind: Kind | None) -> Examined:
+    def examine(
+        self, path: str, stated: Statement, default_kind: Kind | None
+    ) -> LoadedImplementation:
         folder = read_source_folder(self._upload, path, stated.files, stated.language)
         if stated.language is not Language.C:
             return self._as_stated(folder, stated, default_kind)
@@ -72,22 +66,24 @@ class Examiner:
             folder.files["LICENSE"] = licence.encode()
         texts = [decode(folder.files[name]) for name in sorted(folder.code)]
         own_notice = [licence] if licence and "Apache License" not in licence else []
-        detected = Detected(
+        return LoadedImplementation(
             path=path.removeprefix(self._upload.top).lstrip("/"),
             layout=layout,
             name=stated.name or _implementation_name(folder, layout),
             name_is_stated=bool(stated.name),
             kind=kind,
-            scheme=choice.scheme,
+            identified=choice.scheme,
+            sizes=dict(evidence.sizes),
             candidates=choice.candidates,
             licence=_licence(folder, stated, name_licence(licence, texts)),
             credit=stated.credit or name_credit(_authors(folder, meta), [*own_notice, *texts]),
             warnings=(*folder.warnings, *filter(None, [choice.warning])),
             tree=recipe.beside(folder.files),
         )
-        return Examined(detected, evidence.sizes)
 
-    def _as_stated(self, folder: SourceFolder, stated: Statement, kind: Kind | None) -> Examined:
+    def _as_stated(
+        self, folder: SourceFolder, stated: Statement, kind: Kind | None
+    ) -> LoadedImplementation:
         """Only C can be read for what it implements."""
         kind = stated.kind or kind
         if stated.scheme and not stated.scheme.strip().lower().startswith(NEW):
@@ -97,19 +93,17 @@ class Examiner:
                 f'Its {RECIPE_FILE} needs a `scheme`; and for a new one, `kind = "kem"` or '
                 '`kind = "signature"`.'
             )
-        detected = Detected(
+        return LoadedImplementation(
             path=folder.path.removeprefix(self._upload.top).lstrip("/"),
-            layout=Layout.PLAIN,
             name=stated.name or _implementation_name(folder, Layout.PLAIN),
             name_is_stated=bool(stated.name),
             kind=kind,
-            scheme=chosen_scheme(stated.scheme, kind) if stated.scheme else None,
+            identified=chosen_scheme(stated.scheme, kind) if stated.scheme else None,
             licence=_licence(folder, stated, name_licence(self._licences.nearest(folder.path), [])),
             credit=stated.credit,
             warnings=tuple(folder.warnings),
             tree=stated.over(Recipe(), folder).beside(folder.files),
         )
-        return Examined(detected, {})
 
     def _known_answers(
         self, folder: SourceFolder, layout: Layout, meta: Meta | None, evidence: Evidence

@@ -11,9 +11,9 @@ from pydantic import ValidationError
 from pqfarm.catalogue.schemes import find_scheme
 from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
 from pqfarm.intake.archives import unpack
-from pqfarm.intake.detected import Detected, Intake, Unusable
+from pqfarm.intake.detected import Intake, Unusable
 from pqfarm.intake.entries import Entries
-from pqfarm.intake.examination import Examined, Examiner, NotAnImplementation
+from pqfarm.intake.examination import Examiner, NotAnImplementation
 from pqfarm.intake.folders import read_checkout
 from pqfarm.intake.limits import MAX_IMPLEMENTATIONS, MAX_TAKEN_BYTES
 from pqfarm.intake.project_file import ProjectFile, Statement, parse_project_file
@@ -22,6 +22,7 @@ from pqfarm.intake.upload import File, Upload, folders_above
 from pqfarm.model.base import describe_invalid
 from pqfarm.model.errors import BadInput
 from pqfarm.model.implementations import name_from_path
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.recipes import RECIPE_FILE
 
 _OTHER_PRIMITIVE = re.compile(
@@ -60,7 +61,7 @@ def _inspect(upload: Upload, scheme: str | None) -> Intake:
         shown = path.removeprefix(upload.top).lstrip("/")
         try:
             found.append(examiner.examine(path, stated, kind if len(places) == 1 else None))
-            taken += sum(map(len, found[-1].detected.tree.files.values()))
+            taken += sum(map(len, found[-1].tree.files.values()))
         except ValidationError as error:
             unusable.append(Unusable(path=shown, reason=f"{describe_invalid(error)}."))
         except BadInput as error:
@@ -70,7 +71,7 @@ def _inspect(upload: Upload, scheme: str | None) -> Intake:
             raise BadInput(f"Its sources are past the limit of {MAX_TAKEN_BYTES >> 20} MiB in all.")
     if not found:
         raise _nothing_usable(upload, unusable)
-    detected = [one.detected for one in found] if scheme is None else _of_scheme(found, scheme)
+    detected = found if scheme is None else _of_scheme(found, scheme)
     return Intake(implementations=tuple(_told_apart(detected)), unusable=tuple(unusable))
 
 
@@ -98,32 +99,27 @@ def _places(upload: Upload) -> Iterator[tuple[str, Statement]]:
             yield path, next(general, Statement())
 
 
-def _of_scheme(found: list[Examined], typed: str) -> list[Detected]:
+def _of_scheme(found: list[LoadedImplementation], typed: str) -> list[LoadedImplementation]:
     surely, perhaps = [], []
     for one in found:
-        detected, scheme = one.detected, chosen_scheme(typed, one.detected.kind)
-        renamed = detected.model_copy(update={"scheme": scheme, "candidates": ()})
-        is_open = detected.scheme is None or detected.scheme.standing == "unknown"
-        is_new = scheme.standing == "unknown" and detected.scheme is None
-        if (
-            len(found) == 1
-            or is_new
-            or scheme == detected.scheme
-            or scheme.id in detected.candidates
-        ):
+        scheme = chosen_scheme(typed, one.kind)
+        renamed = one.model_copy(update={"identified": scheme, "candidates": ()})
+        is_open = one.identified is None or one.identified.standing == "unknown"
+        is_new = scheme.standing == "unknown" and one.identified is None
+        if len(found) == 1 or is_new or scheme == one.identified or scheme.id in one.candidates:
             surely.append(renamed)
-        elif is_open and scheme.kind is detected.kind and fits(scheme, one.sizes):
+        elif is_open and scheme.kind is one.kind and fits(scheme, one.sizes):
             perhaps.append(renamed)
     if not (surely or perhaps):
         raise BadInput(f"None of its {len(found)} implementations is of {typed}.")
     return surely or perhaps
 
 
-def _told_apart(implementations: list[Detected]) -> Iterator[Detected]:
+def _told_apart(implementations: list[LoadedImplementation]) -> Iterator[LoadedImplementation]:
     """Namesakes, such as pqm4's and mupq's `ref`, each get a part of their path."""
-    counts = Counter((one.scheme and one.scheme.id, one.name) for one in implementations)
+    counts = Counter(one.title for one in implementations if one.identified)
     for one in implementations:
-        if one.scheme and one.path and counts[one.scheme.id, one.name] > 1:
+        if one.identified and one.path and counts[one.title] > 1:
             name = name_from_path(one.path) or one.name
             yield one.model_copy(update={"name": name, "name_is_stated": False})
         else:

@@ -1,9 +1,42 @@
-"""With no reference, the same sources must at least give the same answers on every target."""
+"""With no reference to say what is right, runs must at least agree with each other.
 
-from collections.abc import Mapping
+Two runs agree if they gave the same answer to every question that both were asked.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from pqfarm.model.findings import FindingKind
-from pqfarm.model.results import Finding, JobResult, KatCoverage, Stage, Verdict
+from pqfarm.model.results import Finding, JobResult, Stage, Verdict
+
+_FIELDS = ("public_key", "secret_key", "ciphertext", "shared_secret", "signed_message")
+
+
+class Question(NamedTuple):
+    subject: str
+    """The start of a sentence."""
+    seed: str | None = None
+
+
+def answers(result: JobResult) -> dict[Question, str]:
+    """Seeds first, since their digests name the field. Fields come in the order they are made."""
+    given = {
+        Question(f"On seed {seed}, the {field.replace('_', ' ')}", seed): digests[field]
+        for report in result.vectors
+        for seed, digests in report.digests.items()
+        for field in (*_FIELDS, *digests)
+        if field in digests
+    }
+    if kat := result.kat:
+        given[Question("Record 0")] = kat.sha256_first
+        # A slow target runs fewer records, and then only the first can be compared.
+        given[Question(f"The digest of {kat.records} records")] = kat.sha256_all
+    return given
+
+
+def first_difference(one: JobResult, other: JobResult) -> Question | None:
+    theirs = answers(other)
+    return next((key for key, own in answers(one).items() if theirs.get(key, own) != own), None)
 
 
 def rests_on_agreement(result: JobResult) -> bool:
@@ -12,19 +45,15 @@ def rests_on_agreement(result: JobResult) -> bool:
     return result.verdict is Verdict.PASS and not result.verified and unpublished
 
 
-def agree(one: KatCoverage, other: KatCoverage) -> bool:
-    """A slow target runs fewer records, and then only the first can be compared."""
-    if one.records == other.records:
-        return one.sha256_all == other.sha256_all
-    return one.sha256_first == other.sha256_first
+def agreement_by_target(result: JobResult, others: Iterable[JobResult]) -> dict[str, bool]:
+    """`others` are runs of the same sources. The last on each target stands for it."""
+    return {other.target: not first_difference(result, other) for other in others if other.kat}
 
 
-def held_to(result: JobResult, others: Mapping[str, KatCoverage]) -> JobResult:
-    """`others` is by target. Nothing says which of two is wrong: it is the later that fails."""
-    if not (result.kat and rests_on_agreement(result)):
-        return result
-    differing = [target for target, theirs in others.items() if not agree(result.kat, theirs)]
-    if not differing:
+def compared_across_targets(result: JobResult, others: Iterable[JobResult]) -> JobResult:
+    """Nothing says which of two is wrong: it is the later that fails."""
+    differing = [name for name, same in agreement_by_target(result, others).items() if not same]
+    if not (differing and rests_on_agreement(result)):
         return result
     finding = Finding(
         kind=FindingKind.TARGETS_DISAGREE,
@@ -43,3 +72,19 @@ def held_to(result: JobResult, others: Mapping[str, KatCoverage]) -> JobResult:
             "operations": {},
         }
     )
+
+
+def compared_with_peers(results: Iterable[JobResult]) -> Iterator[JobResult]:
+    """Only a warning: two right implementations may draw their randomness in different ways."""
+    first_of: dict[str, JobResult] = {}
+    for result in results:
+        peer = first_of.setdefault(result.scheme, result) if rests_on_agreement(result) else result
+        if question := first_difference(result, peer):
+            finding = Finding(
+                kind=FindingKind.IMPLEMENTATIONS_DISAGREE,
+                stage=Stage.KAT,
+                message=f"{question.subject} differs from that of {peer.implementation} "
+                f"on {peer.target}.",
+            )
+            result = result.model_copy(update={"findings": (*result.findings, finding)})
+        yield result

@@ -85,7 +85,7 @@ def _note_if_bundled(session: Session, job: JobRow) -> None:
 def bundled_hash(scheme: str, implementation: str) -> str | None:
     known = catalogue().get(scheme)
     if known and implementation in known.names:
-        return known.load(implementation)[0].source_hash
+        return known.load(implementation).tree.hash
     return None
 
 

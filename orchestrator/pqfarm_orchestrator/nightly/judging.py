@@ -1,15 +1,11 @@
 """Tells from one scheme's results who agrees, who differs, and who is in the minority."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pqfarm.model.agreement import answers
 from pqfarm.model.results import Finding, JobResult, Stage, Verdict
 from pqfarm.wire.nights import Status
-
-_Question = tuple[str | None, str]
-"""A seed, or None for the first known-answer record; and a field."""
-
-_FIELDS = ("public_key", "secret_key", "ciphertext", "shared_secret", "signed_message")
 
 
 @dataclass(frozen=True)
@@ -45,24 +41,13 @@ def _against_the_reference(problem: Finding, peers: Sequence[JobResult]) -> Judg
 
 def _by_vote(result: JobResult, peers: Sequence[JobResult]) -> Judgement:
     variant = result.kat and result.kat.variant
-    ballots = [dict(_answers(peer)) for peer in peers if peer.kat and peer.kat.variant == variant]
-    for question, answer in _answers(result):
+    ballots = [answers(peer) for peer in peers if peer.kat and peer.kat.variant == variant]
+    for question, answer in answers(result).items():
         given = [ballot[question] for ballot in ballots if question in ballot]
         same = given.count(answer)
         rival = max((given.count(other) for other in given if other != answer), default=0)
         if rival >= same:
-            seed, field = question
-            where = f"On seed {seed}, the {field.replace('_', ' ')}" if seed else "Record 0"
+            where, seed = question
             tally = f"{same} of {len(given)} runs gave this answer, and there is no reference."
             return Judgement(Status.DIFFERS, f"{where} differs. {tally}", seed, rival > same)
     return Judgement(Status.AGREES)
-
-
-def _answers(result: JobResult) -> Iterator[tuple[_Question, str]]:
-    """Seeds first, since their digests name the field. Fields come in the order they are made."""
-    for report in result.vectors:
-        for seed, digests in report.digests.items():
-            in_order = dict.fromkeys([*(one for one in _FIELDS if one in digests), *digests])
-            yield from (((seed, field), digests[field]) for field in in_order)
-    if result.kat:
-        yield (None, "record"), result.kat.sha256_first

@@ -9,11 +9,12 @@ from typing import Self
 
 from pqfarm.catalogue.targets import DEFAULT_TARGETS
 from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
-from pqfarm.intake.detected import Detected, Intake, Unusable
+from pqfarm.intake.detected import Intake, Unusable
 from pqfarm.model.attribution import joint_credit, joint_licence
 from pqfarm.model.base import Model, Sha256
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import Effort
 from pqfarm.model.schemes import Kind
 from pqfarm.wire.submissions import SubmissionRequest, SubmittedImplementation
@@ -38,8 +39,8 @@ class Found(Model):
     chosen: bool
 
     @classmethod
-    def of(cls, detected: Detected, chosen: bool) -> Self:
-        scheme = detected.scheme
+    def of(cls, detected: LoadedImplementation, chosen: bool) -> Self:
+        scheme = detected.identified
         prefix = NEW if scheme and scheme.standing == "unknown" else ""
         return cls(
             **detected.model_dump(

@@ -6,7 +6,7 @@ from fastapi import Response
 from sqlalchemy.orm import Session
 
 from pqfarm.catalogue.targets import targets
-from pqfarm.model.agreement import agree
+from pqfarm.model.agreement import agreement_by_target
 from pqfarm.model.results import JobResult, Stage
 from pqfarm.reports.charts import message_chart
 from pqfarm.reports.comparison import Column, SideBySide
@@ -23,7 +23,7 @@ from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.submissions import watch
 from pqfarm_orchestrator.queue import actions, jobs, references
 from pqfarm_orchestrator.queue.submissions import describe_submission
-from pqfarm_orchestrator.records.agreement import answers_elsewhere
+from pqfarm_orchestrator.records.agreement import results_elsewhere
 from pqfarm_orchestrator.records.artifacts import list_artifacts
 from pqfarm_orchestrator.records.logs import read_log
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
@@ -104,5 +104,4 @@ def _agreement(session: Session, job: JobRow, result: JobResult | None) -> dict[
     """By target, whether the same sources gave the same answers there."""
     if not result or not result.kat or result.verified:
         return {}
-    others = answers_elsewhere(session, job)
-    return {target: agree(result.kat, theirs) for target, theirs in others.items()}
+    return agreement_by_target(result, results_elsewhere(session, job))

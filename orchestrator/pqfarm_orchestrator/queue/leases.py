@@ -12,7 +12,7 @@ from pqfarm.model.sources import SourceTree
 from pqfarm.wire.leases import Artifacts, Heartbeat, HeartbeatReply, ResultReceipt
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.queue import lifecycle
-from pqfarm_orchestrator.records.agreement import held_to_other_targets
+from pqfarm_orchestrator.records.agreement import compared_with_other_targets
 from pqfarm_orchestrator.records.artifacts import store_artifacts
 from pqfarm_orchestrator.records.consistency import check_result
 from pqfarm_orchestrator.records.logs import append_log
@@ -66,7 +66,7 @@ def keep_artifacts(session: Session, claim: Claim, artifacts: Artifacts) -> None
 def finish(session: Session, claim: Claim, result: JobResult) -> ResultReceipt:
     if claim.holds:
         check_result(JobSpec.model_validate(claim.job.spec), result)
-        result = held_to_other_targets(session, claim.job, storable_model(result))
+        result = compared_with_other_targets(session, claim.job, storable_model(result))
         lifecycle.end_with_result(session, claim.job, claim.attempt, result)
     return ResultReceipt(accepted=claim.attempt.outcome in (Outcome.FINISHED, Outcome.ERROR))
 

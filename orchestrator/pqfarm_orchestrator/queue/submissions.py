@@ -109,9 +109,9 @@ def reference_of(session: Session, scheme: Scheme) -> Implementation | None:
 
 def bundled_implementation(session: Session, scheme_id: str, name: str) -> Implementation:
     """Bundled sources are stored too, so that the record outlives this release of them."""
-    implementation, tree = find_scheme(scheme_id).load(name)
-    store_source(session, tree)
-    return implementation
+    loaded = find_scheme(scheme_id).load(name)
+    store_source(session, loaded.tree)
+    return loaded.implementation
 
 
 def _resolve(session: Session, caller: Caller, named: SubmittedImplementation) -> Implementation:

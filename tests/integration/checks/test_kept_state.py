@@ -94,7 +94,7 @@ def test_nothing_is_left_of_the_last_call(toy, target):
 
 @cache
 def on_the_board(edit):
-    result = run_edited(edit(find_scheme("ml-kem-768").load("ref")[1]), BOARD, Effort.QUICK)
+    result = run_edited(edit(find_scheme("ml-kem-768").load("ref").tree), BOARD, Effort.QUICK)
     assert result.verdict == "pass", result.findings
     return result
 

@@ -134,7 +134,7 @@ def test_each_contender_pins_the_package_that_it_is_named_after():
     }
     for scheme, contenders in bundled_contenders().items():
         for name in contenders:
-            files = catalogue()[scheme].load(name)[1].files
+            files = catalogue()[scheme].load(name).tree.files
             (pins,) = (read(files[file]) for file, read in readers.items() if file in files)
             assert name in str(pins)
 

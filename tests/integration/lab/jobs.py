@@ -14,7 +14,8 @@ _FIRST_LINE_OF_KEYPAIR = b"    randombytes(sk, SEED_BYTES);\n"
 def run_toy(board, planted=None):
     """`planted` is C that key generation runs first. Returns the result and the log."""
     entry = find_scheme("toy-signature")
-    reference, sound = entry.load("ref")
+    loaded = entry.load("ref")
+    reference, sound = loaded.implementation, loaded.tree
     tree = sound
     if planted:
         start = _FIRST_LINE_OF_KEYPAIR

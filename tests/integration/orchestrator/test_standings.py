@@ -119,7 +119,7 @@ def test_a_second_name_of_ones_own_has_a_row_once_the_sources_differ(api):
 
 
 def test_bundled_sources_stay_the_farms_under_any_name(api):
-    files = find_scheme("ml-kem-768").load("m4")[1].files
+    files = find_scheme("ml-kem-768").load("m4").tree.files
     copy = enter(api, "mine", 900, files=files)
     assert rows(api) == [("m4", None, copy)]
     own = enter(api, "m4", version=None, caller="admin")

@@ -80,7 +80,8 @@ def usual_outputs(reference: Reference) -> dict[str, bytes]:
 
 @cache
 def _unpacked(scheme_id: str, edits: tuple[Edit, ...]) -> tuple[TemporaryDirectory, Recipe]:
-    _, tree = find_scheme(scheme_id).load_reference()
+    entry = find_scheme(scheme_id)
+    tree = entry.load(entry.scheme.reference).tree
     scratch = TemporaryDirectory(prefix="pqfarm-reference-")
     tree.write_to(Path(scratch.name))
     for name, old, new in edits:

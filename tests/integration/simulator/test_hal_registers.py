@@ -32,7 +32,9 @@ L4R5 = {
 )
 def test_the_timing_clock_is_pqm4s(tmp_path, target, openocd_target, registers):
     entry = find_scheme("ml-kem-512")
-    built = build(entry.scheme, entry.load("ref")[1], find_target(target), JobOptions(), Sandbox())
+    built = build(
+        entry.scheme, entry.load("ref").tree, find_target(target), JobOptions(), Sandbox()
+    )
     image = tmp_path / "speed.elf"
     image.write_bytes(built.files[image.name])
     reads = [

@@ -18,7 +18,7 @@ pytestmark = needs_avx2
 class Avx2(Library):
     def __init__(self, scheme_id, folder):
         entry = find_scheme(scheme_id)
-        _, tree = entry.load("avx2")
+        tree = entry.load("avx2").tree
         tree.write_to(folder)
         self.scheme, self.sizes = entry.scheme, entry.scheme.sizes
         macros = [f"-D{name}={value}" for name, value in entry.scheme.defines.items()]

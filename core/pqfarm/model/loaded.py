@@ -1,0 +1,45 @@
+"""An implementation with its sources at hand, from the catalogue or from an upload."""
+
+from pqfarm.model.base import Model, Slug
+from pqfarm.model.errors import BadInput
+from pqfarm.model.implementations import Implementation, ImplementationName
+from pqfarm.model.recipes import Layout
+from pqfarm.model.schemes import Kind, Scheme
+from pqfarm.model.sources import SourceTree
+
+
+class LoadedImplementation(Model):
+    path: str = ""
+    """Of its folder within the upload; empty at the top."""
+    layout: Layout = Layout.PLAIN
+    name: ImplementationName
+    name_is_stated: bool = False
+    """By a `pqfarm.toml`. Otherwise it comes from the names of folders."""
+    kind: Kind
+    identified: Scheme | None
+    """None if somebody must choose among `candidates`."""
+    candidates: tuple[Slug, ...] = ()
+    sizes: dict[str, int] = {}
+    """Those that its headers or its known answers tell."""
+    licence: str | None = None
+    """An SPDX expression. Text that is not a well-known licence gets a `LicenseRef-`."""
+    credit: str | None = None
+    warnings: tuple[str, ...] = ()
+    bundled: bool = False
+    tree: SourceTree
+    """All that a job needs: the recipe is in it."""
+
+    @property
+    def scheme(self) -> Scheme:
+        if self.identified is None:
+            raise BadInput(f"Say which scheme {self.path or self.name} implements.")
+        return self.identified
+
+    @property
+    def title(self) -> str:
+        return f"{self.scheme.id}/{self.name}"
+
+    @property
+    def implementation(self) -> Implementation:
+        """As a job names it."""
+        return Implementation(name=self.name, source_hash=self.tree.hash)
