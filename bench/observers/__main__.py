@@ -44,7 +44,7 @@ def main(scheme_id: str = "ml-kem-768") -> None:
     assert scheme.secrecy, "the scheme's manifest must say what is secret"
     built = build(scheme, entry.load("ref").tree, TARGET, JobOptions(), Sandbox())
     secrets = Secrets(scheme.secrecy.secret_key, [bytes(range(32))])
-    watches = {"unwatched": None, "conduct": Watch(), "secrets": Watch(secrets)}
+    watches = {"unwatched": None, "ABI and memory": Watch(), "secrets": Watch(secrets)}
     runs = {
         name: measure(scheme, built.image(Program.SPEED), watch) for name, watch in watches.items()
     }

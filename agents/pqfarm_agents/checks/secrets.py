@@ -7,8 +7,9 @@ from pqfarm.model.schemes import Operation, Secrecy
 from pqfarm_agents.build.binaries.locations import Location
 from pqfarm_agents.checks.probes import Probe
 from pqfarm_agents.checks.secret_uses import Trace, Use, public_values
-from pqfarm_agents.drivers.base import Event
+from pqfarm_agents.drivers.events import SecretTrace, SecretUse
 from pqfarm_agents.drivers.watch import Secrets, Watch
+from pqfarm_agents.session.client import Call
 from pqfarm_agents.session.exchanges import Exchange, run_exchange
 from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.trial import Trial
@@ -30,22 +31,28 @@ def trace_on_virtual_board(
         for probe in bad:
             harness.load(probe.values)
             calls += [(Operation.DECAPS, harness.call(Operation.DECAPS, given=probe.description))]
-    traces = [(operation, seen_in(call)["secrets"]) for operation, call in calls]
-    uses = [(operation, use) for operation, trace in traces for use in trace["uses"]]
-    addresses = (address for _, use in uses for address in (use["pc"], *use["callers"]))
+    traces = [(operation, _secrets_in(call)) for operation, call in calls]
+    uses = [(operation, use) for operation, trace in traces for use in trace.uses]
+    addresses = (address for _, use in uses for address in (use.pc, *use.callers))
     places = locator_of(trial, Program.SPEED).locate_all(addresses)
-    found = zip(*(trace["public_values_found"] for _, trace in traces), strict=True)
+    found = zip(*(trace.public_values_found for _, trace in traces), strict=True)
     return Trace(
         uses=[_located(operation, use, places) for operation, use in uses],
-        declassifies=any(trace["declassifies"] for _, trace in traces),
+        declassifies=any(trace.declassifies for _, trace in traces),
         public_values_found=sum(map(any, found)),
     )
 
 
-def _located(operation: Operation, use: Event, places: Mapping[int, list[Location]]) -> Use:
+def _secrets_in(call: Call) -> SecretTrace:
+    trace = seen_in(call).secrets
+    assert trace, "The simulator traces every call once it is given secrets."
+    return trace
+
+
+def _located(operation: Operation, use: SecretUse, places: Mapping[int, list[Location]]) -> Use:
     within = None
-    for place in (one for address in (use["pc"], *use["callers"]) for one in places[address]):
+    for place in (one for address in (use.pc, *use.callers) for one in places[address]):
         if place.in_implementation:
-            return Use(operation, use["kind"], place, within)
+            return Use(operation, use.kind, place, within)
         within = place.function
-    return Use(operation, use["kind"], next(iter(places[use["pc"]]), None))
+    return Use(operation, use.kind, next(iter(places[use.pc]), None))

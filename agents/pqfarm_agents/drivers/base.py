@@ -1,23 +1,20 @@
 """What every driver offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Any
 
 from pqfarm.catalogue.targets import Target
 from pqfarm.model.boards import Board
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Counter, Platform
 from pqfarm_agents.build.builder import Image
+from pqfarm_agents.drivers.events import AbiViolation, CallObserved
 from pqfarm_agents.session.messages import FaultReport
 from pqfarm_agents.system.sandbox import Sandbox
 
 POLL_SECONDS = 0.05
-
-Event = Mapping[str, Any]
-"""One line of the simulator's output; see `docs/reference/simulator.md`."""
 
 
 @dataclass
@@ -44,7 +41,7 @@ class Count:
 
     cycles: int
     stack_bytes: int
-    seen: Event = field(default_factory=dict, compare=False)
+    seen: CallObserved | None = field(default=None, compare=False)
     """Its profile, or its uses of secrets, if either was asked for."""
 
 
@@ -85,8 +82,7 @@ class RunningProgram(ABC):
         """The calls since the last time; None where only the program itself can count."""
         return None
 
-    def lapses(self) -> Sequence[Event]:
-        """The returns of inner functions that left registers changed."""
+    def abi_violations(self) -> Sequence[AbiViolation]:
         return ()
 
     def peak_memory_bytes(self) -> int | None:

@@ -1,6 +1,5 @@
 """The simulator as a sandboxed process, and the events that it reports."""
 
-import json
 import os
 import subprocess
 import time
@@ -11,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pqfarm.catalogue import paths
 from pqfarm.catalogue.targets import Target
 from pqfarm.model.errors import FarmError
-from pqfarm_agents.drivers.base import Event
+from pqfarm_agents.drivers.events import SimulatorEvent, SimulatorReady, parse_event
 from pqfarm_agents.system.processes import Child, as_text, readable
 from pqfarm_agents.system.sandbox import Limits, Workspace
 
@@ -33,16 +32,16 @@ class Simulator:
     def fileno(self) -> int:
         return self._output
 
-    def events(self, seconds: float = 0) -> list[Event]:
+    def events(self, seconds: float = 0) -> list[SimulatorEvent]:
         """All that has been reported by now, after waiting so long for the first."""
-        events: list[Event] = []
+        events: list[SimulatorEvent] = []
         while readable([self._output], 0 if events else seconds):
             if not (chunk := os.read(self._output, 2**16)):
                 raise FarmError(f"The simulator stopped. {as_text(self._complaints).strip()}")
             *lines, self._unfinished = (self._unfinished + chunk).split(b"\n")
             for line in lines:
                 if line.startswith(b"{"):
-                    events.append(json.loads(line))
+                    events.append(parse_event(line))
                 else:
                     self._complaints = (self._complaints + line + b"\n")[-2000:]
             if len(events) > 1000:  # Firmware that faults without end must not hold us here.
@@ -82,6 +81,6 @@ def run_simulator(
 
 def _wait_until_ready(simulator: Simulator) -> None:
     deadline = time.monotonic() + _START_SECONDS
-    while not any(event["event"] == "ready" for event in simulator.events(1)):
+    while not any(isinstance(event, SimulatorReady) for event in simulator.events(1)):
         if time.monotonic() > deadline:
             raise FarmError(f"The simulator had not started after {_START_SECONDS} s.")

@@ -14,14 +14,14 @@ from pqfarm.model.toml_files import read_toml
 from pqfarm_agents.build.binaries.elf import find_symbols
 from pqfarm_agents.build.binaries.layout import layout_of
 from pqfarm_agents.build.builder import Image
-from pqfarm_agents.drivers import cortex_m
-from pqfarm_agents.drivers import violations as conduct
-from pqfarm_agents.drivers.base import POLL_SECONDS, Count, Driver, Event, RunningProgram, Stopped
+from pqfarm_agents.drivers import cortex_m, events
+from pqfarm_agents.drivers.base import POLL_SECONDS, Count, Driver, RunningProgram, Stopped
 from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.openocd import Probe, as_arguments
 from pqfarm_agents.drivers.physical import flash_and_open
 from pqfarm_agents.drivers.serial_line import SerialLine, open_line
 from pqfarm_agents.drivers.simulator import CHIP_FILE, Simulator, run_simulator
+from pqfarm_agents.drivers.violations import violation
 from pqfarm_agents.drivers.watch import Watch
 from pqfarm_agents.session.messages import FaultReport, Program
 from pqfarm_agents.system.processes import readable
@@ -111,8 +111,8 @@ class _SimulatedProgram(RunningProgram):
         self._firmware = firmware
         self._deadline_cycles = deadline_cycles
         self._counts: list[Count] = []
-        self._seen: Event = {}
-        self._lapses: list[Event] = []
+        self._seen: events.CallObserved | None = None
+        self._abi_violations: list[events.AbiViolation] = []
         self._spent_cycles = 0
         self._answer_by = 0.0
 
@@ -135,8 +135,8 @@ class _SimulatedProgram(RunningProgram):
         counts, self._counts = self._counts, []
         return counts
 
-    def lapses(self) -> Sequence[Event]:
-        return self._lapses
+    def abi_violations(self) -> Sequence[events.AbiViolation]:
+        return self._abi_violations
 
     def spent_cycles(self) -> int:
         return self._spent_cycles
@@ -148,27 +148,26 @@ class _SimulatedProgram(RunningProgram):
     def explain(self, fault: FaultReport) -> Stopped:
         return cortex_m.explain_report(fault, self._firmware)
 
-    def _hear(self, event: Event) -> None:
-        match event["event"]:
-            case "call":
-                self._counts.append(Count(event["cycles"], event["stack_bytes"], self._seen))
-                self._seen = {}
-                self._spent_cycles += event["cycles"]
-            case "seen":
+    def _hear(self, event: events.SimulatorEvent) -> None:
+        match event:
+            case events.CallReturned():
+                self._counts.append(Count(event.cycles, event.stack_bytes, self._seen))
+                self._seen = None
+                self._spent_cycles += event.cycles
+            case events.CallObserved():
                 self._seen = event
-            case "lapse":
-                self._lapses.append(event)
-            case "violation":
-                raise conduct.violation(event)
-            case "deadline":
-                overdue = cortex_m.past_deadline(self._deadline_cycles, event["pc"], event["lr"])
-                raise replace(overdue, callers=event.get("callers"))
-            case "fault" | "lockup":
-                cause = event.get("cause", "the core locked up")
-                registers = event["pc"], event["lr"], event["sp"]
-                fault = cortex_m.hard_fault(cause, *registers, event.get("address"), self._firmware)
-                raise replace(fault, callers=event.get("callers"))
-            case "warning":
-                self._log(f"The simulator warns: {event['cause']}.\n")
-            case "reset" if event["in_call"]:
+            case events.AbiViolation():
+                self._abi_violations.append(event)
+            case events.RuleViolation():
+                raise violation(event)
+            case events.DeadlinePassed():
+                overdue = cortex_m.past_deadline(self._deadline_cycles, event.pc, event.lr)
+                raise replace(overdue, callers=event.callers)
+            case events.CoreFaulted():
+                registers = event.pc, event.lr, event.sp
+                fault = cortex_m.hard_fault(event.cause, *registers, event.address, self._firmware)
+                raise replace(fault, callers=event.callers)
+            case events.SimulatorWarning():
+                self._log(f"The simulator warns: {event.cause}.\n")
+            case events.ChipReset(in_call=True):
                 raise Stopped(FindingKind.FAULT, "reset the chip")

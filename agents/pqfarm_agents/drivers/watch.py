@@ -21,7 +21,7 @@ class Secrets:
 
 @dataclass(frozen=True)
 class Watch:
-    """Conduct is always watched. Unless there are secrets, the first exchange is profiled."""
+    """The ABI is always watched. Unless there are secrets, the first exchange is profiled."""
 
     secrets: Secrets | None = None
     cycles: int | None = None

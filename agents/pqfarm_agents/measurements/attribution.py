@@ -20,7 +20,7 @@ from pqfarm.model.profiles import (
 from pqfarm_agents.build.binaries.hashing import primitive_of
 from pqfarm_agents.build.binaries.layout import Layout
 from pqfarm_agents.build.binaries.locations import Location
-from pqfarm_agents.drivers.base import Event
+from pqfarm_agents.drivers.events import AddressProfile, FrameAtAddress
 
 _NARROWEST_FRAME = 0.002
 _DEEPEST_FRAME = 40
@@ -41,16 +41,16 @@ class _Node:
     callees: dict[_Function, "_Node"] = field(default_factory=dict)
 
 
-def addresses_in(seen: Event) -> Iterator[int]:
-    yield from (address for address, _ in seen["instructions"])
-    yield from (node["function"] for node in seen["nodes"])
-    yield from (frame["pc"] for frame in seen["deepest_stack"])
+def addresses_in(seen: AddressProfile) -> Iterator[int]:
+    yield from (address for address, _ in seen.instructions)
+    yield from (node.function for node in seen.nodes)
+    yield from (frame.pc for frame in seen.deepest_stack)
 
 
 @dataclass(frozen=True)
 class Attribution:
     exchange: str
-    seen: Event
+    seen: AddressProfile
     """The simulator's profile of one call."""
     layout: Layout
     places: Mapping[int, list[Location]]
@@ -59,7 +59,7 @@ class Attribution:
     def lines(self) -> list[LineCycles]:
         """Every line that ran, the costliest first."""
         cycles: Counter[tuple[str, str, int]] = Counter()
-        for address, count in self.seen["instructions"]:
+        for address, count in self.seen.instructions:
             place = next(iter(self.places[address]), None)
             if place and place.file and place.line:
                 cycles[self.layout.name_at(address), _cut(place.file), place.line] += count
@@ -78,36 +78,36 @@ class Attribution:
             functions=_functions(root),
             lines=tuple(self.lines[:MOST_LINES]),
             call_tree=_call_tree(root),
-            deepest_stack=tuple(map(self._stack_frame, self.seen["deepest_stack"])),
+            deepest_stack=tuple(map(self._stack_frame, self.seen.deepest_stack)),
         )
 
     def _tree(self) -> _Node:
         harness_end = self.layout.address("pqfarm_harness_code_end")
         nodes: list[_Node] = []
-        for seen in self.seen["nodes"]:
-            start, caller = seen["function"], seen["caller"]
+        for seen in self.seen.nodes:
+            start, caller = seen.function, seen.caller
             file = next((place.file for place in reversed(self.places[start])), None)
             function = self.layout.name_at(start), file and _cut(file)
             node = _Node(function, primitive_of(*function), start < harness_end)
             if caller is not None:
                 node = nodes[caller].callees.setdefault(function, node)
-            node.calls += seen["calls"]
-            node.self_cycles += seen["cycles"]
+            node.calls += seen.calls
+            node.self_cycles += seen.cycles
             nodes.append(node)
-        totals = [seen["cycles"] for seen in self.seen["nodes"]]
-        for index, seen in reversed(list(enumerate(self.seen["nodes"]))):
+        totals = [seen.cycles for seen in self.seen.nodes]
+        for index, seen in reversed(list(enumerate(self.seen.nodes))):
             nodes[index].total_cycles += totals[index]
-            if seen["caller"] is not None:
-                totals[seen["caller"]] += totals[index]
+            if seen.caller is not None:
+                totals[seen.caller] += totals[index]
         return nodes[0]
 
-    def _stack_frame(self, seen: Event) -> StackFrame:
-        place = next(reversed(self.places[seen["pc"]]), None)
+    def _stack_frame(self, seen: FrameAtAddress) -> StackFrame:
+        place = next(reversed(self.places[seen.pc]), None)
         return StackFrame(
-            function=self.layout.name_at(seen["pc"]),
+            function=self.layout.name_at(seen.pc),
             file=_cut(place.file) if place and place.file else None,
             line=place.line if place else None,
-            stack_bytes=seen["bytes"],
+            stack_bytes=seen.bytes,
         )
 
 

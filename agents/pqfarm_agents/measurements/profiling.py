@@ -26,7 +26,7 @@ def profile_exchange(trial: Trial) -> dict[Operation, Attribution]:
                 # Code that knew which seed is watched could keep state outside its RAM on others.
                 trial.checked_exchange(harness, fresh_case(trial.scheme.kind))
     events = {operation: seen_in(call) for operation, call in exchange.calls.items()}
-    seen = {operation: one["profile"] for operation, one in events.items() if "profile" in one}
+    seen = {operation: one.profile for operation, one in events.items() if one.profile}
     if unseen := [operation for operation in events if operation not in seen]:
         trial.log(f"Too long to profile in a quick run: {', '.join(unseen)}.")
     layout = layout_of(trial.build.image(program).elf)

@@ -16,7 +16,7 @@ from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.binaries.locations import Locator
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.base import POLL_SECONDS, Count, Driver, RunningProgram, Stopped
-from pqfarm_agents.drivers.violations import lapse_warnings
+from pqfarm_agents.drivers.violations import abi_warnings
 from pqfarm_agents.session import commands
 from pqfarm_agents.session.crashes import as_failure
 from pqfarm_agents.session.frames import Frame, FrameReader
@@ -125,7 +125,7 @@ class Harness:
 
     def warnings(self) -> list[Finding]:
         """What the board has seen so far that is suspect, but fails nobody."""
-        return lapse_warnings(self._running.lapses(), self._locator)
+        return abi_warnings(self._running.abi_violations(), self._locator)
 
     def write(self, buffer: Buffer, value: bytes) -> None:
         self._held.pop(buffer, None)

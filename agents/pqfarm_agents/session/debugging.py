@@ -14,6 +14,7 @@ from pqfarm.model.errors import FarmError
 from pqfarm.model.schemes import Kind, Operation
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.cortex_m import firmware_of
+from pqfarm_agents.drivers.events import CallReturned, CoreFaulted
 from pqfarm_agents.drivers.gdb_listener import GdbListener
 from pqfarm_agents.drivers.openocd import as_arguments
 from pqfarm_agents.drivers.serial_line import SerialLine, open_line
@@ -127,10 +128,10 @@ class DebugBoard:
                 ready = readable(descriptors if output is None else (*descriptors, output), 1)
                 data = self._line.read_waiting() if self._line.fileno() in ready else b""
                 for event in self._simulator.events():
-                    if event["event"] == "call":
-                        exchange.cycles = event["cycles"]
-                    elif event["event"] == "fault":
-                        tell(f"At {event['pc']:#010x}: {event['cause']}.\n")
+                    if isinstance(event, CallReturned):
+                        exchange.cycles = event.cycles
+                    elif isinstance(event, CoreFaulted):
+                        tell(f"At {event.pc:#010x}: {event.cause}.\n")
                 exchange.hear(data)
                 if output in ready:
                     self._read_server_log(0, tell)

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from pqfarm.catalogue.targets import Target
 from pqfarm.model.jobs import Via
 from pqfarm_agents.build.binaries.locations import Locator
-from pqfarm_agents.drivers.base import Event
+from pqfarm_agents.drivers.events import CallObserved
 from pqfarm_agents.drivers.virtual import VirtualDriver
 from pqfarm_agents.drivers.watch import Watch
 from pqfarm_agents.session.client import Call, Harness, connect
@@ -21,9 +21,9 @@ def watched(
     return connect(VirtualDriver(*shared, via=Via.DIRECT, watch=watch), trial.build.image(program))
 
 
-def seen_in(call: Call) -> Event:
+def seen_in(call: Call) -> CallObserved:
     assert call.counts
-    return call.counts[0].seen
+    return call.counts[0].seen or CallObserved()
 
 
 def locator_of(trial: Trial, program: Program) -> Locator:
