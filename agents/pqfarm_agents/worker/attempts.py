@@ -14,9 +14,10 @@ from pqfarm.model.jobs import JobSpec, Progress
 from pqfarm.model.results import JobResult, Source, Verdict
 from pqfarm.model.sources import SourceTree
 from pqfarm.reports.job_errors import error_result
+from pqfarm.wire.connection import Refused, through_outages
 from pqfarm.wire.leases import MAX_ARTIFACT_BYTES, Artifacts, BoardIdentity, ClaimRequest, Lease
 from pqfarm.wire.logs import about_job
-from pqfarm_agents.worker.client import Orchestrator, Refused, through_outages
+from pqfarm_agents.worker.client import Orchestrator
 from pqfarm_agents.worker.heartbeats import Heartbeats
 from pqfarm_agents.worker.interruption import Interrupted, Shutdown, interrupted_when
 from pqfarm_agents.worker.upkeep import Upkeep

@@ -10,10 +10,11 @@ from celery import Celery, signals
 
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm.wire.broker import BROKER_OPTIONS, RUN_JOB_TASK, broker_url, queue_name
+from pqfarm.wire.connection import Refused, through_outages
 from pqfarm.wire.lab import BoardReport, BoardReportReply
 from pqfarm.wire.leases import BoardIdentity
 from pqfarm_agents.worker.attempts import JobRunner, Pipeline
-from pqfarm_agents.worker.client import Orchestrator, Refused, through_outages
+from pqfarm_agents.worker.client import Orchestrator
 from pqfarm_agents.worker.interruption import Shutdown
 from pqfarm_agents.worker.settings import WorkerSettings
 from pqfarm_agents.worker.upkeep import Examination, Upkeep

@@ -8,9 +8,10 @@ from threading import Event, Lock, Thread
 from typing import Self
 
 from pqfarm.model.results import Stage, Verdict
+from pqfarm.wire.connection import Refused, Unreachable
 from pqfarm.wire.leases import MAX_LOG, MAX_LOG_CHUNK, Heartbeat, Lease
 from pqfarm.wire.logs import about_job
-from pqfarm_agents.worker.client import Orchestrator, Refused, Unreachable
+from pqfarm_agents.worker.client import Orchestrator
 from pqfarm_agents.worker.interruption import alert_main_thread
 
 _log = logging.getLogger(__name__)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from threading import Condition, Event, Thread
 from uuid import uuid4
 
+from pqfarm.wire.connection import Refused, Unreachable
 from pqfarm.wire.lab import (
     MAX_CHECKS_A_REPORT,
     MAX_NOTE,
@@ -18,7 +19,7 @@ from pqfarm.wire.lab import (
     RecoveryStep,
 )
 from pqfarm.wire.leases import BoardIdentity
-from pqfarm_agents.worker.client import Orchestrator, Refused, Unreachable
+from pqfarm_agents.worker.client import Orchestrator
 from pqfarm_agents.worker.interruption import Shutdown
 
 Examination = Callable[[Cause], Iterable[HealthCheck]]

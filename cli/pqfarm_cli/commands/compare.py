@@ -22,7 +22,7 @@ from pqfarm_cli.arguments.figure_files import read_report
 from pqfarm_cli.arguments.selection import origin, select
 from pqfarm_cli.local.batches import run_batch
 from pqfarm_cli.local.jobs import checked_sandbox, run_locally
-from pqfarm_cli.local.result_cache import Journal
+from pqfarm_cli.local.result_cache import ResultCache
 from pqfarm_cli.local.side_by_side import retimed_in_turns
 from pqfarm_cli.output.terminal import console, grid_table, plain, print_findings, standard_output
 
@@ -75,7 +75,7 @@ def compare(
             selection,
             boards,
             job_options,
-            Journal("compare", [origin(what) for what in whats], fresh=False),
+            ResultCache("compare", [origin(what) for what in whats]),
             lambda selected, board, chosen: run_locally(selected, board, chosen, sandbox),
         ).results
         measured = retimed_in_turns(selection, measured, boards[0], job_options, sandbox)

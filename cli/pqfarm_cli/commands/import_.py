@@ -22,7 +22,7 @@ from pqfarm.wire.submissions import Submission
 from pqfarm_agents.system.cache import key_of
 from pqfarm_cli.arguments import options
 from pqfarm_cli.arguments.selection import inspect, narrowed, origin, selected_from
-from pqfarm_cli.local.result_cache import Journal
+from pqfarm_cli.local.result_cache import ResultCache
 from pqfarm_cli.output.terminal import console, plain, print_report, standard_output
 from pqfarm_cli.remote.client import Client, OverQuota
 from pqfarm_cli.remote.sending import send
@@ -58,8 +58,8 @@ def import_(
         return
     selection = selected_from(intake)
     with Client.from_environment() as client:
-        journal = Journal("import", origin(tree), client.url, fresh=fresh)
-        sent = _send_each(client, selection, targets, job_options, journal)
+        finished = ResultCache("import", origin(tree), client.url, fresh=fresh)
+        sent = _send_each(client, selection, targets, job_options, finished)
         status = 0 if len(sent) == len(selection) else 2
         if wait:
             reports = [wait_for(client, submission, timeout) for submission in sent]
@@ -69,7 +69,7 @@ def import_(
         elif as_json:
             print(json.dumps([one.model_dump(mode="json") for one in sent], indent=2))
     if len(sent) == len(selection):
-        journal.close()
+        finished.clear()
     raise typer.Exit(status)
 
 
@@ -78,16 +78,16 @@ def _send_each(
     selection: Sequence[LoadedImplementation],
     targets: Sequence[str],
     job_options: JobOptions,
-    journal: Journal,
+    finished: ResultCache,
 ) -> list[Submission]:
     sent: list[Submission] = []
     for selected in selection:
         what = selected.title, selected.tree.hash, selected.licence, selected.credit
-        step = key_of(what, targets, job_options.model_dump_json(), own_version())
+        key = key_of(what, targets, job_options.model_dump_json(), own_version())
         try:
-            if not (submission := _sent_before(client, journal, step)):
+            if not (submission := _sent_before(client, finished, key)):
                 submission = send(client, [selected], targets, job_options, _BULK_PRIORITY)
-                journal.note(step, str(submission.id))
+                finished.store(key, submission)
         except BadInput as error:
             console.print(plain(f"{selected.title} was refused: {error}"), soft_wrap=True)
             if isinstance(error, OverQuota):
@@ -101,10 +101,10 @@ def _send_each(
     return sent
 
 
-def _sent_before(client: Client, journal: Journal, step: str) -> Submission | None:
-    if (earlier := journal.recall(step)) is not None:
+def _sent_before(client: Client, finished: ResultCache, key: str) -> Submission | None:
+    if earlier := finished.load(key, Submission):
         with suppress(BadInput):  # It has been deleted since.
-            return client.submission(int(earlier))
+            return client.submission(earlier.id)
     return None
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 import typer
 from pydantic import ValidationError
@@ -9,7 +10,7 @@ from pydantic import ValidationError
 from pqfarm.model.base import describe_invalid
 from pqfarm.model.errors import BadInput
 from pqfarm.reports.pqm4_reader import read_pqm4_table
-from pqfarm.reports.table import PublishedFigures
+from pqfarm.reports.table import Origin, PublishedFigures
 from pqfarm_cli.arguments.figure_files import read_limited
 from pqfarm_cli.remote.client import Client
 
@@ -33,5 +34,6 @@ def load(
     except ValidationError as error:
         raise BadInput(f"Cannot load {file}: {describe_invalid(error)}.") from None
     with Client.from_environment() as client:
-        origin = client.load_published("-".join((name or file.stem).lower().split()), figures)
+        slug = quote("-".join((name or file.stem).lower().split()), safe="")
+        origin = client.call("PUT", f"/published/{slug}", Origin, figures)
         print(f"Loaded {len(rows)} rows: {client.url}/leaderboard?target={origin.name}")

@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 from pqfarm.reports.nights import night_as_markdown
+from pqfarm.wire.connection import Unreachable
 from pqfarm.wire.nights import NightReport, Status
 from pqfarm_cli.arguments.options import AsJson
 from pqfarm_cli.output.terminal import console
-from pqfarm_cli.remote.client import Client, Unavailable
+from pqfarm_cli.remote.client import Client
 
 _POLL_SECONDS = 1
 
@@ -24,7 +25,7 @@ def nightly(
         console.print(f"{report.title}: {report.summary}. {client.url}/nightly/{report.id}")
         while wait and report.ended_at is None:
             time.sleep(_POLL_SECONDS)
-            with suppress(Unavailable):  # A night outlasts a restart of the farm.
+            with suppress(Unreachable):  # A night outlasts a restart of the farm.
                 report = client.call("GET", f"/nights/{report.id}", NightReport)
     if as_json:
         print(report.model_dump_json(indent=2))

@@ -13,7 +13,7 @@ from pqfarm_cli.arguments import build_options, options
 from pqfarm_cli.arguments.selection import origin, select
 from pqfarm_cli.local.batches import run_batch
 from pqfarm_cli.local.jobs import checked_sandbox, run_locally
-from pqfarm_cli.local.result_cache import Journal
+from pqfarm_cli.local.result_cache import ResultCache
 from pqfarm_cli.output.terminal import print_report
 
 
@@ -52,7 +52,7 @@ def run(
         selection,
         boards,
         job_options,
-        Journal("run", origin(what), fresh=fresh),
+        ResultCache("run", origin(what), fresh=fresh),
         lambda selected, board, one: run_locally(selected, board, one, sandbox, verbose, fresh),
         sweep,
     )

@@ -4,7 +4,9 @@ import shlex
 import shutil
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +23,7 @@ from pqfarm_cli.farm.startup import DEFAULT_PORT, LocalFarm, running_farm
 from pqfarm_cli.farm.stop_signals import Stopped
 from pqfarm_cli.local.checkup import require_working_machine
 from pqfarm_cli.output.terminal import console, plain, print_report, standard_output
+from pqfarm_cli.remote.client import Client
 from pqfarm_cli.remote.waiting import StillWaiting, wait_for
 
 _SECONDS_A_JOB = 300
@@ -58,42 +61,46 @@ def up(
     folder = DataFolder((data or default_data_folder()).expanduser().absolute())
     require_working_machine()
     _say(f"Starting the farm, with its data in {folder.path}")
-    with running_farm(folder, port, warn=_say, lasting=not once) as farm:
+    with (
+        running_farm(folder, port, warn=_say, lasting=not once) as farm,
+        Client(farm.url, farm.admin_token) as client,
+    ):
         subject = "every bundled scheme" if everything else "ML-KEM"
-        _say(f"Measuring {subject}; watch at {farm.client.url}")
+        _say(f"Measuring {subject}; watch at {farm.url}")
         request = (first_jobs.everything if everything else first_jobs.ml_kem)(farm.targets)
-        submission = farm.client.submit(request)
+        submission = client.submit(request)
+        measure = partial(_measure, farm, client, submission, as_json)
         if not once:
             # With --all the table is a long way off, and the farm is of use meanwhile.
             if not everything:
-                _measure_if_soon(farm, submission, as_json)
+                _measure_if_soon(measure)
             with suppress(Stopped):  # From here on, that is how it is meant to end.
                 out = console if as_json else standard_output()
                 out.print(plain(_invitation(farm, folder, reset_password)), soft_wrap=True)
                 if everything:
-                    _measure_if_soon(farm, submission, as_json)
+                    _measure_if_soon(measure)
                 _serve(farm)
             return
-        report = _measure(farm, submission, as_json)
-    _say(f"The farm has stopped. Without --once, it goes on serving at {farm.client.url}")
+        report = measure()
+    _say(f"The farm has stopped. Without --once, it goes on serving at {farm.url}")
     raise typer.Exit(report.verdict.exit_status)
 
 
-def _measure(farm: LocalFarm, submission: Submission, as_json: bool) -> Report:
+def _measure(farm: LocalFarm, client: Client, submission: Submission, as_json: bool) -> Report:
     def tend() -> None:
         farm.supervisor.tend()
         if worker := next(filter(farm.supervisor.keeps_failing, farm.workers), None):
             raise StillWaiting(f"{worker.name} keeps failing, so there is no table. Its jobs wait.")
 
-    report = wait_for(farm.client, submission, len(submission.jobs) * _SECONDS_A_JOB, tend)
+    report = wait_for(client, submission, len(submission.jobs) * _SECONDS_A_JOB, tend)
     print_report(report, as_json)
     return report
 
 
-def _measure_if_soon(farm: LocalFarm, submission: Submission, as_json: bool) -> None:
+def _measure_if_soon(measure: Callable[[], Report]) -> None:
     """Neither a long queue from the last start nor a deleted submission is a reason to stop."""
     try:
-        _measure(farm, submission, as_json)
+        measure()
     except (StillWaiting, BadInput) as reason:
         _say(str(reason))
 
@@ -105,7 +112,7 @@ def _serve(farm: LocalFarm) -> None:
 
 
 def _invitation(farm: LocalFarm, folder: DataFolder, reset_password: bool) -> str:
-    url = farm.client.url
+    url = farm.url
     if link := password_link(farm.database_url, reset_password):
         signing_in = f"To sign in, first choose a password for {ADMIN}:\n\n    {url}{link}\n\n"
     else:

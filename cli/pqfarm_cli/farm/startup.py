@@ -10,6 +10,7 @@ from functools import partial
 
 from pqfarm.catalogue.targets import DEFAULT_TARGETS, HOST_TARGET
 from pqfarm.model.errors import BadInput
+from pqfarm.wire.connection import ApiConnection
 from pqfarm_cli.farm import loopback, programs
 from pqfarm_cli.farm.data_folder import DataFolder
 from pqfarm_cli.farm.grafana import prepare_grafana
@@ -18,7 +19,6 @@ from pqfarm_cli.farm.record import agent_token, prepare_record
 from pqfarm_cli.farm.redis_server import RedisServer
 from pqfarm_cli.farm.stop_signals import stoppable
 from pqfarm_cli.farm.supervisor import Supervisor
-from pqfarm_cli.remote.client import Client
 
 DEFAULT_PORT = 8000
 DATABASE = "pqfarm"
@@ -26,8 +26,8 @@ DATABASE = "pqfarm"
 
 @dataclass(frozen=True)
 class LocalFarm:
-    client: Client
-    """With the admin's token."""
+    url: str
+    admin_token: str
     database_url: str
     targets: tuple[str, ...]
     workers: tuple[programs.Program, ...]
@@ -68,8 +68,8 @@ def running_farm(
         for worker in workers:
             supervisor.start(worker, essential=not lasting)
 
-        client = cleanup.enter_context(Client(url, admin_token))
-        orchestrator.child.wait_until(client.is_healthy)
+        with ApiConnection(url, admin_token) as api:
+            orchestrator.child.wait_until(api.is_healthy)
         if lasting and os.environ.get("PQFARM_NIGHTLY_AT") != "off":
             log = data.log_file("scheduler")
             supervisor.start(programs.scheduler(database_url, redis.url(), log), essential=False)
@@ -78,7 +78,7 @@ def running_farm(
             supervisor.start(grafana, essential=False)
         data.url_file.write_text(f"{url}\n")
         grafana_url = grafana.url if grafana else None
-        yield LocalFarm(client, database_url, targets, workers, supervisor, grafana_url)
+        yield LocalFarm(url, admin_token, database_url, targets, workers, supervisor, grafana_url)
 
 
 def _listen(port: int | None) -> socket.socket:

@@ -4,14 +4,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.catalogue.targets import Driver, find_target
 from pqfarm.model.boards import Board
-from pqfarm.model.jobs import JobOptions, JobSpec, Progress
+from pqfarm.model.errors import FarmError
+from pqfarm.model.jobs import JobOptions, JobSpec, Progress, Via
 from pqfarm.model.loaded import LoadedImplementation
-from pqfarm.model.results import JobResult, Stage, Verdict
+from pqfarm.model.results import Effort, JobResult, Stage, Verdict
 from pqfarm.model.sources import SourceTree
+from pqfarm_agents.build.languages.choice import library_for
+from pqfarm_agents.pipeline.inputs import inputs_hash
 from pqfarm_agents.pipeline.job import run_job
+from pqfarm_agents.system.cache import key_of
+from pqfarm_agents.system.outcomes import Failed, Skipped
 from pqfarm_agents.system.sandbox import Sandbox
-from pqfarm_cli.local import quick_results
+from pqfarm_cli.local.result_cache import ResultCache
 from pqfarm_cli.output.terminal import VERDICT_STYLES, console, plain
 
 
@@ -62,13 +68,42 @@ def run_spec(
     verbose: bool = False,
     fresh: bool = False,
 ) -> JobResult:
+    passes, tree = ResultCache("quick passes"), sources[spec.implementation.source_hash]
+    key = job_key(spec, tree, board) if _is_repeatable(spec) else None
     with stage_line(spec, verbose, role) as progress:
-        if not (fresh or verbose) and (remembered := quick_results.recall(spec, board)):
+        if not (fresh or verbose) and (remembered := recall(passes, key)):
             console.print(" as before, since nothing has changed", end="")
             return remembered
         result = run_job(spec, sources, board, sandbox, progress)
-    quick_results.remember(spec, result)
+    if key and result.verdict is Verdict.PASS:
+        passes.store(key, result)
     return result
+
+
+def job_key(spec: JobSpec, tree: SourceTree, board: Board) -> str | None:
+    """All that the result depends on. None if a tool is missing, which the job will report."""
+    try:
+        try:
+            # It names the language's own compiler, and the system's libraries.
+            library = library_for(spec.scheme, tree, find_target(board.target), spec.options).key
+        except (Failed, Skipped) as obstacle:
+            library = str(obstacle)
+        inputs = inputs_hash(spec, board)
+    except (FarmError, OSError):
+        return None
+    return key_of(spec.model_dump_json(), board.model_dump_json(), inputs, library)
+
+
+def recall(results: ResultCache, key: str | None) -> JobResult | None:
+    result = results.load(key, JobResult) if key else None
+    return result and result.model_copy(update={"cached": True})
+
+
+def _is_repeatable(spec: JobSpec) -> bool:
+    """A virtual board counts the same every time. Whoever asks for OpenOCD wants to see it work."""
+    is_virtual = find_target(spec.target).driver is Driver.SIMULATOR
+    is_quick = spec.options.effort is Effort.QUICK and spec.options.via is Via.DIRECT
+    return is_virtual and is_quick and spec.baseline is None
 
 
 @contextmanager

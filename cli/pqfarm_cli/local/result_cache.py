@@ -1,36 +1,37 @@
-"""Remembers the finished steps of a long command, so that it can resume."""
+"""Remembers what a command has done, in the agent's cache, so that it need not do it again."""
 
-import json
 from contextlib import suppress
+from secrets import token_bytes
+from typing import TypeVar
 
-from pqfarm.catalogue import paths
-from pqfarm_agents.system.cache import key_of
+from pydantic import ValidationError
+
+from pqfarm.model.base import Model
+from pqfarm_agents.system import cache
+
+_Result = TypeVar("_Result", bound=Model)
 
 
-class Journal:
-    """A line a step. One that cannot be read or written costs time, and nothing else."""
+class ResultCache:
+    """The results of one command, until it is cleared."""
 
-    def __init__(self, *command: object, fresh: bool) -> None:
-        self._path = paths.cache_folder() / "unfinished" / key_of(*command)
-        self._steps: dict[str, str] = {}
+    def __init__(self, *command: object, fresh: bool = False) -> None:
+        self._name = cache.key_of("results", *command)
+        self._generation = cache.load(self._name)
         if fresh:
-            self.close()
-        with suppress(OSError):
-            for line in self._path.read_bytes().splitlines():
-                with suppress(ValueError, TypeError):  # Cut short by the interruption.
-                    step, outcome = json.loads(line)
-                    self._steps[step] = outcome
+            self.clear()
 
-    def recall(self, step: str) -> str | None:
-        return self._steps.get(step)
+    def load(self, key: str, model: type[_Result]) -> _Result | None:
+        if entry := cache.load(cache.key_of(self._name, self._generation, key)):
+            with suppress(ValidationError):
+                return model.model_validate_json(entry["result"])
+        return None
 
-    def note(self, step: str, outcome: str) -> None:
-        with suppress(OSError):
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with self._path.open("a") as file:
-                file.write(f"\n{json.dumps([step, outcome])}")
+    def store(self, key: str, result: Model) -> None:
+        entry = {"result": result.model_dump_json().encode()}
+        cache.store(cache.key_of(self._name, self._generation, key), entry)
 
-    def close(self) -> None:
-        """The command has finished: the next one starts from nothing."""
-        with suppress(OSError):
-            self._path.unlink()
+    def clear(self) -> None:
+        """The entries can no longer be found, and the cache drops them in time."""
+        self._generation = {"generation": token_bytes(16)}
+        cache.store(self._name, self._generation)

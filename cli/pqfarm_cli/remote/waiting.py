@@ -6,9 +6,10 @@ from collections.abc import Callable
 from pqfarm.model.errors import FarmError
 from pqfarm.model.results import Report
 from pqfarm.reports.builds import submission_report
+from pqfarm.wire.connection import Unreachable
 from pqfarm.wire.submissions import JobState, Submission
 from pqfarm_cli.output.terminal import console
-from pqfarm_cli.remote.client import Client, Unavailable
+from pqfarm_cli.remote.client import Client
 from pqfarm_cli.remote.narration import Narrator, activity, describe
 
 _POLL_SECONDS = 0.4
@@ -50,7 +51,7 @@ def wait_for(
             try:
                 submission = client.submission(submission.id)
                 answered = time.monotonic()
-            except Unavailable:
+            except Unreachable:
                 if time.monotonic() - answered > _OUTAGE_SECONDS:
                     raise
 

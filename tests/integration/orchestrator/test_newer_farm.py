@@ -10,8 +10,9 @@ from pqfarm.model.base import Model
 from pqfarm.model.errors import BadInput
 from pqfarm.model.recipes import Recipe
 from pqfarm.model.sources import SourceTree
+from pqfarm.wire.connection import Refused
 from pqfarm.wire.leases import BoardIdentity, ClaimRequest, Heartbeat
-from pqfarm_agents.worker.client import Orchestrator, Refused
+from pqfarm_agents.worker.client import Orchestrator
 from pqfarm_agents.worker.settings import WorkerSettings
 from pqfarm_cli.remote.client import Client, Missing
 from tests.integration.orchestrator.entries import BOARD, enter

@@ -15,7 +15,7 @@ from pqfarm_agents.pipeline import inputs
 from pqfarm_cli.arguments.selection import select
 from pqfarm_cli.local.batches import run_batch
 from pqfarm_cli.local.jobs import job_for
-from pqfarm_cli.local.result_cache import Journal
+from pqfarm_cli.local.result_cache import ResultCache
 from tests.support.runs import BOARD, HOST
 from tests.support.samples import passing_result
 
@@ -37,10 +37,10 @@ def is_resumed(tmp_path):
             return run_one(selected, *rest)
 
         with pytest.raises(KeyboardInterrupt):
-            run_batch(*batch, Journal(str(tmp_path), fresh=True), until_the_second)
+            run_batch(*batch, ResultCache(str(tmp_path), fresh=True), until_the_second)
         change()
         inputs._farm_itself.cache_clear()  # As in a new process.
-        return run_batch(*batch, Journal(str(tmp_path), fresh=False), run_one).results[0].cached
+        return run_batch(*batch, ResultCache(str(tmp_path), fresh=False), run_one).results[0].cached
 
     yield is_resumed
     inputs._farm_itself.cache_clear()

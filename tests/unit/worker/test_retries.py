@@ -5,9 +5,11 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
+import tenacity
 
-from pqfarm_agents.worker import client
-from pqfarm_agents.worker.client import Orchestrator, Refused, Unreachable, through_outages
+from pqfarm.wire import connection
+from pqfarm.wire.connection import Refused, Unreachable, through_outages
+from pqfarm_agents.worker.client import Orchestrator
 
 
 @pytest.fixture
@@ -15,7 +17,8 @@ def clock(monkeypatch):
     clock = SimpleNamespace(now=0.0, calls=[])
     clock.monotonic = lambda: clock.now
     clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
-    monkeypatch.setattr(client, "time", clock)
+    for module in (connection, tenacity):
+        monkeypatch.setattr(module, "time", clock)
     return clock
 
 
@@ -24,7 +27,7 @@ def hand_back(clock, status_at, **keys):
         clock.calls.append(clock.now)
         return httpx.Response(status_at(clock.now))
 
-    orchestrator = Orchestrator(SimpleNamespace(url="http://127.0.0.1"))
+    orchestrator = Orchestrator(SimpleNamespace(url="http://127.0.0.1", token="any"))
     orchestrator._http = httpx.Client(
         base_url="http://127.0.0.1", transport=httpx.MockTransport(answer)
     )
