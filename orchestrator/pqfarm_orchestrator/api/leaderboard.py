@@ -4,21 +4,19 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from pqfarm.model.base import Slug
-from pqfarm.reports.comparison import MAX_CONTENDERS, compare
+from pqfarm.reports.comparison import compare
 from pqfarm.reports.comparison_text import ComparisonFormat, export_comparison
 from pqfarm.reports.exports import Format, export
-from pqfarm.reports.table import Name, Origin, PublishedFigures, Table, Tables
+from pqfarm.reports.table import Origin, PublishedFigures, Table, Tables
 from pqfarm_orchestrator.leaderboard import published
 from pqfarm_orchestrator.leaderboard.comparing import find_contenders
 from pqfarm_orchestrator.leaderboard.entries import find_entry
 from pqfarm_orchestrator.leaderboard.views import View, as_viewed, tables_for
 from pqfarm_orchestrator.web.bodies import ApiRoute
 from pqfarm_orchestrator.web.callers import Admin
-from pqfarm_orchestrator.web.context import PathId, Transaction
+from pqfarm_orchestrator.web.context import PathId, RowIds, Transaction
 
 router = APIRouter(tags=["Leaderboard"], route_class=ApiRoute)
-
-RowIds = Annotated[list[Name], Query(default_factory=list, max_length=MAX_CONTENDERS)]
 
 
 class ExportedView(View):

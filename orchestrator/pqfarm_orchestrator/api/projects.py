@@ -1,6 +1,4 @@
-from typing import Annotated
-
-from fastapi import APIRouter, Path
+from fastapi import APIRouter
 
 from pqfarm.gate.commits import Bases, BasesRequest, GatedCommits, GatedJob
 from pqfarm.gate.judging import GateReport
@@ -20,7 +18,6 @@ from pqfarm_orchestrator.web.callers import Submitter, Viewer
 from pqfarm_orchestrator.web.context import Before, PathId, QueueTransaction, Transaction
 
 router = APIRouter(tags=["Projects"], route_class=ApiRoute)
-Name = Annotated[Slug, Path()]
 _ACCEPTANCE = "/projects/{project}/steps/{step_id}/acceptance"
 _ACCEPTANCE_OF_FINDINGS = "/projects/{project}/jobs/{job_id}/acceptance"
 
@@ -38,28 +35,28 @@ def read_gate(viewer: Viewer, submission_id: PathId, session: Transaction) -> Ga
 
 
 @router.get("/projects/{project}")
-def read_project(viewer: Viewer, project: Name, session: Transaction) -> Project:
+def read_project(viewer: Viewer, project: Slug, session: Transaction) -> Project:
     """Its settings, less the webhook's address."""
     return service.describe_project(session, service.visible_project(session, viewer, project))
 
 
 @router.put("/projects/{project}")
 def configure_project(
-    caller: Submitter, project: Name, settings: ProjectSettings, session: Transaction
+    caller: Submitter, project: Slug, settings: ProjectSettings, session: Transaction
 ) -> Project:
     """Makes it or changes it. All its submissions become public or private with it."""
     return service.describe_project(session, service.configure(session, caller, project, settings))
 
 
 @router.delete("/projects/{project}", status_code=204)
-def delete_project(caller: Submitter, project: Name, session: Transaction) -> None:
+def delete_project(caller: Submitter, project: Slug, session: Transaction) -> None:
     """Erases it with its history and all its submissions."""
     service.delete_project(session, caller, project)
 
 
 @router.post("/projects/{project}/bases")
 def find_bases(
-    caller: Submitter, project: Name, request: BasesRequest, session: Transaction
+    caller: Submitter, project: Slug, request: BasesRequest, session: Transaction
 ) -> Bases:
     """The commits to compare a new one with. It changes nothing."""
     return choose_bases(session, service.own_project(session, caller, project), request)
@@ -68,7 +65,7 @@ def find_bases(
 @router.get("/projects/{project}/commits")
 def list_commits(
     viewer: Viewer,
-    project: Name,
+    project: Slug,
     session: Transaction,
     branch: Branch | None = None,
     before: Before = None,
@@ -82,7 +79,7 @@ def list_commits(
 @router.get("/projects/{project}/steps")
 def list_steps(
     viewer: Viewer,
-    project: Name,
+    project: Slug,
     session: Transaction,
     branch: Branch | None = None,
     base: CommitId | None = None,
@@ -96,7 +93,7 @@ def list_steps(
 
 @router.put(_ACCEPTANCE)
 def accept_step(
-    caller: Submitter, project: Name, step_id: PathId, why: Reason, session: Transaction
+    caller: Submitter, project: Slug, step_id: PathId, why: Reason, session: Transaction
 ) -> Step:
     """The gate then lets this regression pass, and still fails a further one."""
     row = service.own_project(session, caller, project)
@@ -105,7 +102,7 @@ def accept_step(
 
 @router.delete(_ACCEPTANCE)
 def withdraw_acceptance(
-    caller: Submitter, project: Name, step_id: PathId, session: Transaction
+    caller: Submitter, project: Slug, step_id: PathId, session: Transaction
 ) -> Step:
     """The regression fails the gate again."""
     row = service.own_project(session, caller, project)
@@ -114,7 +111,7 @@ def withdraw_acceptance(
 
 @router.put(_ACCEPTANCE_OF_FINDINGS)
 def accept_findings(
-    caller: Submitter, project: Name, job_id: PathId, why: Reason, session: Transaction
+    caller: Submitter, project: Slug, job_id: PathId, why: Reason, session: Transaction
 ) -> GatedJob:
     """Accepts the job's new leaks, or that it no longer fits its target."""
     row = service.own_project(session, caller, project)
@@ -124,7 +121,7 @@ def accept_findings(
 
 @router.delete(_ACCEPTANCE_OF_FINDINGS)
 def withdraw_findings(
-    caller: Submitter, project: Name, job_id: PathId, session: Transaction
+    caller: Submitter, project: Slug, job_id: PathId, session: Transaction
 ) -> GatedJob:
     """They fail the gate again."""
     run = findings.withdraw_findings(session, service.own_project(session, caller, project), job_id)

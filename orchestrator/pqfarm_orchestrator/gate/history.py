@@ -18,9 +18,9 @@ from pqfarm_orchestrator.gate.maintainers import maintains
 from pqfarm_orchestrator.gate.outcomes import Judged, judge_runs
 from pqfarm_orchestrator.gate.runs import deciding_runs
 from pqfarm_orchestrator.gate.steps import seen_by, visible_steps
-from pqfarm_orchestrator.gate.submissions import commit_of
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_to
+from pqfarm_orchestrator.records.commits import commit_of
 from pqfarm_orchestrator.storage.tables.jobs import SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import (
     CommitRow,

@@ -5,14 +5,10 @@ from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import may_change
+from pqfarm_orchestrator.records.commits import commit_of
 from pqfarm_orchestrator.refusals import Forbidden
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
-from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow, StepRow
-
-
-def commit_of(session: Session, submission_id: int) -> CommitRow | None:
-    link = session.get(CommitSubmissionRow, submission_id)
-    return session.get_one(CommitRow, link.commit_id) if link else None
+from pqfarm_orchestrator.storage.tables.projects import CommitSubmissionRow, StepRow
 
 
 def keep_steps_as_hidden_as(session: Session, submission: SubmissionRow) -> None:

@@ -4,12 +4,8 @@ from sqlalchemy import update
 from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.orm import Session
 
-from pqfarm.catalogue.schemes import catalogue
-from pqfarm.catalogue.targets import targets
-from pqfarm.model.jobs import JobSpec
 from pqfarm_orchestrator.leaderboard.entries import ranked_entries
-from pqfarm_orchestrator.leaderboard.remeasuring import queue_own_job
-from pqfarm_orchestrator.queue.submissions import bundled_implementation, reference_of
+from pqfarm_orchestrator.queue.own_jobs import current_spec, queue_own_job
 from pqfarm_orchestrator.records.sources import keep_sources
 from pqfarm_orchestrator.storage.tables.jobs import JobRow
 from pqfarm_orchestrator.storage.tables.leaderboard import EntryRow
@@ -36,22 +32,7 @@ def queue_for_epoch(session: Session, epoch: int) -> int:
     queued = 0
     for entry in session.execute(newest_of_each).all():
         job = session.get_one(JobRow, entry.job_id)
-        if entry.id in stale and (spec := spec_of_today(session, job, entry.owner_id is None)):
+        if entry.id in stale and (spec := current_spec(session, job, entry.owner_id is None)):
             queue_own_job(session, job.submission_id, spec)
             queued += 1
     return queued
-
-
-def spec_of_today(session: Session, job: JobRow, bundled: bool) -> JobSpec | None:
-    """With this release's manifest and bundled sources. None if it has dropped what is needed."""
-    spec, known = JobSpec.model_validate(job.spec), catalogue().get(job.scheme)
-    if job.target not in targets():
-        return None
-    implementation = spec.implementation
-    if bundled:
-        if not known or implementation.name not in known.names:
-            return None
-        implementation = bundled_implementation(session, job.scheme, implementation.name)
-    scheme = known.scheme if known else spec.scheme
-    current = {"scheme": scheme, "reference": reference_of(session, scheme), "baseline": None}
-    return spec.model_copy(update=current | {"implementation": implementation})

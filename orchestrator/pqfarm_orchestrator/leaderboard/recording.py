@@ -1,9 +1,8 @@
 """Files a result under its entry, as it is recorded."""
 
 from contextlib import suppress
-from functools import lru_cache
 
-from sqlalchemy import delete, exists, null, select, update
+from sqlalchemy import delete, exists, null, select, tuple_, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
@@ -13,14 +12,16 @@ from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Doubt, Effort, JobResult, Verdict
 from pqfarm.reports.table import Row
-from pqfarm_orchestrator.gate.standing import project_id_of, stays_off_the_leaderboard
 from pqfarm_orchestrator.leaderboard.remeasuring import repeat
+from pqfarm_orchestrator.records.commits import commit_of
+from pqfarm_orchestrator.records.reproducing import bundled_hash
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.leaderboard import (
     DisqualifiedSourceRow,
     EntryResultRow,
     EntryRow,
 )
+from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow
 from pqfarm_orchestrator.storage.tables.results import ResultRow
 from pqfarm_orchestrator.storage.tables.sources import SourceRow
 
@@ -38,7 +39,8 @@ def enter_result(session: Session, row: ResultRow, result: JobResult) -> None:
     if not result.platform or not (ranked or result.verdict is Verdict.FAIL):
         return
     job = session.get_one(JobRow, row.job_id)
-    if stays_off_the_leaderboard(session, job):
+    commit = commit_of(session, job.submission_id)
+    if commit and _is_off_the_tip(session, job, commit):
         return
     if ranked and result.doubt:
         if result.doubt is Doubt.NOISY:
@@ -55,7 +57,7 @@ def enter_result(session: Session, row: ResultRow, result: JobResult) -> None:
         "scheme": job.scheme,
         "implementation": job.implementation,
         "owner_id": None if bundled else submission.owner_id,
-        "project_id": None if bundled else project_id_of(session, submission.id),
+        "project_id": commit.project_id if commit and not bundled else None,
         "build": JobSpec.model_validate(job.spec).options.build,
     }
     new = insert(EntryRow).values(**identity, queued_in_epoch=result.platform.epoch)
@@ -73,20 +75,34 @@ def enter_result(session: Session, row: ResultRow, result: JobResult) -> None:
     )
 
 
+def _is_off_the_tip(session: Session, job: JobRow, commit: CommitRow) -> bool:
+    """A pull request, a fork point or an old commit must not displace the project's own code."""
+    if commit.branch != commit.project.default_branch:
+        return True
+    link = session.get_one(CommitSubmissionRow, job.submission_id)
+    # A rebase gives many commits one time. Then a base is older, and a head is newer.
+    place = (commit.committed_at, commit.id if link.thresholds else 0)
+    of_a_newer_commit = (
+        select(JobRow.id)
+        .join(CommitSubmissionRow, CommitSubmissionRow.submission_id == JobRow.submission_id)
+        .join(CommitRow, CommitRow.id == CommitSubmissionRow.commit_id)
+        .where(CommitRow.project_id == commit.project_id, CommitRow.branch == commit.branch)
+        .where(CommitRow.id != commit.id, tuple_(CommitRow.committed_at, CommitRow.id) > place)
+        .where(JobRow.scheme == job.scheme, JobRow.implementation == job.implementation)
+        .where(JobRow.target == job.target)
+    )
+    if job.nightly:
+        # It may be the last commit with a rank, and a later submission comes before it anyway.
+        of_a_newer_commit = of_a_newer_commit.where(JobRow.submission_id < job.submission_id)
+    return session.scalar(of_a_newer_commit.limit(1)) is not None
+
+
 def _note_if_bundled(session: Session, job: JobRow) -> None:
     known = catalogue().get(job.scheme)
     for name in known.names if known else ():
         if bundled_hash(job.scheme, name) == job.source_hash:
             unnoted = update(SourceRow).filter_by(hash=job.source_hash, bundled_as=None)
             session.execute(unnoted.values(bundled_as=name))
-
-
-@lru_cache(maxsize=1024)
-def bundled_hash(scheme: str, implementation: str) -> str | None:
-    known = catalogue().get(scheme)
-    if known and implementation in known.names:
-        return known.load(implementation).tree.hash
-    return None
 
 
 def forget_empty_entries(session: Session, deleted: SubmissionRow) -> None:

@@ -4,9 +4,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pqfarm.model.jobs import JobSpec
-from pqfarm.wire.submissions import LOW_PRIORITY
-from pqfarm_orchestrator.queue.turns import queue_jobs
-from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
+from pqfarm_orchestrator.queue.own_jobs import queue_own_job
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
 
 MAX_REPEATS = 3
 
@@ -21,12 +20,3 @@ def repeat(session: Session, job: JobRow) -> None:
     if len(repeats_of(session, job)) < MAX_REPEATS:
         spec = JobSpec.model_validate(job.spec).model_copy(update={"baseline": None})
         queue_own_job(session, job.submission_id, spec).repeat_of = job.repeat_of or job.id
-
-
-def queue_own_job(session: Session, submission_id: int, spec: JobSpec) -> JobRow:
-    """Like a night's, it is no part of its submission's report, quota or commit."""
-    (job,) = queue_jobs(
-        session, session.get_one(SubmissionRow, submission_id), [spec], LOW_PRIORITY
-    )
-    job.nightly = True
-    return job

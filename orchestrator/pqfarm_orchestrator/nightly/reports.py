@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from pqfarm.model.jobs import JobSpec
 from pqfarm.wire.nights import Cell, Night, NightReport, Status
 from pqfarm_orchestrator.identity.visibility import IS_PUBLIC
-from pqfarm_orchestrator.leaderboard.reproducing import reproducing_commands
+from pqfarm_orchestrator.records.reproducing import reproducing_commands
 from pqfarm_orchestrator.refusals import NotFound
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.nights import NightCellRow, NightRow

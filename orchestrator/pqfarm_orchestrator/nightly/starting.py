@@ -12,10 +12,9 @@ from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Effort
 from pqfarm.model.vectors import VectorSet
 from pqfarm.wire.nights import Status
-from pqfarm_orchestrator.leaderboard.epochs import spec_of_today
 from pqfarm_orchestrator.nightly.settings import NightlySettings
-from pqfarm_orchestrator.nightly.subjects import Subject, published_subjects
-from pqfarm_orchestrator.queue.turns import queue_jobs
+from pqfarm_orchestrator.nightly.subjects import published_subjects
+from pqfarm_orchestrator.queue.own_jobs import current_spec, queue_own_job
 from pqfarm_orchestrator.records.sources import keep_sources
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
@@ -47,23 +46,16 @@ def start_night(session: Session, settings: NightlySettings, due: datetime | Non
     planned = [
         (subject, _spec(today, target, seeds), before.get((today.scheme.id, subject.name, target)))
         for subject in published_subjects(session)
-        if (today := spec_of_today(session, subject.job, subject.bundled))
+        if (today := current_spec(session, subject.job, subject.bundled))
         for target in farm_targets
     ]
     # What the budget left out goes first, and then the quick before the slow.
     planned.sort(key=lambda one: (one[2] is not Status.NOT_RUN, one[1].scheme.deadline_cycles))
     for subject, spec, was in planned:
-        _queue(session, night_id, subject, spec, was)
+        job = queue_own_job(session, subject.job.submission_id, spec, PRIORITY)
+        cell = {"implementation": subject.name, "status": Status.WAITING, "was": was}
+        session.add(NightCellRow(job_id=job.id, night_id=night_id, **cell))
     return night_id
-
-
-def _queue(
-    session: Session, night_id: int, subject: Subject, spec: JobSpec, was: Status | None
-) -> None:
-    (job,) = queue_jobs(session, subject.submission, [spec], PRIORITY)
-    job.nightly = True
-    cell = {"implementation": subject.name, "status": Status.WAITING, "was": was}
-    session.add(NightCellRow(job_id=job.id, night_id=night_id, **cell))
 
 
 def _spec(spec: JobSpec, target: str, seeds: tuple[str, ...]) -> JobSpec:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from pqfarm.reports.table import byline
 from pqfarm_orchestrator.identity.visibility import IS_PUBLIC
-from pqfarm_orchestrator.leaderboard.recording import bundled_hash
+from pqfarm_orchestrator.records.reproducing import bundled_hash
 from pqfarm_orchestrator.storage.tables.accounts import Role
 from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow, ProjectRow
@@ -19,7 +19,6 @@ class Subject:
     name: str
     bundled: bool
     job: JobRow
-    submission: SubmissionRow
 
 
 def published_subjects(session: Session) -> list[Subject]:
@@ -39,7 +38,7 @@ def published_subjects(session: Session) -> list[Subject]:
         .order_by(*alike, written.desc(), SubmissionRow.id.desc(), JobRow.id)
     )
     found = [_subject(*row) for row in session.execute(newest)]
-    found.sort(key=lambda subject: subject.submission.id)
+    found.sort(key=lambda subject: subject.job.submission_id)
     return list({(subject.job.scheme, subject.name): subject for subject in found}.values())
 
 
@@ -50,4 +49,4 @@ def _subject(job: JobRow, submission: SubmissionRow, project: ProjectRow | None)
     bundled = current is not None and (current == job.source_hash or of_a_release)
     author = byline(submission.owner.name, project.public_name if project else None)
     name = job.implementation if bundled else f"{job.implementation} {author}"
-    return Subject(name, bundled, job, submission)
+    return Subject(name, bundled, job)

@@ -15,19 +15,18 @@ from pqfarm.reports.comparison_text import facts, message_grid, ratio_notes
 from pqfarm.reports.exports import Format
 from pqfarm.reports.ranking import Metric, metrics_of
 from pqfarm.reports.table import Name, Origin, Table
-from pqfarm_orchestrator.api.leaderboard import RowIds
 from pqfarm_orchestrator.leaderboard.comparing import find_contenders
 from pqfarm_orchestrator.leaderboard.entries import find_entry, on_other_platforms
-from pqfarm_orchestrator.leaderboard.reproducing import reproducing_commands
 from pqfarm_orchestrator.leaderboard.unranked import why_unranked
 from pqfarm_orchestrator.leaderboard.views import View, rankings, tables_for, target_names
 from pqfarm_orchestrator.pages import cells
 from pqfarm_orchestrator.pages import leaderboard_charts as charts
 from pqfarm_orchestrator.pages.badges import Subject, badge_for
 from pqfarm_orchestrator.pages.rendering import Page
+from pqfarm_orchestrator.records.reproducing import reproducing_commands
 from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
-from pqfarm_orchestrator.web.context import PathId, Transaction
+from pqfarm_orchestrator.web.context import PathId, RowIds, Transaction
 
 router = APIRouter(include_in_schema=False)
 

@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from pqfarm.gate import wording
 from pqfarm.gate.projects import Branch, ProjectSettings, Reason
+from pqfarm.model.base import Slug
 from pqfarm.model.errors import BadInput
-from pqfarm_orchestrator.api.projects import Name
 from pqfarm_orchestrator.gate import findings, history, service, steps
 from pqfarm_orchestrator.gate.maintainers import maintains
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, only_edited, page_router
@@ -33,7 +33,7 @@ def projects_page(page: Page, session: Transaction) -> Response:
 @router.get("/{project}")
 def history_page(
     page: Page,
-    project: Name,
+    project: Slug,
     session: Transaction,
     branch: Branch | None = None,
     series: str = "",
@@ -68,7 +68,7 @@ def history_page(
 
 
 @router.get("/{project}/commits/{commit_id}")
-def commit_page(page: Page, project: Name, commit_id: PathId, session: Transaction) -> Response:
+def commit_page(page: Page, project: Slug, commit_id: PathId, session: Transaction) -> Response:
     row = service.visible_project(session, page.viewer, project)
     if not (entry := history.entry_of(session, page.viewer, row, commit_id)):
         raise NotFound(f"The project {project} has no such commit.")
@@ -83,21 +83,21 @@ def commit_page(page: Page, project: Name, commit_id: PathId, session: Transacti
 
 @router.post("/{project}/steps/{step_id}/accept")
 def accept(
-    caller: Submitter, project: Name, step_id: PathId, session: Transaction, reason: Typed = ""
+    caller: Submitter, project: Slug, step_id: PathId, session: Transaction, reason: Typed = ""
 ) -> Response:
     row = service.own_project(session, caller, project)
     return _back_to(row, steps.accept(session, caller, row, step_id, _checked(reason)).commit_id)
 
 
 @router.post("/{project}/steps/{step_id}/withdraw")
-def withdraw(caller: Submitter, project: Name, step_id: PathId, session: Transaction) -> Response:
+def withdraw(caller: Submitter, project: Slug, step_id: PathId, session: Transaction) -> Response:
     row = service.own_project(session, caller, project)
     return _back_to(row, steps.withdraw_acceptance(session, row, step_id).commit_id)
 
 
 @router.post("/{project}/jobs/{job_id}/accept")
 def accept_findings(
-    caller: Submitter, project: Name, job_id: PathId, session: Transaction, reason: Typed = ""
+    caller: Submitter, project: Slug, job_id: PathId, session: Transaction, reason: Typed = ""
 ) -> Response:
     row = service.own_project(session, caller, project)
     run = findings.accept_findings(session, caller, row, job_id, _checked(reason))
@@ -106,14 +106,14 @@ def accept_findings(
 
 @router.post("/{project}/jobs/{job_id}/withdraw")
 def withdraw_findings(
-    caller: Submitter, project: Name, job_id: PathId, session: Transaction
+    caller: Submitter, project: Slug, job_id: PathId, session: Transaction
 ) -> Response:
     row = service.own_project(session, caller, project)
     return _back_to(row, findings.withdraw_findings(session, row, job_id).commit_id)
 
 
 @router.get("/{project}/settings")
-def settings_page(page: Page, caller: Submitter, project: Name, session: Transaction) -> Response:
+def settings_page(page: Page, caller: Submitter, project: Slug, session: Transaction) -> Response:
     return _settings_form(page, session, service.own_project(session, caller, project))
 
 
@@ -121,7 +121,7 @@ def settings_page(page: Page, caller: Submitter, project: Name, session: Transac
 def save_settings(
     page: Page,
     caller: Submitter,
-    project: Name,
+    project: Slug,
     session: Transaction,
     public: Typed = "",
     licence: Typed = "",
@@ -149,7 +149,7 @@ def save_settings(
 
 @router.post("/{project}/delete")
 def delete(
-    page: Page, caller: Submitter, project: Name, session: Transaction, name: Typed = ""
+    page: Page, caller: Submitter, project: Slug, session: Transaction, name: Typed = ""
 ) -> Response:
     row = service.own_project(session, caller, project)
     if name.strip().lower() != project:

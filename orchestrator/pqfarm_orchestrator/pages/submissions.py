@@ -7,13 +7,13 @@ from pqfarm.model.errors import BadInput
 from pqfarm.reports.builds import submission_report
 from pqfarm.wire.submissions import Publication, Submission
 from pqfarm_orchestrator.gate.history import entry_of_submission
-from pqfarm_orchestrator.gate.submissions import commit_of
 from pqfarm_orchestrator.identity.visibility import may_change, own_submission, visible_submission
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.queue import actions
 from pqfarm_orchestrator.queue.submissions import describe_submission
 from pqfarm_orchestrator.records import listing
+from pqfarm_orchestrator.records.commits import commit_of
 from pqfarm_orchestrator.storage.tables.jobs import SubmissionRow
 from pqfarm_orchestrator.web.callers import Submitter
 from pqfarm_orchestrator.web.context import Before, PathId, QueueTransaction, Transaction

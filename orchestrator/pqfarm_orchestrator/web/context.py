@@ -11,6 +11,8 @@ from fastapi import Depends, Path, Query, Request
 from fastapi.concurrency import contextmanager_in_threadpool
 from sqlalchemy.orm import Session
 
+from pqfarm.reports.comparison import MAX_CONTENDERS
+from pqfarm.reports.table import Name
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.web.admission import TRANSACTIONS
 
@@ -78,3 +80,5 @@ LeaseLength = Annotated[timedelta, Depends(_lease)]
 PathId = Annotated[int, Path(ge=1, lt=2**63)]
 Before = Annotated[int | None, Query(ge=1, lt=2**63)]
 """Pages through a list, by the id at which the last page ended."""
+RowIds = Annotated[list[Name], Query(default_factory=list, max_length=MAX_CONTENDERS)]
+"""The leaderboard's rows that a comparison names."""

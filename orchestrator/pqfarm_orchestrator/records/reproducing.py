@@ -1,10 +1,19 @@
-"""The commands that measure an entry again, on anyone's machine."""
+"""How anyone can measure a job's sources again: by a bundled name, or from a download."""
 
 import shlex
+from functools import lru_cache
 
+from pqfarm.catalogue.schemes import catalogue
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Effort
-from pqfarm_orchestrator.leaderboard.recording import bundled_hash
+
+
+@lru_cache(maxsize=1024)
+def bundled_hash(scheme: str, implementation: str) -> str | None:
+    known = catalogue().get(scheme)
+    if known and implementation in known.names:
+        return known.load(implementation).tree.hash
+    return None
 
 
 def reproducing_commands(spec: JobSpec, sources_url: str) -> list[str]:
