@@ -3,7 +3,7 @@
  *   PQFARM_KEM or PQFARM_SIGNATURE   which API it has
  *   PQFARM_MAX_MESSAGE               the longest message to sign
  *   PQFARM_NAMESPACE                 the prefix of its functions and sizes, if any
- *   PQFARM_OPTIONAL_CALLS            bind those of optional_calls.h too
+ *   PQFARM_OPTIONAL_ROWS             the rows of those in optional_calls.h to bind too
  *
  * Every name here has our prefix, because api.h may define any other as a macro. */
 #include "runtime/binding.h"
@@ -34,11 +34,8 @@
 PQFARM_STORAGE(pqfarm_public_key, PQFARM_API(CRYPTO_PUBLICKEYBYTES));
 PQFARM_STORAGE(pqfarm_secret_key, PQFARM_API(CRYPTO_SECRETKEYBYTES));
 
-#ifdef PQFARM_OPTIONAL_CALLS
+#ifdef PQFARM_OPTIONAL_ROWS
 PQFARM_STORAGE(pqfarm_context, PQFARM_MAX_CONTEXT);
-#define PQFARM_CONTEXT_BUFFER PQFARM_BUFFER(pqfarm_context)
-#else
-#define PQFARM_CONTEXT_BUFFER {NULL, 0}
 #endif
 
 #ifdef PQFARM_KEM
@@ -64,22 +61,8 @@ static int pqfarm_decaps(void) {
                                       PQFARM_BYTES(pqfarm_secret_key));
 }
 
-const struct pqfarm_binding pqfarm_binding = {
-    PQFARM_KIND_KEM,
-    {
-        [PQFARM_KEYPAIR] = pqfarm_keypair,
-        [PQFARM_ENCAPS] = pqfarm_encaps,
-        [PQFARM_DECAPS] = pqfarm_decaps,
-    },
-    {
-        [PQFARM_PUBLIC_KEY] = PQFARM_BUFFER(pqfarm_public_key),
-        [PQFARM_SECRET_KEY] = PQFARM_BUFFER(pqfarm_secret_key),
-        [PQFARM_CIPHERTEXT] = PQFARM_BUFFER(pqfarm_ciphertext),
-        [PQFARM_SHARED_SECRET] = PQFARM_BUFFER(pqfarm_shared_secret),
-        [PQFARM_DECAPSULATED] = PQFARM_BUFFER(pqfarm_decapsulated),
-        [PQFARM_CONTEXT] = PQFARM_CONTEXT_BUFFER,
-    },
-};
+#define PQFARM_KIND PQFARM_KIND_KEM
+#define PQFARM_ROWS PQFARM_KEM_ROWS
 
 #else
 
@@ -108,25 +91,40 @@ static int pqfarm_verify(void) {
         pqfarm_lengths[PQFARM_SIGNED_MESSAGE], PQFARM_BYTES(pqfarm_public_key));
 }
 
+#define PQFARM_KIND PQFARM_KIND_SIGNATURE
+#define PQFARM_ROWS PQFARM_SIGNATURE_ROWS
+
+#endif
+
+#ifdef PQFARM_OPTIONAL_ROWS
+#include "optional_calls.h"
+#endif
+
+static const struct pqfarm_row pqfarm_rows[] = {
+    PQFARM_ROWS
+#ifdef PQFARM_OPTIONAL_ROWS
+        PQFARM_OPTIONAL_ROWS
+#endif
+    {0},
+};
+
 const struct pqfarm_binding pqfarm_binding = {
-    PQFARM_KIND_SIGNATURE,
-    {
-        [PQFARM_KEYPAIR] = pqfarm_keypair,
-        [PQFARM_SIGN] = pqfarm_sign,
-        [PQFARM_VERIFY] = pqfarm_verify,
-    },
+    PQFARM_KIND,
+    pqfarm_rows,
     {
         [PQFARM_PUBLIC_KEY] = PQFARM_BUFFER(pqfarm_public_key),
         [PQFARM_SECRET_KEY] = PQFARM_BUFFER(pqfarm_secret_key),
+#ifdef PQFARM_KEM
+        [PQFARM_CIPHERTEXT] = PQFARM_BUFFER(pqfarm_ciphertext),
+        [PQFARM_SHARED_SECRET] = PQFARM_BUFFER(pqfarm_shared_secret),
+        [PQFARM_DECAPSULATED_SECRET] = PQFARM_BUFFER(pqfarm_decapsulated),
+#else
         [PQFARM_MESSAGE] = PQFARM_BUFFER(pqfarm_message),
         [PQFARM_SIGNED_MESSAGE] = PQFARM_BUFFER(pqfarm_signed_message),
         [PQFARM_OPENED_MESSAGE] = PQFARM_BUFFER(pqfarm_opened_message),
-        [PQFARM_CONTEXT] = PQFARM_CONTEXT_BUFFER,
+#endif
+#ifdef PQFARM_OPTIONAL_ROWS
+        [PQFARM_CONTEXT] = PQFARM_BUFFER(pqfarm_context),
+#endif
     },
 };
-
-#endif
-
-#ifdef PQFARM_OPTIONAL_CALLS
-#include "optional_calls.h"
-#endif

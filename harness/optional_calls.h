@@ -1,5 +1,5 @@
 /* The part of binding.c that calls what an api.h may have beyond the NIST API. The builder defines
- * PQFARM_HAS_<name> for each one that compiles and links. */
+ * PQFARM_HAS_<name> for each one that compiles and links, and passes its row. */
 
 /* A function of the right name and another prototype must count as absent. */
 #pragma GCC diagnostic error "-Wimplicit-function-declaration"
@@ -19,61 +19,61 @@
 #define PQFARM_CALL(name, ...) PQFARM_APPLY(PQFARM_API(name), __VA_ARGS__)
 
 #ifdef PQFARM_HAS_crypto_sign_signature
-int pqfarm_sign_detached(void) {
+static int pqfarm_sign_detached(void) {
     return PQFARM_CALL(crypto_sign_signature, PQFARM_SIGNATURE_OUT, PQFARM_MESSAGE_IN, PQFARM_SK);
 }
 #endif
 
 #ifdef PQFARM_HAS_crypto_sign_verify
-int pqfarm_verify_detached(void) {
+static int pqfarm_verify_detached(void) {
     return PQFARM_CALL(crypto_sign_verify, PQFARM_SIGNATURE_IN, PQFARM_MESSAGE_IN, PQFARM_PK);
 }
 #endif
 
 #ifdef PQFARM_HAS_crypto_sign_signature_ctx
-int pqfarm_sign_in_context(void) {
+static int pqfarm_sign_in_context(void) {
     return PQFARM_CALL(crypto_sign_signature_ctx, PQFARM_SIGNATURE_OUT, PQFARM_MESSAGE_IN,
                        PQFARM_CONTEXT_IN, PQFARM_SK);
 }
 #endif
 
 #ifdef PQFARM_HAS_crypto_sign_verify_ctx
-int pqfarm_verify_in_context(void) {
+static int pqfarm_verify_in_context(void) {
     return PQFARM_CALL(crypto_sign_verify_ctx, PQFARM_SIGNATURE_IN, PQFARM_MESSAGE_IN,
                        PQFARM_CONTEXT_IN, PQFARM_PK);
 }
 #endif
 
 #ifdef PQFARM_HAS_crypto_sign_signature_internal
-int pqfarm_sign_internal(void) {
+static int pqfarm_sign_internal(void) {
     return PQFARM_CALL(crypto_sign_signature_internal, PQFARM_SIGNATURE_OUT, PQFARM_MESSAGE_IN,
                        PQFARM_CONTEXT_IN, pqfarm_supplied_bytes(), PQFARM_SK);
 }
 #endif
 
 #ifdef PQFARM_HAS_crypto_sign_verify_internal
-int pqfarm_verify_internal(void) {
+static int pqfarm_verify_internal(void) {
     return PQFARM_CALL(crypto_sign_verify_internal, PQFARM_SIGNATURE_IN, PQFARM_MESSAGE_IN,
                        PQFARM_CONTEXT_IN, PQFARM_PK);
 }
 #endif
 
 #ifdef PQFARM_HAS_crypto_sign_signature_extmu
-int pqfarm_sign_mu(void) {
+static int pqfarm_sign_mu(void) {
     return PQFARM_CALL(crypto_sign_signature_extmu, PQFARM_SIGNATURE_OUT,
                        PQFARM_BYTES(pqfarm_message), PQFARM_SK);
 }
 #endif
 
 #ifdef PQFARM_HAS_crypto_sign_verify_extmu
-int pqfarm_verify_mu(void) {
+static int pqfarm_verify_mu(void) {
     return PQFARM_CALL(crypto_sign_verify_extmu, PQFARM_SIGNATURE_IN, PQFARM_BYTES(pqfarm_message),
                        PQFARM_PK);
 }
 #endif
 
 #ifdef PQFARM_HAS_crypto_sign_crafted
-int pqfarm_sign_crafted(void) {
+static int pqfarm_sign_crafted(void) {
     const uint8_t *pqfarm_flaw = PQFARM_BYTES(pqfarm_context);
     return PQFARM_CALL(crypto_sign_crafted, PQFARM_SIGNATURE_OUT, PQFARM_MESSAGE_IN, PQFARM_SK,
                        pqfarm_flaw[0], pqfarm_flaw[1]);
@@ -81,7 +81,7 @@ int pqfarm_sign_crafted(void) {
 #endif
 
 #ifdef PQFARM_HAS_CRYPTO_ALGNAME
-int pqfarm_tell_name(void) {
+static int pqfarm_tell_name(void) {
     const char *pqfarm_name = PQFARM_API(CRYPTO_ALGNAME);
     for (; *pqfarm_name && pqfarm_reported_length < PQFARM_MAX_CONTEXT; pqfarm_name++) {
         PQFARM_BYTES(pqfarm_context)[pqfarm_reported_length++] = (uint8_t)*pqfarm_name;

@@ -14,7 +14,7 @@ from bench.timing_accuracy.errors import Point, as_markdown, by_family
 from bench.timing_accuracy.firmware import NoFigure, Runner
 from bench.timing_accuracy.table import Entry, read_table
 from pqfarm.model.errors import BadInput
-from pqfarm.model.schemes import Operation
+from pqfarm.model.operations import Operation
 
 _CYCLES_FOR_REPEATS = 60_000_000
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from pqfarm.model.schemes import Operation
+from pqfarm.model.operations import Operation
 
 CLOSE_PERCENT = 5
 CLOSE_BYTES = 128

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import fmean
 
 from pqfarm.catalogue import paths
-from pqfarm.model.schemes import Operation
+from pqfarm.model.operations import Operation
 from pqfarm_agents.system.processes import as_text, owned, readable
 
 _FIGURE = re.compile(r"^(keypair|encaps|decaps|sign|verify) (?:cycles|stack usage):\n(\d+)\n", re.M)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqfarm.model.schemes import Operation
+from pqfarm.model.operations import Operation
 from pqfarm.reports.pqm4_reader import MAX_BYTES, read_pqm4_table
 
 

@@ -83,7 +83,7 @@ uint64_t __wrap_pqfarm_board_measure(int (*operation)(void), int *returned) {
 }
 
 static void run(struct pqfarm_call *call) {
-    VALGRIND_PRINTF("pqfarm: operation %d\n", (int)call->operation);
+    VALGRIND_PRINTF("pqfarm: operation %u\n", call->operation->number);
     const uint8_t *key = pqfarm_binding.buffers[PQFARM_SECRET_KEY].bytes;
     for (unsigned i = 0; pqfarm_call_reads(call, PQFARM_SECRET_KEY) && i < range_count; i++) {
         VALGRIND_MAKE_MEM_UNDEFINED(key + ranges[i].from, ranges[i].to - ranges[i].from);

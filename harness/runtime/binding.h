@@ -1,10 +1,11 @@
-/* What binding.c tells the rest of the harness about an implementation. The numbers are those of
- * docs/reference/protocol.md. */
+/* What binding.c tells the rest of the harness about an implementation. */
 #ifndef PQFARM_BINDING_H
 #define PQFARM_BINDING_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+#include "operations.h"
 
 /* Bytes kept free on each side of every buffer. A multiple of their alignment, 32. */
 #ifndef PQFARM_GUARD
@@ -16,39 +17,14 @@
 
 enum pqfarm_kind { PQFARM_KIND_KEM, PQFARM_KIND_SIGNATURE };
 
-enum pqfarm_operation {
-    PQFARM_KEYPAIR,
-    PQFARM_ENCAPS,
-    PQFARM_DECAPS,
-    PQFARM_SIGN,
-    PQFARM_VERIFY,
-    /* Those of optional_calls.h. A detached signature lies in the signed message's buffer. */
-    PQFARM_SIGN_DETACHED,
-    PQFARM_VERIFY_DETACHED,
-    PQFARM_SIGN_IN_CONTEXT,
-    PQFARM_VERIFY_IN_CONTEXT,
-    PQFARM_SIGN_INTERNAL,
-    PQFARM_VERIFY_INTERNAL,
-    PQFARM_SIGN_MU,
-    PQFARM_VERIFY_MU,
-    PQFARM_SIGN_CRAFTED,
-    PQFARM_TELL_NAME,
-    PQFARM_OPERATIONS
-};
+typedef int pqfarm_function(void);
 
-#define PQFARM_REQUIRED_OPERATIONS PQFARM_SIGN_DETACHED
-
-enum pqfarm_buffer_id {
-    PQFARM_PUBLIC_KEY,
-    PQFARM_SECRET_KEY,
-    PQFARM_CIPHERTEXT,
-    PQFARM_SHARED_SECRET,
-    PQFARM_DECAPSULATED,
-    PQFARM_MESSAGE,
-    PQFARM_SIGNED_MESSAGE,
-    PQFARM_OPENED_MESSAGE,
-    PQFARM_CONTEXT,
-    PQFARM_BUFFERS
+/* One row of the table of operations, core/pqfarm/model/operations.py. */
+struct pqfarm_row {
+    unsigned number;
+    pqfarm_function *function;
+    unsigned reads, writes; /* a bit for each buffer */
+    enum pqfarm_length length;
 };
 
 struct pqfarm_buffer {
@@ -56,11 +32,10 @@ struct pqfarm_buffer {
     uint32_t capacity;
 };
 
-/* Operations and buffers that this kind of scheme lacks are null. */
 struct pqfarm_binding {
     enum pqfarm_kind kind;
-    int (*operations[PQFARM_REQUIRED_OPERATIONS])(void);
-    struct pqfarm_buffer buffers[PQFARM_BUFFERS];
+    const struct pqfarm_row *rows;                /* up to one with no function */
+    struct pqfarm_buffer buffers[PQFARM_BUFFERS]; /* null where this kind has none */
 };
 
 extern const struct pqfarm_binding pqfarm_binding;

@@ -8,49 +8,21 @@ unsigned long long pqfarm_reported_length PQFARM_STATE;
 volatile bool pqfarm_in_call PQFARM_STATE;
 uint64_t pqfarm_total_count PQFARM_STATE;
 
-#define BIT(buffer) (1u << PQFARM_##buffer)
-#define SIGNS BIT(MESSAGE) | BIT(CONTEXT) | BIT(SECRET_KEY), BIT(SIGNED_MESSAGE)
-#define VERIFIES BIT(SIGNED_MESSAGE) | BIT(MESSAGE) | BIT(CONTEXT) | BIT(PUBLIC_KEY), 0
-
-/* Each is null unless binding.c defines it. */
-__attribute__((weak)) pqfarm_function pqfarm_sign_detached, pqfarm_verify_detached,
-    pqfarm_sign_in_context, pqfarm_verify_in_context, pqfarm_sign_internal, pqfarm_verify_internal,
-    pqfarm_sign_mu, pqfarm_verify_mu, pqfarm_sign_crafted, pqfarm_tell_name;
-
-static const struct {
-    unsigned reads, writes;
-    pqfarm_function *optional;
-} ACCESS[PQFARM_OPERATIONS] = {
-    [PQFARM_KEYPAIR] = {0, BIT(PUBLIC_KEY) | BIT(SECRET_KEY), NULL},
-    [PQFARM_ENCAPS] = {BIT(PUBLIC_KEY), BIT(CIPHERTEXT) | BIT(SHARED_SECRET), NULL},
-    [PQFARM_DECAPS] = {BIT(CIPHERTEXT) | BIT(SECRET_KEY), BIT(DECAPSULATED), NULL},
-    [PQFARM_SIGN] = {BIT(MESSAGE) | BIT(SECRET_KEY), BIT(SIGNED_MESSAGE), NULL},
-    [PQFARM_VERIFY] = {BIT(SIGNED_MESSAGE) | BIT(PUBLIC_KEY), BIT(OPENED_MESSAGE), NULL},
-    [PQFARM_SIGN_DETACHED] = {SIGNS, pqfarm_sign_detached},
-    [PQFARM_VERIFY_DETACHED] = {VERIFIES, pqfarm_verify_detached},
-    [PQFARM_SIGN_IN_CONTEXT] = {SIGNS, pqfarm_sign_in_context},
-    [PQFARM_VERIFY_IN_CONTEXT] = {VERIFIES, pqfarm_verify_in_context},
-    [PQFARM_SIGN_INTERNAL] = {SIGNS, pqfarm_sign_internal},
-    [PQFARM_VERIFY_INTERNAL] = {VERIFIES, pqfarm_verify_internal},
-    [PQFARM_SIGN_MU] = {SIGNS, pqfarm_sign_mu},
-    [PQFARM_VERIFY_MU] = {VERIFIES, pqfarm_verify_mu},
-    [PQFARM_SIGN_CRAFTED] = {SIGNS, pqfarm_sign_crafted},
-    [PQFARM_TELL_NAME] = {0, BIT(CONTEXT), pqfarm_tell_name},
-};
-
-pqfarm_function *pqfarm_function_of(unsigned operation) {
-    if (operation < PQFARM_REQUIRED_OPERATIONS) {
-        return pqfarm_binding.operations[operation];
+const struct pqfarm_row *pqfarm_row_of(unsigned operation) {
+    for (const struct pqfarm_row *row = pqfarm_binding.rows; row->function; row++) {
+        if (row->number == operation) {
+            return row;
+        }
     }
-    return operation < PQFARM_OPERATIONS ? ACCESS[operation].optional : NULL;
+    return NULL;
 }
 
 bool pqfarm_call_reads(const struct pqfarm_call *call, unsigned buffer) {
-    return ACCESS[call->operation].reads >> buffer & 1;
+    return call->operation->reads >> buffer & 1;
 }
 
 bool pqfarm_call_writes(const struct pqfarm_call *call, unsigned buffer) {
-    return ACCESS[call->operation].writes >> buffer & 1;
+    return call->operation->writes >> buffer & 1;
 }
 
 uint32_t pqfarm_signature_bytes(void) {
@@ -59,10 +31,10 @@ uint32_t pqfarm_signature_bytes(void) {
 }
 
 uint32_t pqfarm_call_room(const struct pqfarm_call *call, unsigned buffer) {
-    switch (call->operation) {
-    case PQFARM_SIGN:
+    switch (call->operation->length) {
+    case PQFARM_SIGNED:
         return pqfarm_lengths[PQFARM_MESSAGE] + pqfarm_signature_bytes();
-    case PQFARM_VERIFY:
+    case PQFARM_OPENED:
         return pqfarm_lengths[PQFARM_SIGNED_MESSAGE];
     default:
         return pqfarm_binding.buffers[buffer].capacity;
@@ -70,10 +42,10 @@ uint32_t pqfarm_call_room(const struct pqfarm_call *call, unsigned buffer) {
 }
 
 static uint32_t output_length(const struct pqfarm_call *call, uint32_t capacity) {
-    if (call->operation < PQFARM_SIGN) {
+    if (call->operation->length == PQFARM_FIXED) {
         return capacity;
     }
-    if (call->operation == PQFARM_VERIFY && call->returned != 0) {
+    if (call->operation->length == PQFARM_OPENED && call->returned != 0) {
         return 0;
     }
     return pqfarm_reported_length > UINT32_MAX ? UINT32_MAX : (uint32_t)pqfarm_reported_length;
@@ -90,7 +62,7 @@ uint64_t pqfarm_measure(pqfarm_function *function, int *returned) {
 uint64_t pqfarm_call_once(struct pqfarm_call *call) {
     pqfarm_requests = (struct pqfarm_requests){0};
     pqfarm_reported_length = 0;
-    const uint64_t count = pqfarm_measure(pqfarm_function_of(call->operation), &call->returned);
+    const uint64_t count = pqfarm_measure(call->operation->function, &call->returned);
 
     for (unsigned buffer = 0; buffer < PQFARM_BUFFERS; buffer++) {
         if (pqfarm_call_writes(call, buffer)) {

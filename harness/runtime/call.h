@@ -19,7 +19,7 @@ struct pqfarm_violation {
 
 struct pqfarm_call {
     /* What is asked. */
-    enum pqfarm_operation operation;
+    const struct pqfarm_row *operation;
     unsigned repeats;
 
     /* Filled by pqfarm_call_once. */
@@ -39,10 +39,8 @@ extern volatile bool pqfarm_in_call;
 /* Of all calls so far. */
 extern uint64_t pqfarm_total_count;
 
-typedef int pqfarm_function(void);
-
 /* Null if the implementation lacks it. */
-pqfarm_function *pqfarm_function_of(unsigned operation);
+const struct pqfarm_row *pqfarm_row_of(unsigned operation);
 
 bool pqfarm_call_reads(const struct pqfarm_call *call, unsigned buffer);
 bool pqfarm_call_writes(const struct pqfarm_call *call, unsigned buffer);

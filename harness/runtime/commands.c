@@ -34,8 +34,8 @@ static const char *hello(const struct pqfarm_program *program, const struct pqfa
         return WRONG_LENGTH;
     }
     uint32_t operations = 0;
-    for (unsigned operation = 0; operation < PQFARM_OPERATIONS; operation++) {
-        operations |= pqfarm_function_of(operation) ? 1u << operation : 0;
+    for (const struct pqfarm_row *row = pqfarm_binding.rows; row->function; row++) {
+        operations |= 1u << row->number;
     }
     const bool is_kem = pqfarm_binding.kind == PQFARM_KIND_KEM;
     const struct pqfarm_stack stack = pqfarm_board_stack();
@@ -163,14 +163,15 @@ static const char *call_operation(const struct pqfarm_program *program,
     if (command->length != 2) {
         return WRONG_LENGTH;
     }
-    const unsigned operation = command->payload[0], repeats = command->payload[1];
-    if (!pqfarm_function_of(operation)) {
+    const struct pqfarm_row *operation = pqfarm_row_of(command->payload[0]);
+    const unsigned repeats = command->payload[1];
+    if (!operation) {
         return "this scheme has no such operation";
     }
     if (program->id == PQFARM_PROGRAM_SPEED && (repeats < 1 || repeats > PQFARM_MAX_REPEATS)) {
         return "an operation can be repeated 1 to 32 times";
     }
-    struct pqfarm_call call = {.operation = (enum pqfarm_operation)operation, .repeats = repeats};
+    struct pqfarm_call call = {.operation = operation, .repeats = repeats};
     program->run(&call);
 
     add32(reply, (uint32_t)call.returned);

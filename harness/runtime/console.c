@@ -7,8 +7,6 @@
 
 #define MESSAGE_BYTES 32
 
-static const char *const OPERATION_NAMES[PQFARM_REQUIRED_OPERATIONS] = {"keypair", "encaps",
-                                                                        "decaps", "sign", "verify"};
 static const char *const BUFFER_NAMES[PQFARM_BUFFERS] = {
     "public key", "secret key",     "ciphertext",     "shared secret", "decapsulated secret",
     "message",    "signed message", "opened message", "context"};
@@ -52,11 +50,12 @@ static const char *unit(const struct pqfarm_program *program) {
     return pqfarm_board_counter() == PQFARM_COUNTER_RDTSC ? " ticks" : " cycles";
 }
 
-static void run_operation(const struct pqfarm_program *program, enum pqfarm_operation operation) {
-    struct pqfarm_call call = {.operation = operation, .repeats = 1};
+static void run_operation(const struct pqfarm_program *program, enum pqfarm_operation operation,
+                          const char *name) {
+    struct pqfarm_call call = {.operation = pqfarm_row_of(operation), .repeats = 1};
     program->run(&call);
 
-    print(OPERATION_NAMES[operation]);
+    print(name);
     print(": returned ");
     print_number(call.returned);
     for (unsigned i = 0; i < call.violation_count; i++) {
@@ -77,10 +76,11 @@ static bool equal(unsigned first, unsigned second) {
 }
 
 static void run_exchange(const struct pqfarm_program *program) {
-    run_operation(program, PQFARM_ENCAPS);
-    run_operation(program, PQFARM_DECAPS);
-    print_line(equal(PQFARM_SHARED_SECRET, PQFARM_DECAPSULATED) ? "The shared secrets agree."
-                                                                : "The shared secrets DIFFER.");
+    run_operation(program, PQFARM_ENCAPS, "encaps");
+    run_operation(program, PQFARM_DECAPS, "decaps");
+    print_line(equal(PQFARM_SHARED_SECRET, PQFARM_DECAPSULATED_SECRET)
+                   ? "The shared secrets agree."
+                   : "The shared secrets DIFFER.");
 }
 
 static void run_signature(const struct pqfarm_program *program) {
@@ -89,8 +89,8 @@ static void run_signature(const struct pqfarm_program *program) {
     memset(message.bytes, 'm', length);
     pqfarm_lengths[PQFARM_MESSAGE] = length;
 
-    run_operation(program, PQFARM_SIGN);
-    run_operation(program, PQFARM_VERIFY);
+    run_operation(program, PQFARM_SIGN, "sign");
+    run_operation(program, PQFARM_VERIFY, "verify");
     print_line(equal(PQFARM_MESSAGE, PQFARM_OPENED_MESSAGE) ? "The signature opens."
                                                             : "The signature does NOT open.");
 }
@@ -98,7 +98,7 @@ static void run_signature(const struct pqfarm_program *program) {
 static void run_all(const struct pqfarm_program *program) {
     pqfarm_seed(PQFARM_GENERATOR_CHEAP, (const uint8_t *)"pqfarm, by hand.",
                 PQFARM_CHEAP_SEED_BYTES);
-    run_operation(program, PQFARM_KEYPAIR);
+    run_operation(program, PQFARM_KEYPAIR, "keypair");
     if (pqfarm_binding.kind == PQFARM_KIND_KEM) {
         run_exchange(program);
     } else {

@@ -1,21 +1,24 @@
 """Builds a `kat` program that also reaches what an api.h has beyond the NIST API."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pqfarm.catalogue.targets import Target
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.operations import OptionalCall
 from pqfarm.model.schemes import Scheme
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Build, build
-from pqfarm_agents.session.messages import OptionalCall, Program
+from pqfarm_agents.build.c.operations import row
+from pqfarm_agents.session.messages import Program
 from pqfarm_agents.system.outcomes import Failed
 from pqfarm_agents.system.sandbox import Sandbox
 
 
-def with_calls(calls: Iterable[OptionalCall], max_message: int | None = None) -> Adaptation:
-    defines = ["-DPQFARM_OPTIONAL_CALLS", *(f"-DPQFARM_HAS_{call}" for call in calls)]
+def with_calls(calls: Sequence[OptionalCall], max_message: int | None = None) -> Adaptation:
+    defines = [f"-DPQFARM_HAS_{call.c_function}" for call in calls]
+    defines.append(f"-DPQFARM_OPTIONAL_ROWS={''.join(map(row, calls))}")
     if max_message is not None:
         defines.append(f"-DPQFARM_MAX_MESSAGE={max_message}")
     return Adaptation(programs=(Program.KAT,), binding_flags=tuple(defines))

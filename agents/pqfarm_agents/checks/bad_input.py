@@ -6,14 +6,14 @@ from dataclasses import replace
 from itertools import islice
 
 from pqfarm.model.findings import FindingKind, Severity
+from pqfarm.model.operations import Buffer, Operation
 from pqfarm.model.results import Effort, Finding, Source
-from pqfarm.model.schemes import Operation
 from pqfarm_agents.checks.allowances import checks_for
 from pqfarm_agents.checks.probes import REGION_BYTES, Probe, other_case, probes
 from pqfarm_agents.checks.violations import violations
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.exchanges import Exchange
-from pqfarm_agents.session.messages import OUTPUTS, Buffer, CallReply, Output
+from pqfarm_agents.session.messages import CallReply, Output
 from pqfarm_agents.session.oracle import Response
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import Failed
@@ -113,7 +113,7 @@ def _within_budget(trial: Trial, harness: Harness, honest: Exchange) -> Iterator
 def _judge_alone(
     operation: Operation, probe: Probe, reply: CallReply, honest: Exchange
 ) -> Finding | None:
-    (output,) = OUTPUTS[operation]
+    (output,) = operation.writes
     if probe.family == "honest":
         message = f"{operation} returned {reply.returned}, given {probe.description}."
         return Finding(kind=FindingKind.WRONG_RETURN, message=message) if reply.returned else None

@@ -1,9 +1,9 @@
 """Whether an implementation validates keys, as FIPS 203 asks. Many leave that to their caller."""
 
-from pqfarm.model.schemes import KeyCheck, Operation
+from pqfarm.model.operations import Buffer, Operation
+from pqfarm.model.schemes import KeyCheck
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.exchanges import Exchange
-from pqfarm_agents.session.messages import Buffer
 from pqfarm_agents.session.trial import Trial
 
 LABEL = "key-checks"

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
+from pqfarm.model.operations import Buffer
 from pqfarm.model.results import Effort
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.session.cases import Case, fixed_cases
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.exchanges import Exchange, Values, run_exchange
-from pqfarm_agents.session.messages import Buffer
 from pqfarm_agents.session.trial import Trial
 
 REGION_BYTES = 32

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Finding
-from pqfarm.model.schemes import Operation
 from pqfarm_agents.session.cases import fixed_cases
 from pqfarm_agents.session.client import Call, Harness
 from pqfarm_agents.session.exchanges import Exchange, round_trip_problem, run_exchange, wrong_answer

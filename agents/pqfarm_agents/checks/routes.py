@@ -3,20 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pqfarm.model.schemes import Operation
+from pqfarm.model.operations import ApiCall, Buffer, Operation, OptionalCall
 from pqfarm.model.vectors import Interface, SingleCall
-from pqfarm_agents.session.messages import Buffer, Hello, OptionalCall
+from pqfarm_agents.session.messages import Hello
 
 _MAX_CONTEXT_BYTES = 288
 _MU_BYTES = 64
 _KEM_BUFFERS = {"pk": Buffer.PUBLIC_KEY, "sk": Buffer.SECRET_KEY, "ct": Buffer.CIPHERTEXT}
 
-_Function = Operation | OptionalCall
-
 
 @dataclass(frozen=True)
 class Route:
-    function: _Function
+    function: ApiCall
     inputs: dict[Buffer, bytes]
     outputs: dict[Buffer, bytes]
 
@@ -72,7 +70,7 @@ def _signature_routes(call: SingleCall, key: dict[Buffer, bytes]) -> Iterator[Ro
     signs, message = call.operation is Operation.SIGN, call.inputs["msg"]
     signature = call.outputs["signature"] if signs else call.inputs["signature"]
 
-    def through(signing: _Function, verifying: _Function, context: bytes = b"") -> Route:
+    def through(signing: ApiCall, verifying: ApiCall, context: bytes = b"") -> Route:
         inputs = key | {Buffer.MESSAGE: message, Buffer.CONTEXT: context}
         signed = signature + message if signing is Operation.SIGN else signature
         if signs:

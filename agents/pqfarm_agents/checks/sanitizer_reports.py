@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from pqfarm.model.findings import FindingKind
+from pqfarm.model.operations import Buffer
 from pqfarm.model.results import Finding
 from pqfarm_agents.build.binaries.locations import Location
 from pqfarm_agents.session.inspection import Places
-from pqfarm_agents.session.messages import Buffer
 
 GUARD_BYTES = 4096
 """As in harness/inspectors/sanitize.c."""

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pqfarm.model.findings import FindingKind
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Finding
-from pqfarm.model.schemes import Operation, Secrecy
+from pqfarm.model.schemes import Secrecy
 from pqfarm_agents.build.binaries.locations import Location
 from pqfarm_agents.session.exchanges import Exchange
 

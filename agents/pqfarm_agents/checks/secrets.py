@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from pqfarm.catalogue.targets import virtual_twin
-from pqfarm.model.schemes import Operation, Secrecy
+from pqfarm.model.operations import Operation
+from pqfarm.model.schemes import Secrecy
 from pqfarm_agents.build.binaries.locations import Location
 from pqfarm_agents.checks.probes import Probe
 from pqfarm_agents.checks.secret_uses import Trace, Use, public_values

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from pqfarm.model.schemes import Operation, Secrecy
+from pqfarm.model.operations import Operation
+from pqfarm.model.schemes import Secrecy
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.checks.probes import Probe
 from pqfarm_agents.checks.secret_uses import MOST_SITES, Trace, Use, public_values
 from pqfarm_agents.session.exchanges import Exchange
 from pqfarm_agents.session.inspection import PROGRAM, Places, inspect
-from pqfarm_agents.session.messages import OPERATION_NUMBERS, Program
+from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.scripts import script
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import Failed
@@ -32,7 +33,7 @@ _EVENT = re.compile(
     r"|(?:(?P<branch>Conditional jump or move depends)|Use of uninitialised value of size 8).*\n"
     r"(?P<frames>(?:==\d+== +(?:at|by) 0x.*\n)+)"
 )
-_OPERATIONS = {OPERATION_NUMBERS[operation]: operation for operation in Operation}
+_OPERATIONS = {operation.number: operation for operation in Operation}
 
 
 def trace_under_valgrind(

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pqfarm.model.findings import FindingKind
+from pqfarm.model.operations import Buffer, Operation, OptionalCall
 from pqfarm.model.results import Finding
-from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.schemes import Kind
 from pqfarm.model.vectors import Record, SingleCall, VectorSet
 from pqfarm_agents.build.optional_calls import build_with_optional_calls
 from pqfarm_agents.checks import key_checks, routes
@@ -15,7 +16,7 @@ from pqfarm_agents.checks.seeds import run_seeds
 from pqfarm_agents.session.cases import TIMED_MESSAGE_BYTES, record_case
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.exchanges import Values, describe_difference, problem_in, run_exchange
-from pqfarm_agents.session.messages import OUTPUTS, Buffer, Generator, OptionalCall, Output, Program
+from pqfarm_agents.session.messages import Generator, Output, Program
 from pqfarm_agents.session.plan import Allowance
 from pqfarm_agents.session.trial import Trial
 
@@ -89,7 +90,7 @@ def _run_record(trial: Trial, harness: Harness, record: Record, explain: bool) -
 
 def _by_buffer(kind: Kind, record: Record) -> Values:
     fields = record.answers | {"msg": record.message or b""}
-    return {buffer: fields[buffer.field] for one in kind.operations for buffer in OUTPUTS[one]}
+    return {buffer: fields[buffer.field] for one in kind.operations for buffer in one.writes}
 
 
 def _run_call(trial: Trial, harness: Harness, call: SingleCall) -> Finding | str | None:

@@ -1,8 +1,8 @@
 """Writes that the `test` program saw where the API permits none."""
 
 from pqfarm.model.findings import FindingKind
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Finding
-from pqfarm.model.schemes import Operation
 from pqfarm_agents.session.messages import CallReply
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from statistics import median
 
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import PairedTiming
-from pqfarm.model.schemes import Operation
 from pqfarm.model.statistics import FEWEST_FOR_AN_INTERVAL, Ratio, median_ratio
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.measurements.instructions import count_instructions

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from statistics import median, quantiles
 
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Doubt
-from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.build.c.library import LIBRARY
 from pqfarm_agents.measurements.timing import Doubtful

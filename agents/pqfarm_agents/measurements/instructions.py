@@ -2,7 +2,8 @@
 
 import re
 
-from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.operations import Operation
+from pqfarm.model.schemes import Kind
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.session.cases import fixed_cases
 from pqfarm_agents.session.inspection import PROGRAM, inspect

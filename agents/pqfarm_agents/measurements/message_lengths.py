@@ -3,8 +3,9 @@
 import hashlib
 from dataclasses import replace
 
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import MessageTiming, Source
-from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.schemes import Kind
 from pqfarm.model.statistics import summarise
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Build, build

@@ -1,7 +1,7 @@
 """Profiles one exchange on a virtual board."""
 
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Effort, Source
-from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.binaries.layout import layout_of
 from pqfarm_agents.drivers.watch import Watch
 from pqfarm_agents.measurements.attribution import Attribution, addresses_in

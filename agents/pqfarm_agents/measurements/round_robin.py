@@ -5,8 +5,9 @@ from contextlib import ExitStack
 
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Effort
-from pqfarm.model.schemes import Operation, Scheme
+from pqfarm.model.schemes import Scheme
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.drivers.choice import driver_for

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pqfarm.catalogue.targets import virtual_twin
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import Via
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Finding
-from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.tools.diagnostics import too_large
 from pqfarm_agents.drivers.cortex_m import EXCEPTION_FRAME_BYTES, firmware_of
 from pqfarm_agents.drivers.virtual import VirtualDriver

@@ -5,7 +5,8 @@ from math import sqrt
 from statistics import median
 
 from pqfarm.model.findings import FindingKind
-from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.operations import Operation
+from pqfarm.model.schemes import Kind
 from pqfarm_agents.session.cases import fresh_cases
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.exchanges import Exchange

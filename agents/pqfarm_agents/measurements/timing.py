@@ -6,8 +6,8 @@ from statistics import median_low
 
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.hosts import HostRecord
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Doubt, Finding
-from pqfarm.model.schemes import Operation
 from pqfarm_agents.session.exchanges import Exchange
 
 

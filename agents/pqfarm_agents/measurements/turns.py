@@ -7,7 +7,8 @@ from itertools import islice
 from statistics import median
 
 from pqfarm.model.errors import FarmError
-from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.operations import Operation
+from pqfarm.model.schemes import Kind
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.session.cases import Case, fresh_cases
 from pqfarm_agents.session.client import Harness, connect

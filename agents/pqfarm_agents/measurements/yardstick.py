@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from statistics import median, median_low
 
 from pqfarm.model.errors import FarmError
-from pqfarm.model.schemes import Operation
+from pqfarm.model.operations import Operation
 from pqfarm_agents.build.own_images import own_image
 from pqfarm_agents.drivers.base import Driver
 from pqfarm_agents.session.client import Call, connect

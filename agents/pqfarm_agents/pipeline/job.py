@@ -7,6 +7,7 @@ from statistics import median_low
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobSpec, Progress
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import (
     Comparison,
     JobResult,
@@ -18,7 +19,6 @@ from pqfarm.model.results import (
     Stage,
     Verdict,
 )
-from pqfarm.model.schemes import Operation
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.statistics import summarise
 from pqfarm_agents.build.builder import build

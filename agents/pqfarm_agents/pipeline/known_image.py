@@ -6,14 +6,14 @@ from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import Via
+from pqfarm.model.operations import Buffer, Operation
 from pqfarm.model.results import Source
-from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.own_images import own_image
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.physical import require_shipped_options
 from pqfarm_agents.session.client import connect
-from pqfarm_agents.session.messages import Buffer, Output
+from pqfarm_agents.session.messages import Output
 from pqfarm_agents.system.outcomes import Failed
 from pqfarm_agents.system.sandbox import Sandbox
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from pqfarm.model.boards import Board
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec, Progress
+from pqfarm.model.operations import Buffer, OptionalCall
 from pqfarm.model.results import Finding, JobResult, Stage, Verdict
 from pqfarm.model.rsp import response_text
 from pqfarm.model.sources import SourceTree
@@ -20,7 +21,6 @@ from pqfarm_agents.pipeline.ledger import JobEnded
 from pqfarm_agents.session.cases import record_case
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.exchanges import require_right, run_exchange
-from pqfarm_agents.session.messages import Buffer, OptionalCall
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import Skipped
 from pqfarm_agents.system.sandbox import Sandbox

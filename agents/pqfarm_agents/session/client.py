@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.hosts import MAX_STEPS
+from pqfarm.model.operations import ApiCall, Buffer, Operation
 from pqfarm.model.results import Finding
-from pqfarm.model.schemes import Operation
 from pqfarm_agents.build.binaries.locations import Locator
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.base import POLL_SECONDS, Count, Driver, RunningProgram, Stopped
@@ -21,15 +21,12 @@ from pqfarm_agents.session import commands
 from pqfarm_agents.session.crashes import as_failure
 from pqfarm_agents.session.frames import Frame, FrameReader
 from pqfarm_agents.session.messages import (
-    OUTPUTS,
     VERSION,
-    Buffer,
     CallReply,
     FaultReport,
     FrameType,
     Generator,
     Hello,
-    OptionalCall,
     Output,
     Program,
 )
@@ -170,12 +167,10 @@ class Harness:
         call = self.call(operation, repeats)
         return replace(call, spent_cycles=(self._running.spent_cycles() or 0) - before)
 
-    def call(
-        self, operation: Operation | OptionalCall, repeats: int = 1, given: str | None = None
-    ) -> Call:
+    def call(self, operation: ApiCall, repeats: int = 1, given: str | None = None) -> Call:
         """`given` describes the input, for the finding if the program stops."""
         self._doing = f"{operation}, given {given}," if given else operation
-        for buffer in OUTPUTS[operation]:
+        for buffer in operation.writes:
             self._held.pop(buffer, None)
         payload = self._request(*commands.call(operation, repeats), calls=repeats)
         counts = self._running.take_counts()
@@ -183,7 +178,7 @@ class Harness:
             reply = CallReply.parse(payload)
         except ValueError as error:
             raise self._broken(str(error)) from None
-        if set(reply.outputs) != set(OUTPUTS[operation]):
+        if set(reply.outputs) != set(operation.writes):
             raise self._broken("the reply lists the wrong outputs")
         if counts and self._constructors and self.hello.program.measures:
             self._constructors, counts = counts[-2:-1], counts[1::2]  # Each run has restarted.

@@ -3,15 +3,9 @@
 import struct
 from collections.abc import Iterable, Iterator
 
-from pqfarm.model.schemes import Operation
+from pqfarm.model.operations import ApiCall, Buffer
 from pqfarm_agents.session.frames import Frame
-from pqfarm_agents.session.messages import (
-    OPERATION_NUMBERS,
-    Buffer,
-    FrameType,
-    Generator,
-    OptionalCall,
-)
+from pqfarm_agents.session.messages import FrameType, Generator
 
 CHUNK_BYTES = 512
 _MOST_FLIPS = 4
@@ -49,8 +43,8 @@ def seed(generator: Generator, value: bytes) -> Command:
     return FrameType.SEED, bytes([generator]) + value
 
 
-def call(operation: Operation | OptionalCall, repeats: int = 1) -> Command:
-    return FrameType.CALL, bytes([OPERATION_NUMBERS[operation], repeats])
+def call(operation: ApiCall, repeats: int = 1) -> Command:
+    return FrameType.CALL, bytes([operation.number, repeats])
 
 
 def script(commands: Iterable[Command]) -> bytes:

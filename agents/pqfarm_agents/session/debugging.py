@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 
 from pqfarm.catalogue.targets import Firmware, Target
 from pqfarm.model.errors import FarmError
-from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.operations import Buffer, Operation
+from pqfarm.model.schemes import Kind
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.cortex_m import firmware_of
 from pqfarm_agents.drivers.events import CallReturned, CoreFaulted
@@ -23,7 +24,7 @@ from pqfarm_agents.drivers.virtual import ADAPTER, JTAG_SOCKET, NO_SPEED_CHANGES
 from pqfarm_agents.session import commands
 from pqfarm_agents.session.cases import Case
 from pqfarm_agents.session.frames import Frame, FrameReader
-from pqfarm_agents.session.messages import Buffer, CallReply, FrameType
+from pqfarm_agents.session.messages import CallReply, FrameType
 from pqfarm_agents.system.processes import (
     TO_COLLECT,
     Child,

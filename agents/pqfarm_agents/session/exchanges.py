@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pqfarm.model.findings import FindingKind
+from pqfarm.model.operations import Buffer, Length, Operation
 from pqfarm.model.results import Finding
-from pqfarm.model.schemes import Operation
 from pqfarm_agents.session.cases import Case
 from pqfarm_agents.session.client import Call, Harness
-from pqfarm_agents.session.messages import OUTPUTS, Buffer, Output
+from pqfarm_agents.session.messages import Output
 from pqfarm_agents.system.outcomes import Failed, failure
 
 Values = Mapping[Buffer, bytes]
@@ -89,7 +89,7 @@ def round_trip_problem(exchange: Exchange) -> Finding | None:
 def wrong_answer(exchange: Exchange, expected: Values) -> Finding | None:
     """The first field in which an exchange differs from the reference's."""
     for operation in exchange.calls:
-        for buffer in OUTPUTS[operation]:
+        for buffer in operation.writes:
             if exchange.values[buffer] != expected[buffer]:
                 return Finding(
                     kind=FindingKind.WRONG_ANSWER,
@@ -132,7 +132,7 @@ def describe_difference(value: bytes, expected: bytes) -> str:
 
 
 def _check_length(harness: Harness, case: Case, operation: Operation, output: Output) -> None:
-    if operation in (Operation.SIGN, Operation.VERIFY):
+    if operation.length is not Length.FIXED:
         most = len(case.message or b"") + (harness.hello.sizes.signature or 0)
         if output.length > most:
             raise failure(

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import Any, Self
 
+from pqfarm.model.operations import Buffer, OptionalCall
 from pqfarm.model.results import Counter
-from pqfarm.model.schemes import Kind, Operation, Sizes
+from pqfarm.model.schemes import Kind, Sizes
 
 VERSION = 1
 
@@ -48,66 +49,10 @@ class FrameType(IntEnum):
     STARTED = 0xF4
 
 
-class Buffer(IntEnum):
-    PUBLIC_KEY = 0
-    SECRET_KEY = 1
-    CIPHERTEXT = 2
-    SHARED_SECRET = 3
-    DECAPSULATED_SECRET = 4
-    MESSAGE = 5
-    SIGNED_MESSAGE = 6
-    OPENED_MESSAGE = 7
-    CONTEXT = 8
-
-    @property
-    def title(self) -> str:
-        return self.name.lower().replace("_", " ")
-
-    @property
-    def field(self) -> str:
-        """Its name in NIST's known-answer files."""
-        return ("pk", "sk", "ct", "ss", "ss", "msg", "sm", "msg", "context")[self]
-
-
 class Generator(IntEnum):
     SUPPLIED = 0
     NIST = 1
     CHEAP = 2
-
-
-class OptionalCall(StrEnum):
-    """What an api.h may have beyond the NIST API, by its name there."""
-
-    SIGN_DETACHED = "crypto_sign_signature"
-    VERIFY_DETACHED = "crypto_sign_verify"
-    SIGN_IN_CONTEXT = "crypto_sign_signature_ctx"
-    VERIFY_IN_CONTEXT = "crypto_sign_verify_ctx"
-    SIGN_INTERNAL = "crypto_sign_signature_internal"
-    VERIFY_INTERNAL = "crypto_sign_verify_internal"
-    SIGN_MU = "crypto_sign_signature_extmu"
-    VERIFY_MU = "crypto_sign_verify_extmu"
-    SIGN_CRAFTED = "crypto_sign_crafted"
-    TELL_NAME = "CRYPTO_ALGNAME"
-
-
-OPERATION_NUMBERS: dict[Operation | OptionalCall, int] = {
-    Operation.KEYPAIR: 0,
-    Operation.ENCAPS: 1,
-    Operation.DECAPS: 2,
-    Operation.SIGN: 3,
-    Operation.VERIFY: 4,
-    **{call: number for number, call in enumerate(OptionalCall, start=5)},
-}
-OUTPUTS: dict[Operation | OptionalCall, tuple[Buffer, ...]] = {
-    Operation.KEYPAIR: (Buffer.PUBLIC_KEY, Buffer.SECRET_KEY),
-    Operation.ENCAPS: (Buffer.CIPHERTEXT, Buffer.SHARED_SECRET),
-    Operation.DECAPS: (Buffer.DECAPSULATED_SECRET,),
-    Operation.SIGN: (Buffer.SIGNED_MESSAGE,),
-    Operation.VERIFY: (Buffer.OPENED_MESSAGE,),
-    **{call: (Buffer.SIGNED_MESSAGE,) for call in OptionalCall if call.name.startswith("SIGN")},
-    **{call: () for call in OptionalCall if call.name.startswith("VERIFY")},
-    OptionalCall.TELL_NAME: (Buffer.CONTEXT,),
-}
 
 
 class _Fields:
@@ -163,7 +108,7 @@ class Hello:
             max_message=max_message,
             stack_room=stack_room,
             optional_calls=frozenset(
-                call for call in OptionalCall if operations >> OPERATION_NUMBERS[call] & 1
+                call for call in OptionalCall if operations >> call.number & 1
             ),
         )
 

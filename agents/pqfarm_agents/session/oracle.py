@@ -11,7 +11,8 @@ from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobOptions
-from pqfarm.model.schemes import KnownAnswers, Operation, Scheme
+from pqfarm.model.operations import ApiCall, Buffer, Operation, OptionalCall
+from pqfarm.model.schemes import KnownAnswers, Scheme
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.adaptation import STANDARD
 from pqfarm_agents.build.builder import build
@@ -20,7 +21,7 @@ from pqfarm_agents.drivers.host import HostDriver
 from pqfarm_agents.session.cases import Case, record_cases
 from pqfarm_agents.session.client import Call, Harness, connect
 from pqfarm_agents.session.exchanges import Exchange, Values, require_right, run_exchange
-from pqfarm_agents.session.messages import OUTPUTS, Buffer, Generator, OptionalCall, Output, Program
+from pqfarm_agents.session.messages import Generator, Output, Program
 from pqfarm_agents.system import cache
 from pqfarm_agents.system.outcomes import Failed, Skipped, failure
 from pqfarm_agents.system.sandbox import Sandbox
@@ -96,7 +97,7 @@ class Oracle:
             if sizes and sizes.secret_key != len(values[Buffer.SECRET_KEY]):
                 return  # It is in a form of the implementation's own.
         response = self.respond(operation, {buffer: values[buffer] for buffer in read})
-        if response != Response(0, {buffer: values[buffer] for buffer in OUTPUTS[operation]}):
+        if response != Response(0, {buffer: values[buffer] for buffer in operation.writes}):
             message = f"In {exchange.case.label}, the reference's {operation} gives another answer."
             raise failure(FindingKind.WRONG_ANSWER, message)
 
@@ -115,7 +116,7 @@ class Oracle:
 
     def _call(
         self,
-        function: Operation | OptionalCall,
+        function: ApiCall,
         inputs: Values,
         seed: tuple[Generator, bytes] | None,
     ) -> Response:
@@ -131,7 +132,7 @@ class Oracle:
             return outputs | {"returned": b"%d" % reply.returned}
 
         files = self._remembered(compute, "call", function, dict(inputs), seed)
-        outputs = {buffer: files[buffer.name] for buffer in OUTPUTS[function]}
+        outputs = {buffer: files[buffer.name] for buffer in function.writes}
         return Response(int(files["returned"]), outputs)
 
     def _remembered(self, compute: Callable[[Harness], cache.Files], *asked: object) -> cache.Files:

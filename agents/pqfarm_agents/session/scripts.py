@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from pqfarm.model.operations import Buffer
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.checks.probes import Probe
 from pqfarm_agents.session import commands
 from pqfarm_agents.session.cases import Case
-from pqfarm_agents.session.messages import Buffer
 
 
 def script(kind: Kind, cases: Iterable[Case], probes: Iterable[Probe]) -> bytes:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from pqfarm.model.operations import Operation
 
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import BadInput
@@ -15,7 +16,6 @@ from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.profiles import LineCycles
 from pqfarm.model.results import Effort, JobResult, Report, Verdict
-from pqfarm.model.schemes import Operation
 from pqfarm.reports.flame_graph import flame_graphs
 from pqfarm_agents.measurements.attribution import Attribution
 from pqfarm_agents.pipeline.job import Job

@@ -7,9 +7,9 @@ from statistics import fmean
 from pqfarm.gate.thresholds import Threshold, Thresholds
 from pqfarm.model.base import Model, Slug
 from pqfarm.model.implementations import ImplementationName
+from pqfarm.model.operations import Operation
 from pqfarm.model.profiles import changed_functions
 from pqfarm.model.results import JobResult, OperationFigures, PairedTiming, Source
-from pqfarm.model.schemes import Operation
 
 
 class GateMetric(StrEnum):

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pqfarm.gate.changes import Change, Figure, GateMetric
 from pqfarm.gate.judging import GateReport, Judgement, Outcome
 from pqfarm.gate.steps import Step
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Source
-from pqfarm.model.schemes import Operation
 
 HEADINGS = ("figure", "base", "head", "change", "limit", "")
 _METRICS = {GateMetric.RAM: "total RAM", GateMetric.SIZE: "code size"}

@@ -10,8 +10,9 @@ from pqfarm.model.base import Model, Sha256, Slug
 from pqfarm.model.findings import FindingKind, Severity
 from pqfarm.model.hosts import HostRecord
 from pqfarm.model.implementations import ImplementationName
+from pqfarm.model.operations import Operation
 from pqfarm.model.profiles import Profile
-from pqfarm.model.schemes import Operation, Sizes
+from pqfarm.model.schemes import Sizes
 from pqfarm.model.statistics import Ratio, Summary
 from pqfarm.model.symmetric import SymmetricCode
 from pqfarm.model.twins import Prediction

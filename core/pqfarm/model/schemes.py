@@ -6,14 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from pqfarm.model.base import Model, Sha256, Slug
-
-
-class Operation(StrEnum):
-    KEYPAIR = "keypair"
-    ENCAPS = "encaps"
-    DECAPS = "decaps"
-    SIGN = "sign"
-    VERIFY = "verify"
+from pqfarm.model.operations import Operation
 
 
 class Kind(StrEnum):
@@ -25,6 +18,9 @@ class Kind(StrEnum):
         if self is Kind.KEM:
             return Operation.KEYPAIR, Operation.ENCAPS, Operation.DECAPS
         return Operation.KEYPAIR, Operation.SIGN, Operation.VERIFY
+
+    def c_function(self, operation: Operation) -> str:
+        return operation.c_function.format(api="kem" if self is Kind.KEM else "sign")
 
 
 class Sizes(Model):

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from pqfarm.model.base import Model, Sha256, Slug
-from pqfarm.model.schemes import Operation
+from pqfarm.model.operations import Operation
 
 
 class Prediction(Model):

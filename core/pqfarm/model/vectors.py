@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, StringConstraints
 
 from pqfarm.model.base import Model
-from pqfarm.model.schemes import Operation
+from pqfarm.model.operations import Operation
 
 MAX_MESSAGE_BYTES = 2**16
 MAX_SEEDS = 1_000

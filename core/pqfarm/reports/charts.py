@@ -5,8 +5,8 @@ from math import ceil, floor, log10
 from textwrap import wrap
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import MessageTiming
-from pqfarm.model.schemes import Operation
 from pqfarm.reports.comparison import Column, SideBySide, duration, times
 from pqfarm.reports.comparison_text import ratio_notes
 

@@ -13,8 +13,9 @@ from pydantic import ValidationError
 
 from pqfarm.model.base import describe_invalid
 from pqfarm.model.errors import BadInput
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import CodeSize
-from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.schemes import Kind
 from pqfarm.reports import spreadsheets
 from pqfarm.reports.table import MAX_ROWS, Figures, Row
 

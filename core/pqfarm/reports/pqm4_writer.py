@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Source
-from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.schemes import Kind
 from pqfarm.reports.markdown import as_markdown_text
 from pqfarm.reports.notes import grouped_notes, notes
 from pqfarm.reports.spreadsheets import to_csv

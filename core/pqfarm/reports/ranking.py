@@ -7,8 +7,9 @@ from enum import StrEnum
 from functools import cached_property
 from statistics import median, median_low
 
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Doubt, Source
-from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.schemes import Kind
 from pqfarm.reports.table import Row
 
 

@@ -8,6 +8,7 @@ from pydantic import Field, StringConstraints
 
 from pqfarm.model.base import Model, Sha256, Slug
 from pqfarm.model.hosts import START_UP, HostRecord
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import (
     CodeSize,
     Count,
@@ -19,7 +20,7 @@ from pqfarm.model.results import (
     Platform,
     Source,
 )
-from pqfarm.model.schemes import Kind, Operation, Sizes
+from pqfarm.model.schemes import Kind, Sizes
 from pqfarm.model.symmetric import SymmetricCode
 
 MAX_ROWS = 5_000

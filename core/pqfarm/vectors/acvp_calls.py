@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 
 from pqfarm.model.errors import BadInput
-from pqfarm.model.schemes import Operation
+from pqfarm.model.operations import Operation
 from pqfarm.model.vectors import MAX_MESSAGE_BYTES, Interface, SingleCall
 from pqfarm.vectors.acvp import AcvpTest
 

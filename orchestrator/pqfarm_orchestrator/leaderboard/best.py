@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import JobResult, Source
-from pqfarm.model.schemes import Operation
 from pqfarm.reports.ranking import Metric, Scale, rank
 from pqfarm.reports.table import Row
 from pqfarm_orchestrator.leaderboard.entries import ranked_tables

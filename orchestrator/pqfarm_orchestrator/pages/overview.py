@@ -8,8 +8,9 @@ from sqlalchemy import Text, select
 from sqlalchemy.dialects.postgresql import JSONB, array
 from sqlalchemy.orm import Session, defer, selectinload
 
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import JobResult, Source, Verdict
-from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.schemes import Kind
 from pqfarm.reports.table import Figures, Row
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_to

@@ -8,8 +8,8 @@ from pqfarm.gate.changes import GateMetric, code_size, total_ram
 from pqfarm.gate.judging import Outcome
 from pqfarm.gate.steps import Step
 from pqfarm.gate.wording import mark, name_of, title
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import JobResult, Source, Verdict
-from pqfarm.model.schemes import Operation
 from pqfarm_orchestrator.gate.history import Entry
 from pqfarm_orchestrator.gate.outcomes import Judged
 from pqfarm_orchestrator.pages.axes import Axis

@@ -7,8 +7,8 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Doubt, JobResult, Platform, Stage
-from pqfarm.model.schemes import Operation
 from pqfarm.model.statistics import Summary
 from pqfarm_orchestrator.records.listeners import listeners_of
 from pqfarm_orchestrator.storage.tables.results import (

@@ -12,8 +12,9 @@ from pqfarm.catalogue.schemes import find_scheme
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions, Via
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Effort
-from pqfarm.model.schemes import Kind, Operation
+from pqfarm.model.schemes import Kind
 from pqfarm.model.sources import read_folder
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.drivers.choice import driver_for

@@ -10,14 +10,14 @@ import pytest
 
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
-from pqfarm.model.schemes import Operation
+from pqfarm.model.operations import Buffer, Operation
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers import physical, virtual
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.pipeline.known_image import run_known_image
 from pqfarm_agents.session.client import connect
-from pqfarm_agents.session.messages import Buffer, Generator, Output, Program
+from pqfarm_agents.session.messages import Generator, Output, Program
 from pqfarm_agents.system.outcomes import Failed
 from pqfarm_agents.system.sandbox import Sandbox
 from tests.integration.harness.line import AT_MOST_ONCE, CALL, FAULT, FLIP, REPLY, STARTED, Action

@@ -4,7 +4,7 @@ import pytest
 
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.errors import FarmError
-from pqfarm.model.schemes import Operation
+from pqfarm.model.operations import Operation
 from pqfarm.model.twins import model_errors
 from pqfarm.wire.lab import Cause
 from pqfarm_agents.build.builder import Image

@@ -37,14 +37,12 @@ def compile_binding(
 
 
 def _api_header(api: Api, scheme: Scheme) -> str:
-    if scheme.kind is Kind.KEM:
-        functions = {"kem_keypair": api.keypair, "kem_enc": api.encaps, "kem_dec": api.decaps}
-    else:
-        functions = {"sign_keypair": api.keypair, "sign": api.sign, "sign_open": api.open}
+    others = (api.encaps, api.decaps) if scheme.kind is Kind.KEM else (api.sign, api.open)
+    functions = zip(scheme.kind.operations, (api.keypair, *others), strict=True)
     sizes = scheme.sizes.model_dump(exclude_none=True) if scheme.sizes else {}
     stated = (*sizes.items(), *api.sizes.items())
     macros = {_SIZE_MACROS[name]: f"({size})" for name, size in stated}
-    macros |= {f"crypto_{name}": own for name, own in functions.items() if own}
+    macros |= {scheme.kind.c_function(operation): own for operation, own in functions if own}
     lines = [f'#include "../source/{api.header}"']
     for name, value in macros.items():
         if name != value.strip("()"):

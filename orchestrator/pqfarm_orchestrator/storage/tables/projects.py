@@ -7,7 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pqfarm.gate.changes import GateMetric
 from pqfarm.gate.steps import Direction
-from pqfarm.model.schemes import Operation
+from pqfarm.model.operations import Operation
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
 from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
 

@@ -6,8 +6,8 @@ from sqlalchemy import BigInteger, CheckConstraint, ForeignKey, ForeignKeyConstr
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Effort, Source, Verdict
-from pqfarm.model.schemes import Operation
 from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
 
 

@@ -1,0 +1,24 @@
+import re
+
+from pqfarm.catalogue import paths
+from pqfarm.model.operations import Operation, OptionalCall
+from pqfarm_agents.build.c.operations import header
+
+ROWS = [*Operation, *OptionalCall]
+
+
+def test_the_committed_header_is_what_the_table_gives():
+    assert (paths.HARNESS / "runtime/operations.h").read_text() == f"{header()}\n"
+
+
+def test_each_row_has_a_number_of_its_own_that_fits_the_greeting():
+    numbers = {row.number for row in ROWS}
+    assert len(numbers) == len(ROWS)
+    assert numbers <= set(range(32))
+
+
+def test_each_row_has_its_c_call_and_each_call_its_row():
+    text = "".join((paths.HARNESS / name).read_text() for name in ("binding.c", "optional_calls.h"))
+    calls = set(re.findall(r"^static int pqfarm_(\w+)\(void\)", text, re.M))
+    assert calls == {row.name.lower() for row in ROWS}
+    assert set(re.findall(r"#ifdef PQFARM_HAS_(\w+)", text)) == set(OptionalCall)
