@@ -2,7 +2,8 @@
  * within each quarter, which eight registers hold. T_q is in the standard's order, as A is.
  *
  * Twiddles multiply by Barrett's method: b w - floor(b w' / 2^32) q, with w' = round(2^32 w / q),
- * lies in [0, q) but for an error of |b| q / 2^33. */
+ * lies in [0, q) but for an error of |b| q / 2^33. See Becker et al., "Neon NTT: Faster Dilithium,
+ * Kyber, and Saber on Cortex-A72 and Apple M1" (TCHES 2022, ePrint 2021/986). */
 #include "poly.h"
 #include "twiddles.h"
 

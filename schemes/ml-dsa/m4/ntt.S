@@ -2,7 +2,8 @@
  * within each quarter, three layers and three more.
  *
  * A twiddle w comes with w' = round(2^32 w / q), and b w - round(b w' / 2^32) q is below 3q/4 for
- * any b (Barrett multiplication: Becker and others, "Neon NTT", 2022). Multiply-accumulates take
+ * any b. That is the Barrett multiplication of Becker et al., "Neon NTT: Faster Dilithium, Kyber,
+ * and Saber on Cortex-A72 and Apple M1" (TCHES 2022, ePrint 2021/986). Multiply-accumulates take
  * in the addition, so a forward butterfly is four cycles. Twiddles that a loop uses again wait in
  * the FPU's registers. */
 #include "assembly.inc"

@@ -1,7 +1,10 @@
 /* Products in T_q of which one factor stays packed, and the other, if it is A, is never stored.
  *
  * After the NTT's first two layers its quarters are independent. So a packed polynomial is
- * transformed 64 coefficients at a time, in the order in which A's are sampled. */
+ * transformed 64 coefficients at a time, in the order in which A's are sampled.
+ *
+ * On saving memory by keeping polynomials packed, see Bos, Renes and Sprenkels, "Dilithium for
+ * Memory Constrained Devices" (AFRICACRYPT 2022, ePrint 2022/323). */
 #ifndef MLDSA_STREAMED_H
 #define MLDSA_STREAMED_H
 

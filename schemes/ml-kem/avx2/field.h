@@ -30,7 +30,8 @@ INLINED vector all_q(void) {
     return opaque(all(MLKEM_Q));
 }
 
-/* x c, by Montgomery's reduction. At most q/2 + |x| q / 2R, and so 3q/4. */
+/* x c, by the signed Montgomery reduction of Seiler, "Faster AVX2 optimized NTT multiplication for
+ * Ring-LWE lattice cryptography" (ePrint 2018/039). At most q/2 + |x| q / 2R, and so 3q/4. */
 INLINED vector times(vector x, const factor *c) {
     vector multiple = _mm256_mullo_epi16(x, *(const vector *)c->over_q);
     vector high = _mm256_mulhi_epi16(x, *(const vector *)c->value);

@@ -1,5 +1,5 @@
 /* Arithmetic modulo q by Plantard's reduction, with the signed inputs of Huang et al., "Improved
- * Plantard Arithmetic for Lattice-based Cryptography" (TCHES 2022). W is -2^32.
+ * Plantard Arithmetic for Lattice-based Cryptography" (TCHES 2022, ePrint 2022/956). W is -2^32.
  *
  * Let p = a / q mod 2^32. Then p q = a + r 2^32 for some r, which is a / W mod q. So r is the top
  * word of p q, once a margin added to p makes up for a negative a and for dropping p's low half.

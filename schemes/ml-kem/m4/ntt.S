@@ -1,6 +1,9 @@
 /* Algorithms 9 and 10 of FIPS 203, on two coefficients a register. Each takes two passes over
  * memory: three layers on eight words at a time, and four layers on sixteen, of which eight wait
- * in the FPU's registers. field.h explains the multiplication, and poly.h states the bounds. */
+ * in the FPU's registers. field.h explains the multiplication, and poly.h states the bounds.
+ *
+ * The butterflies are those of the Plantard NTT: Huang et al., "Improved Plantard Arithmetic for
+ * Lattice-based Cryptography" (TCHES 2022, ePrint 2022/956). */
 #include "assembly.inc"
 
 f       .req r0

@@ -1,4 +1,6 @@
-/* Products in T_q (FIPS 203, algorithm 11) whose first factor is never whole in memory.
+/* Products in T_q (FIPS 203, algorithm 11) whose first factor is never whole in memory. For
+ * the idea, see Botros, Kannwischer and Schwabe, "Memory-Efficient High-Speed Implementation of
+ * Kyber on Cortex-M4" (AFRICACRYPT 2019).
  *
  * Each function adds f g / W to a sum, and leaves that reduced. It needs 2^12 of f and 5q of g. */
 #ifndef MLKEM_MATRIX_H
