@@ -5,21 +5,19 @@ from sqlalchemy.orm import Session
 
 from pqfarm.model.agreement import compared_across_targets, rests_on_agreement
 from pqfarm.model.results import JobResult
+from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.storage.database import AdvisoryLock
 from pqfarm_orchestrator.storage.tables.jobs import JobRow
-from pqfarm_orchestrator.storage.tables.results import ResultRow
 
 
 def results_elsewhere(session: Session, job: JobRow) -> list[JobResult]:
     """Of the submission's jobs on the same sources and other targets, the oldest first."""
-    documents = session.scalars(
-        select(ResultRow.document)
-        .join(JobRow, ResultRow.job_id == JobRow.id)
+    siblings = session.scalars(
+        select(JobRow.id)
         .where(JobRow.submission_id == job.submission_id, JobRow.target != job.target)
         .where(JobRow.source_hash == job.source_hash, JobRow.scheme == job.scheme)
-        .order_by(JobRow.id)
     )
-    return [JobResult.model_validate(document) for document in documents]
+    return [result for _, result in sorted(load_results(session, siblings.all()).items())]
 
 
 def compared_with_other_targets(session: Session, job: JobRow, result: JobResult) -> JobResult:
