@@ -27,10 +27,3 @@ class TooLarge(Refusal):
 
 class TooMany(Refusal):
     status = 429
-
-
-def binary_size(size: int) -> str:
-    for name, shift in (("GiB", 30), ("MiB", 20), ("KiB", 10)):
-        if size >> shift:
-            return f"{round(size / 2**shift, 1):g} {name}"
-    return f"{size} bytes"

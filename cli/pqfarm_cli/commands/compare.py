@@ -15,8 +15,9 @@ from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import JobResult, Report, Verdict
 from pqfarm.reports.baselines import ComparisonReport, require_among, under_baselines
 from pqfarm.reports.charts import comparisons_chart
-from pqfarm.reports.comparison import SideBySide, times
+from pqfarm.reports.comparison import SideBySide
 from pqfarm.reports.comparison_text import ComparisonFormat, export_comparison, grids, notes
+from pqfarm.reports.units import times
 from pqfarm_cli.arguments import build_options, options
 from pqfarm_cli.arguments.figure_files import read_report
 from pqfarm_cli.arguments.selection import origin, select

@@ -17,6 +17,7 @@ from pqfarm.reports.comparison_text import Grid, message_grid
 from pqfarm.reports.host_times import time_grid
 from pqfarm.reports.notes import grouped_notes
 from pqfarm.reports.table import Origin, Row
+from pqfarm.reports.units import megahertz
 
 console = Console(stderr=True, highlight=False)
 
@@ -101,7 +102,7 @@ def _title(result: JobResult) -> str:
 def _describe(platform: Platform) -> str:
     if platform.counter is Counter.NONE:
         return f"{platform.cpu}; not timed; sizes in bytes"
-    clock = f" at {platform.clock_hz / 1e6:g} MHz" if platform.clock_hz else ""
+    clock = f" at {megahertz(platform.clock_hz)}" if platform.clock_hz else ""
     unit = "rdtsc ticks, not core cycles" if platform.counter is Counter.RDTSC else "cycles"
     return f"{platform.cpu}{clock}; median {unit}; sizes in bytes"
 

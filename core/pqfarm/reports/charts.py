@@ -1,62 +1,195 @@
-"""Charts of a comparison, as SVG that stands alone or within a page."""
+"""Every chart, as SVG.
+
+A comparison's charts carry their own colours, so that they can be saved as a file. The Pareto and
+history charts take theirs from the page's style sheet, by class.
+"""
 
 from collections.abc import Sequence
-from math import ceil, floor, log10
+from dataclasses import dataclass
+from heapq import nlargest
+from math import ceil
 from textwrap import wrap
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element
 
+from pqfarm.model.labels import Label, LabelValue, warning_labels
 from pqfarm.model.operations import Operation
-from pqfarm.model.results import MessageTiming
-from pqfarm.reports.comparison import Column, SideBySide, duration, times
+from pqfarm.model.results import Verdict
+from pqfarm.reports.comparison import Column, SideBySide
 from pqfarm.reports.comparison_text import ratio_notes
+from pqfarm.reports.ranking import Metric, Scale, pareto_front
+from pqfarm.reports.svg import Axis, add, as_text, picture
+from pqfarm.reports.table import Row
+from pqfarm.reports.units import duration, times
 
-_WIDTH = 960
 _ROW = 22
-_PLOT_HEIGHT = 220
 _NOTE_LETTERS = 150
 _COLOURS = (
     *("#3b7dd8", "#e0802b", "#2f9e6e", "#cf4a5c", "#8f6bd1", "#a3842b"),
     *("#22a3b8", "#d162b0", "#7c8b94", "#74a82e", "#9a5b3c", "#5560c9"),
 )
+_LETTER_WIDTH = 6.6
+_MOST_NAMES = 24
+_MOST_MARKS = 60
+"""More would overlap."""
+
+
+@dataclass(frozen=True)
+class Point:
+    """One run or commit in a history."""
+
+    value: int
+    name: str
+    """Stands under the first point and the last."""
+    tooltip: str
+    link: str
+    step: Verdict | None = None
+    """Draws a triangle in this verdict's colour, which points down for a pass."""
+    joined: bool = True
+    """False where it cannot be compared with the point before, so that no line invites that."""
+
+
+@dataclass(frozen=True)
+class Trend:
+    name: str
+    unit: str
+    points: Sequence[Point]
+    """Oldest first."""
+
+
+def history_chart(points: Sequence[Point], title: str) -> str:
+    chart = picture(viewBox="0 0 372 142", role="group", aria_label=title)
+    up = Axis.spanning((point.value for point in points), 122, 10)
+    _draw_levels(chart, up, 56, 372)
+    last = len(points) - 1
+    places = [
+        (round(362 - 296 * (last - at) / max(last, 1), 1), up.at(point.value))
+        for at, point in enumerate(points)
+    ]
+    path = (
+        f"{'L' if at and points[at].joined else 'M'}{x} {y}" for at, (x, y) in enumerate(places)
+    )
+    add(chart, "path", class_="line", d="".join(path))
+    for at in _marked(points):
+        point, (x, y) = points[at], places[at]
+        link = add(chart, "a", href=point.link, tabindex=-1)
+        add(link, "title", point.tooltip)
+        if point.step:
+            triangle = "m0 7l7 -12h-14z" if point.step is Verdict.PASS else "m0 -7l7 12h-14z"
+            add(link, "path", class_=f"mark {point.step}", d=f"M{x} {y}{triangle}")
+        else:
+            add(link, "circle", class_="front", cx=x, cy=y, r=2.8)
+    if last:
+        add(chart, "text", points[0].name, x=56, y=139)
+    add(chart, "text", points[-1].name, x=372, y=139, text_anchor="end")
+    return as_text(chart)
+
+
+def _marked(points: Sequence[Point]) -> Sequence[int]:
+    """Of a long history, the ends and the largest changes."""
+    if len(points) <= _MOST_MARKS:
+        return range(len(points))
+    changes = {at: abs(points[at].value - points[at - 1].value) for at in range(1, len(points))}
+    largest = nlargest(_MOST_MARKS // 2, filter(changes.get, changes), key=changes.__getitem__)
+    return sorted({0, len(points) - 1, *largest})
+
+
+def pareto_chart(rows: Sequence[Row], scale: Scale, metric: Metric) -> str | None:
+    """Cycles against RAM. None unless two rows have both."""
+    plotted = [
+        ((float(ram), cycles), row)
+        for row in rows
+        if (ram := row.ram_bytes) and (cycles := scale.score(row, metric))
+    ]
+    if len(plotted) < 2:
+        return None
+    across = Axis.spanning((ram for (ram, _), _ in plotted), 64, 1180, logarithmic=True)
+    up = Axis.spanning((cycles for (_, cycles), _ in plotted), 286, 12, logarithmic=True)
+    front = pareto_front(point for point, _ in plotted)
+    plotted.sort(key=lambda pair: pair[0] not in front)
+    dots = [_Dot(across.at(at[0]), up.at(at[1]), row, at in front) for at, row in plotted]
+
+    leaders = ", ".join(dot.row.name for dot in dots if dot.on_front)
+    chart = picture(viewBox="0 0 1200 312", role="img", aria_label=f"The Pareto front: {leaders}")
+    _draw_levels(chart, up, across.start, across.end)
+    for x, label in across.ticks:
+        add(chart, "path", class_="grid", d=f"M{x} {up.end}V{up.start}")
+        add(chart, "text", label, x=x, y=304, text_anchor="middle")
+    stairs = "".join(f"H{across.at(ram)}V{up.at(cycles)}" for ram, cycles in front)
+    add(chart, "path", class_="line", d=f"M{across.at(front[0][0])} {up.end}{stairs}H{across.end}")
+    for dot in reversed(dots):
+        look, radius = ("front", 5) if dot.on_front else ("behind", 4)
+        warnings = warning_labels(dot.row.labels)
+        look += " leaks" if warnings.get(Label.CONSTANT_TIME) == LabelValue.LEAKS else ""
+        tooltip = ", ".join([dot.row.name, *map(": ".join, warnings.items())])
+        add(add(chart, "circle", class_=look, cx=dot.x, cy=dot.y, r=radius), "title", tooltip)
+    for dot in _with_room_for_a_name(dots, across.end + 20):
+        look = "name" if dot.on_front else ""
+        add(chart, "text", dot.row.name, class_=look, x=dot.x + 8, y=dot.y - 6)
+    return as_text(chart)
+
+
+@dataclass(frozen=True)
+class _Dot:
+    x: float
+    y: float
+    row: Row
+    on_front: bool
+
+    @property
+    def name_end(self) -> float:
+        return self.x + 10 + len(self.row.name) * _LETTER_WIDTH
+
+
+def _with_room_for_a_name(dots: Sequence[_Dot], edge: float) -> list[_Dot]:
+    """No name covers another. Only one on the front may cover a dot."""
+    named: list[_Dot] = []
+    for dot in dots:
+        left, right = dot.x, dot.name_end
+        names = (abs(one.y - dot.y) < 13 and one.x < right and left < one.name_end for one in named)
+        others = (left + 4 < one.x < right + 2 and 2 < dot.y - one.y < 18 for one in dots)
+        fits = len(named) < _MOST_NAMES and right < edge
+        if fits and not any(names) and (dot.on_front or not any(others)):
+            named.append(dot)
+    return named
 
 
 def comparisons_chart(comparisons: Sequence[SideBySide]) -> str:
     """A file of its own: the time of each operation, and over message lengths."""
-    picture, top = _picture("Time of each operation"), 8.0
-    picture.set("color", "#1d2527")
-    SubElement(picture, "rect", width="100%", height="100%", fill="#ffffff")
+    sheet, top = _sheet("Time of each operation"), 8.0
+    sheet.set("color", "#1d2527")
+    add(sheet, "rect", width="100%", height="100%", fill="#ffffff")
     for compared in comparisons:
-        top = _draw_messages(picture, compared.columns, _draw_bars(picture, compared, top))
-        top = _draw_notes(picture, compared, top)
-    return _finished(picture, top)
+        top = _draw_messages(sheet, compared.columns, _draw_bars(sheet, compared, top))
+        top = _draw_notes(sheet, compared, top)
+    return _finished(sheet, top)
 
 
 def message_chart(columns: Sequence[Column]) -> str | None:
     """In the colour of the text round it. None unless message lengths were timed."""
-    picture = _picture("Time of signing and verifying by message length")
-    bottom = _draw_messages(picture, columns, 0)
-    return _finished(picture, bottom) if bottom else None
+    sheet = _sheet("Time of signing and verifying by message length")
+    bottom = _draw_messages(sheet, columns, 0)
+    return _finished(sheet, bottom) if bottom else None
 
 
-def _draw_bars(picture: Element, compared: SideBySide, top: float) -> float:
+def _draw_bars(sheet: Element, compared: SideBySide, top: float) -> float:
     for line in compared.lines:
         longest = max(cell.seconds or 0 for cell in line.cells)
         if not (line.metric.operation and longest):
             continue
-        _text(picture, 12, top + 16, line.metric.operation).set("font-weight", "bold")
+        add(sheet, "text", line.metric.operation, x=12, y=top + 16, font_weight="bold")
         for column, cell, colour in zip(compared.columns, line.cells, _COLOURS, strict=False):
             if cell.seconds:
                 top += _ROW
                 length = max(1, 500 * cell.seconds / longest)
-                _text(picture, 300, top + 14, column.name[:44], "end")
-                _shape(picture, "rect", x=308, y=top + 2, width=length, height=16, fill=colour)
+                add(sheet, "text", column.name[:44], x=300, y=top + 14, text_anchor="end")
+                add(sheet, "rect", x=308, y=top + 2, width=length, height=16, fill=colour)
                 ratio = f", {times(cell.ratio)}" if cell.ratio else ""
-                _text(picture, 314 + length, top + 14, duration(cell.seconds) + ratio)
+                add(sheet, "text", duration(cell.seconds) + ratio, x=314 + length, y=top + 14)
         top += 1.4 * _ROW
     return top
 
 
-def _draw_notes(picture: Element, compared: SideBySide, top: float) -> float:
+def _draw_notes(sheet: Element, compared: SideBySide, top: float) -> float:
     notes = []
     for one in compared.columns:
         constructors = f"constructors: {one.constructor_cycles:,} {one.origin.unit}"
@@ -64,90 +197,64 @@ def _draw_notes(picture: Element, compared: SideBySide, top: float) -> float:
         notes.append(f"{one.name}: {'; '.join([*parts, f'symmetric code: {one.symmetric}'])}.")
     for note in (*notes, *ratio_notes(compared)):
         for line in wrap(note, _NOTE_LETTERS, break_on_hyphens=False):
-            _text(picture, 12, top + 12, line).set("font-size", "11")
+            add(sheet, "text", line, x=12, y=top + 12, font_size=11)
             top += 16
     return top + 12
 
 
-def _draw_messages(picture: Element, columns: Sequence[Column], top: float) -> float:
-    drawn = [(one, colour) for one, colour in zip(columns, _COLOURS, strict=False) if one.messages]
+def _draw_messages(sheet: Element, columns: Sequence[Column], top: float) -> float:
+    drawn = {colour: one for one, colour in zip(columns, _COLOURS, strict=False) if one.messages}
     if not drawn:
         return top
     for left, operation in ((80, Operation.SIGN), (560, Operation.VERIFY)):
-        series = [
-            (colour, [_point(column, one, operation) for one in column.messages])
-            for column, colour in drawn
-        ]
-        _text(picture, left, top + 18, operation).set("font-weight", "bold")
-        _draw_lines(picture, series, left, top + 32)
-    top += _PLOT_HEIGHT + 76
-    for column, colour in drawn:
-        _shape(picture, "rect", x=80, y=top + 4, width=12, height=12, fill=colour)
-        _text(picture, 98, top + 14, column.name)
+        add(sheet, "text", operation, x=left, y=top + 18, font_weight="bold")
+        lines = {colour: _nanoseconds(column, operation) for colour, column in drawn.items()}
+        _draw_lines(sheet, lines, left, top + 32)
+    top += 296
+    for colour, column in drawn.items():
+        add(sheet, "rect", x=80, y=top + 4, width=12, height=12, fill=colour)
+        add(sheet, "text", column.name, x=98, y=top + 14)
         top += _ROW
     return top + 8
 
 
-def _point(column: Column, timing: MessageTiming, operation: Operation) -> tuple[int, float]:
-    summary = timing.sign if operation is Operation.SIGN else timing.verify
-    return timing.message_bytes, column.origin.seconds(summary.median) or 0
-
-
-def _draw_lines(
-    picture: Element, series: Sequence[tuple[str, list[tuple[int, float]]]], left: int, top: float
-) -> None:
-    width, bottom = 370, top + _PLOT_HEIGHT
-    lengths = _ticks(max(5, *(length for _, points in series for length, _ in points)))
-    levels = _ticks(max(1e-6, *(seconds for _, points in series for _, seconds in points)))
-
-    def place(length: float, seconds: float) -> tuple[float, float]:
-        return left + width * length / lengths[-1], bottom - _PLOT_HEIGHT * seconds / levels[-1]
-
-    for seconds in levels:
-        y = place(0, seconds)[1]
-        _shape(picture, "rect", x=left, y=y, width=width, height=1, opacity=0.2)
-        _text(picture, left - 6, y + 4, duration(seconds) if seconds else "0", "end")
-    for length in lengths:
-        _text(picture, place(length, 0)[0], bottom + 18, f"{length:,.0f}", "middle")
-    _text(picture, left + width / 2, bottom + 36, "message length, bytes", "middle")
-    for colour, points in series:
-        places = [place(*point) for point in points]
-        path = " ".join(f"{x:.1f},{y:.1f}" for x, y in places)
-        line = _shape(picture, "polyline", points=path, fill="none", stroke=colour)
-        line.set("stroke-width", "2")
-        for x, y in places:
-            _shape(picture, "circle", cx=x, cy=y, r=3, fill=colour)
-
-
-def _ticks(highest: float) -> list[float]:
-    """Round values from 0, of which the last is at least `highest`."""
-    decade = 10.0 ** floor(log10(highest / 5))
-    step = next(one * decade for one in (1, 2, 5, 10, 20) if 5 * one * decade >= highest)
-    return [step * count for count in range(ceil(highest / step) + 1)]
-
-
-def _picture(title: str) -> Element:
-    attributes = {"font-family": "sans-serif", "font-size": "13", "aria-label": title}
-    return Element(
-        "svg", attributes, xmlns="http://www.w3.org/2000/svg", role="img", fill="currentColor"
-    )
-
-
-def _finished(picture: Element, height: float) -> str:
-    picture.set("viewBox", f"0 0 {_WIDTH} {ceil(height)}")
-    return tostring(picture, encoding="unicode") + "\n"
-
-
-def _shape(picture: Element, tag: str, **attributes: float | str) -> Element:
-    texts = {
-        name: value if isinstance(value, str) else f"{round(value, 1):g}"
-        for name, value in attributes.items()
+def _nanoseconds(column: Column, operation: Operation) -> dict[int, float]:
+    """By the length of the message."""
+    return {
+        one.message_bytes: 1e9 * (column.origin.seconds(getattr(one, operation).median) or 0)
+        for one in column.messages
     }
-    return SubElement(picture, tag, texts)
 
 
-def _text(picture: Element, x: float, y: float, text: str, anchor: str = "start") -> Element:
-    element = _shape(picture, "text", x=x, y=y)
-    element.set("text-anchor", anchor)
-    element.text = text
-    return element
+def _draw_lines(sheet: Element, lines: dict[str, dict[int, float]], left: int, top: float) -> None:
+    right, bottom = left + 370, top + 220
+    longest = max(5, *map(max, lines.values()))
+    slowest = max(1_000, *(max(line.values()) for line in lines.values()))
+    across = Axis.from_zero(longest, left, right, "{:,.0f}".format)
+    up = Axis.from_zero(slowest, bottom, top, lambda time: duration(time / 1e9) if time else "0")
+    _draw_levels(sheet, up, left, right, stroke="currentColor", opacity=0.2)
+    for x, label in across.ticks:
+        add(sheet, "text", label, x=x, y=bottom + 18, text_anchor="middle")
+    add(sheet, "text", "message length, bytes", x=left + 185, y=bottom + 36, text_anchor="middle")
+    for colour, line in lines.items():
+        places = [(across.at(length), up.at(time)) for length, time in line.items()]
+        path = " ".join(f"{x},{y}" for x, y in places)
+        add(sheet, "polyline", points=path, fill="none", stroke=colour, stroke_width=2)
+        for x, y in places:
+            add(sheet, "circle", cx=x, cy=y, r=3, fill=colour)
+
+
+def _draw_levels(chart: Element, up: Axis, left: float, right: float, **look: float | str) -> None:
+    for y, label in up.ticks:
+        add(chart, "path", class_="grid", d=f"M{left} {y}H{right}", **look)
+        add(chart, "text", label, x=left - 6, y=y + 4, text_anchor="end")
+
+
+def _sheet(title: str) -> Element:
+    lettering = {"font_family": "sans-serif", "font_size": "13", "fill": "currentColor"}
+    return picture(role="img", aria_label=title, **lettering)
+
+
+def _finished(sheet: Element, height: float) -> str:
+    sheet.set("viewBox", f"0 0 960 {ceil(height)}")
+    return as_text(sheet) + "\n"

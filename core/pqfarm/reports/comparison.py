@@ -115,19 +115,3 @@ def _cell(
         ratio=ratio if comparable else None,
         adjusted=None if as_measured else contender.scale.adjusted(contender.row, metric),
     )
-
-
-def duration(seconds: float) -> str:
-    for unit, length in (("s", 1), ("ms", 1e-3)):
-        if seconds >= length:
-            return f"{three_digits(seconds / length)} {unit}"
-    return f"{three_digits(seconds / 1e-6)} µs"
-
-
-def times(ratio: float) -> str:
-    return f"{three_digits(ratio)}\N{MULTIPLICATION SIGN}"
-
-
-def three_digits(value: float) -> str:
-    """With more before the point where it has them."""
-    return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from pqfarm.model.results import MessageTiming
-from pqfarm.reports.comparison import Column, RatioCell, SideBySide, duration, three_digits, times
+from pqfarm.reports.comparison import Column, RatioCell, SideBySide
 from pqfarm.reports.markdown import as_markdown_text
 from pqfarm.reports.notes import DOUBTS
 from pqfarm.reports.spreadsheets import to_csv
+from pqfarm.reports.units import duration, mebibytes, three_digits, times
 
 _CSV_FIELDS = ("value", "seconds", "ratio", "q1", "q3", "adjusted")
 
@@ -141,4 +142,4 @@ def _at(column: Column, timing: MessageTiming | None) -> str:
         for one in (timing.sign, timing.verify)
     ]
     peak = timing.peak_memory_bytes
-    return " / ".join([*parts, *([f"{three_digits(peak / 2**20)} MiB"] if peak else [])])
+    return " / ".join([*parts, *([mebibytes(peak)] if peak else [])])

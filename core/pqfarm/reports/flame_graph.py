@@ -2,13 +2,13 @@
 
 import zlib
 from collections.abc import Iterator, Mapping
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element
 
 from pqfarm.model.profiles import Frame, Profile
+from pqfarm.reports.svg import add, as_text, picture
 
-_NAMESPACE = "http://www.w3.org/2000/svg"
 _ROW = 22
-_INK = "#1a2224"
+_FONT = {"font_family": "ui-monospace, Menlo, Consolas, monospace", "font_size": "12"}
 _OWN_CODE = ("#f6c177", "#f4b183", "#f8d49a", "#f2a97e", "#f9cb8b")
 _HASHING = ("#9fd0e8", "#b3dbee", "#a8cdf0")
 _NARROWEST_LABEL = 0.02
@@ -16,13 +16,13 @@ _NARROWEST_LABEL = 0.02
 
 def flame_graph(profile: Profile, title: str) -> str:
     """Callers lie above those they call. It takes the width that it is given."""
-    return tostring(_graph(profile, title), encoding="unicode")
+    return as_text(_graph(profile, title))
 
 
 def flame_graphs(profiles: Mapping[str, Profile]) -> str:
     """One file with several, each under its title."""
-    sheet = Element("svg", xmlns=_NAMESPACE, width="100%")
-    SubElement(sheet, "rect", width="100%", height="100%", fill="#ffffff")
+    sheet = picture(width="100%")
+    add(sheet, "rect", width="100%", height="100%", fill="#ffffff")
     top = 0
     for title, profile in profiles.items():
         heading = _text(sheet, f"{title}: {profile.cycles:,} cycles", y=top + 2 * _ROW - 8)
@@ -31,26 +31,19 @@ def flame_graphs(profiles: Mapping[str, Profile]) -> str:
         graph.set("y", str(top + 2 * _ROW))
         top += 2 * _ROW + _height(profile)
     sheet.set("height", str(top))
-    return tostring(sheet, encoding="unicode")
+    return as_text(sheet)
 
 
 def _graph(profile: Profile, title: str) -> Element:
-    graph = Element("svg", xmlns=_NAMESPACE, width="100%", height=str(_height(profile)), role="img")
-    graph.set("aria-label", _legible(f"Flame graph of {title}"))
+    label = f"Flame graph of {title}"
+    graph = picture(width="100%", height=_height(profile), role="img", aria_label=label)
     for frame, start in _placed(profile):
         share = profile.share(frame.cycles)
         # A nested svg cuts its label off at its own edge, whatever the width of the page.
-        box = SubElement(
-            graph,
-            "svg",
-            x=f"{profile.share(start):.3%}",
-            y=str(frame.depth * _ROW),
-            width=f"{share:.3%}",
-            height=str(_ROW),
-        )
-        told = f"{frame.function}: {frame.cycles:,} cycles, {share:.1%}"
-        SubElement(box, "title").text = _legible(told)
-        SubElement(box, "rect", width="100%", height="100%", fill=_colour(frame), stroke="#ffffff")
+        left = f"{profile.share(start):.3%}"
+        box = add(graph, "svg", x=left, y=frame.depth * _ROW, width=f"{share:.3%}", height=_ROW)
+        add(box, "title", f"{frame.function}: {frame.cycles:,} cycles, {share:.1%}")
+        add(box, "rect", width="100%", height="100%", fill=_colour(frame), stroke="#ffffff")
         if share >= _NARROWEST_LABEL:
             _text(box, frame.function, y=_ROW - 7)
     return graph
@@ -75,12 +68,4 @@ def _colour(frame: Frame) -> str:
 
 
 def _text(parent: Element, words: str, y: int) -> Element:
-    font = {"font-family": "ui-monospace, Menlo, Consolas, monospace", "font-size": "12"}
-    text = SubElement(parent, "text", font, x="5", y=str(y), fill=_INK)
-    text.text = _legible(words)
-    return text
-
-
-def _legible(text: str) -> str:
-    """XML has no way to write a control character."""
-    return "".join(char if char.isprintable() else "?" for char in text)
+    return add(parent, "text", words, x=5, y=y, fill="#1a2224", **_FONT)

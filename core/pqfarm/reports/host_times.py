@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from pqfarm.model.results import JobResult
-from pqfarm.reports.comparison import duration, three_digits
 from pqfarm.reports.comparison_text import Grid
 from pqfarm.reports.table import Origin, Row
+from pqfarm.reports.units import duration, mebibytes, three_digits
 
 
 def time_grid(origin: Origin, results: Sequence[JobResult]) -> Grid:
@@ -15,7 +15,7 @@ def time_grid(origin: Origin, results: Sequence[JobResult]) -> Grid:
 
 def _time_rows(origin: Origin, result: JobResult) -> Iterator[list[str]]:
     peak = result.host.peak_memory_bytes if result.host else None
-    name, memory = Row.of(result).name, f"{three_digits(peak / 2**20)} MiB" if peak else ""
+    name, memory = Row.of(result).name, mebibytes(peak) if peak else ""
     for operation, figures in result.operations.items():
         if (cycles := figures.cycles) and (seconds := origin.seconds(cycles.median)):
             quartiles = (duration(origin.seconds(one) or 0) for one in (cycles.q1, cycles.q3))

@@ -22,6 +22,7 @@ from pqfarm.model.results import (
 )
 from pqfarm.model.schemes import Kind, Sizes
 from pqfarm.model.symmetric import SymmetricCode
+from pqfarm.reports.units import megahertz
 
 MAX_ROWS = 5_000
 
@@ -47,7 +48,7 @@ class Origin(Model):
 
     @classmethod
     def of(cls, platform: Platform) -> "Origin":
-        clock = f" at {platform.clock_hz / 1e6:g} MHz" if platform.clock_hz else ""
+        clock = f" at {megahertz(platform.clock_hz)}" if platform.clock_hz else ""
         model = f", timing model {platform.timing_model}" if platform.timing_model else ""
         cpu = "".join(filter(str.isprintable, platform.cpu))[:100]
         return cls(

@@ -42,7 +42,7 @@ def entry_history(entry_id: PathId, session: Transaction, format: Format = Forma
         for one in entry.history
         if one.row
     ]
-    table = Table(origin=Origin.of(entry.platform), rows=tuple(rows))
+    table = Table(origin=entry.origin, rows=tuple(rows))
     return _download([table], format, f"entry-{entry.id}")
 
 

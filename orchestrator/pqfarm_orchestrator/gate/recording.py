@@ -109,6 +109,5 @@ def _announce(session: Session, commit: CommitRow, steps: Sequence[Step]) -> Non
                 *map(wording.step_sentence, steps),
             ]
         )
-        page = f"/projects/{project.name}/commits/{commit.id}"
         details = Steps(steps=tuple(steps))
-        announce(session, project.sender, project.webhook_url, "steps", text, page, details)
+        announce(session, project.sender, project.webhook_url, "steps", text, commit.page, details)

@@ -42,7 +42,7 @@ class Entry:
     implementation: str
     author: str | None
     project: str | None
-    platform: Platform
+    origin: Origin
     history: list[Version]
     """Newest first."""
 
@@ -110,7 +110,7 @@ def _tables(session: Session, found: Iterable[ResultOfQuery[*tuple[Any, ...]]]) 
         rows.setdefault(one.platform_id, []).append(_ranked_row(one))
     platforms = select(PlatformRow).where(PlatformRow.id.in_(rows)).order_by(PlatformRow.id.desc())
     return [
-        Table(origin=Origin.of(_platform(platform)), rows=tuple(rows[platform.id]))
+        Table(origin=_origin(platform), rows=tuple(rows[platform.id]))
         for platform in session.scalars(platforms)
     ]
 
@@ -142,8 +142,8 @@ def find_entry(session: Session, entry_id: int) -> Entry:
     entry = session.get_one(EntryRow, entry_id)
     author = entry.owner.name if entry.owner else None
     project = entry.project.public_name if entry.project else None
-    platform = _platform(entry.platform)
-    return Entry(entry.id, entry.scheme, entry.implementation, author, project, platform, history)
+    origin = _origin(entry.platform)
+    return Entry(entry.id, entry.scheme, entry.implementation, author, project, origin, history)
 
 
 def on_other_platforms(session: Session, entry_id: int) -> list[Table]:
@@ -171,5 +171,5 @@ def _ranked_row(found: ResultOfQuery[*tuple[Any, ...]]) -> Row:
     return row.model_copy(update=facts)
 
 
-def _platform(row: PlatformRow) -> Platform:
-    return Platform.model_validate(row, from_attributes=True)
+def _origin(row: PlatformRow) -> Origin:
+    return Origin.of(Platform.model_validate(row, from_attributes=True))

@@ -12,6 +12,7 @@ from pqfarm.model.base import Slug
 from pqfarm.model.epoch import EPOCH
 from pqfarm.model.results import Source
 from pqfarm.model.schemes import Kind
+from pqfarm.reports.charts import pareto_chart
 from pqfarm.reports.ranking import Metric, Placed, Scale, metrics_of, rank
 from pqfarm.reports.table import Name, Origin, Row, Table
 from pqfarm_orchestrator.leaderboard.entries import ranked_tables, ranked_targets
@@ -68,6 +69,13 @@ class Ranking:
     metric: Metric
     scale: Scale
     places: list[Placed]
+
+    @property
+    def timed_metric(self) -> Metric:
+        return self.metric if self.metric.counts_cycles else Metric.CYCLES
+
+    def chart(self) -> str | None:
+        return pareto_chart([one.row for one in self.places], self.scale, self.timed_metric)
 
 
 def tables_for(session: Session, view: View) -> list[Table]:

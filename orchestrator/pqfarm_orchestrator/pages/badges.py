@@ -6,10 +6,9 @@ from sqlalchemy.orm import Session
 
 from pqfarm.model.labels import Label, LabelValue, warning_labels
 from pqfarm.model.results import Source
-from pqfarm.reports.comparison import three_digits
 from pqfarm.reports.ranking import Metric
+from pqfarm.reports.units import abbreviated, three_digits
 from pqfarm_orchestrator.leaderboard.entries import tables_by_name
-from pqfarm_orchestrator.pages.axes import abbreviated
 from pqfarm_orchestrator.storage.tables.leaderboard import STANDINGS, EntryRow
 from pqfarm_orchestrator.storage.tables.results import PlatformRow
 

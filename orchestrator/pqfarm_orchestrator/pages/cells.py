@@ -1,9 +1,9 @@
 """The text of a ranking's cells. A page has thousands, and Python writes them faster than Jinja."""
 
 from pqfarm.model.schemes import Kind
-from pqfarm.reports.comparison import duration, three_digits, times
 from pqfarm.reports.ranking import Metric
 from pqfarm.reports.table import Row
+from pqfarm.reports.units import duration, three_digits, times
 from pqfarm_orchestrator.leaderboard.views import Ranking
 from pqfarm_orchestrator.pages.wording import number
 

@@ -10,17 +10,18 @@ from pqfarm.model.epoch import EPOCH
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.schemes import Kind
 from pqfarm.reports.charts import message_chart
-from pqfarm.reports.comparison import compare, duration, three_digits, times
+from pqfarm.reports.comparison import compare
 from pqfarm.reports.comparison_text import facts, message_grid, ratio_notes
 from pqfarm.reports.exports import Format
 from pqfarm.reports.ranking import Metric, metrics_of
-from pqfarm.reports.table import Name, Origin, Table
+from pqfarm.reports.table import Name, Table
+from pqfarm.reports.units import duration, three_digits, times
 from pqfarm_orchestrator.leaderboard.comparing import find_contenders
 from pqfarm_orchestrator.leaderboard.entries import find_entry, on_other_platforms
+from pqfarm_orchestrator.leaderboard.trends import entry_trends
 from pqfarm_orchestrator.leaderboard.unranked import why_unranked
 from pqfarm_orchestrator.leaderboard.views import View, rankings, tables_for, target_names
 from pqfarm_orchestrator.pages import cells
-from pqfarm_orchestrator.pages import leaderboard_charts as charts
 from pqfarm_orchestrator.pages.badges import Subject, badge_for
 from pqfarm_orchestrator.pages.rendering import Page
 from pqfarm_orchestrator.records.reproducing import reproducing_commands
@@ -45,7 +46,7 @@ def leaderboard_page(page: Page, view: Annotated[View, Query()], session: Transa
         current_epoch=EPOCH,
         speed_cells=cells.speed_cells,
         byte_cells=cells.byte_cells,
-        rankings=[(one, charts.cycles_against_ram(one) if plotted else None) for one in shown],
+        rankings=[(one, one.chart() if plotted else None) for one in shown],
         most_rows=_ROWS_OF_ONE_TARGET if view.target else _ROWS_IN_OVERVIEW,
         choices=_choices(tables, view) | {"target": target_names(session, view.epoch)},
         metrics=metrics_of(view.kind) if view.kind else list(Metric),
@@ -58,21 +59,19 @@ def entry_page(page: Page, entry_id: PathId, session: Transaction) -> Response:
     entry = find_entry(session, entry_id)
     job = session.get_one(JobRow, entry.history[0].job_id)
     spec = JobSpec.model_validate(job.spec)
-    operations = spec.scheme.kind.operations
     result = load_results(session, [job.id])[job.id]
-    plotted = [*map(Metric, operations), Metric.STACK, Metric.RAM, Metric.CODE]
     named = {"author": entry.author, "project": entry.project, "build": spec.options.build}
     badge = f"/badges/{job.target}/{job.scheme}/{quote(job.implementation, safe='')}.svg?"
     return page.render(
         "leaderboard/entry.html",
         entry=entry,
-        origin=Origin.of(entry.platform),
+        origin=entry.origin,
         job=job,
         spec=spec,
         submission=session.get_one(SubmissionRow, job.submission_id),
         result=result,
         unranked=why_unranked(session, job, result),
-        history=list(filter(None, (charts.history_of(entry.history, one) for one in plotted))),
+        trends=list(entry_trends(entry, spec.scheme.kind)),
         commands=reproducing_commands(spec, page.link(f"/api/v1/jobs/{job.id}/sources")),
         elsewhere=on_other_platforms(session, entry_id),
         badges=[

@@ -11,8 +11,8 @@ from pqfarm.model.base import Slug
 from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.gate import findings, history, service, steps
 from pqfarm_orchestrator.gate.maintainers import maintains
+from pqfarm_orchestrator.gate.trends import branch_trends, passes_of
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, only_edited, page_router
-from pqfarm_orchestrator.pages.project_charts import charts_of, passes_of
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.refusals import NotFound
 from pqfarm_orchestrator.storage.tables.projects import ProjectRow
@@ -59,7 +59,7 @@ def history_page(
         titles=titles,
         series=series,
         entries=entries,
-        charts=list(charts_of(line)),
+        trends=list(branch_trends(line)),
         platform=line[-1].result.platform if line else None,
         before=before,
         older=entries[-1].commit.id if len(entries) == history.PAGE_SIZE else None,

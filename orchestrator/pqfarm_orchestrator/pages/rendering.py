@@ -11,11 +11,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from pqfarm.model.labels import label_meaning, warning_labels
 from pqfarm.model.symmetric import symmetric_words
+from pqfarm.reports.charts import history_chart
 from pqfarm.reports.flame_graph import flame_graph
 from pqfarm.reports.notes import DOUBTS
+from pqfarm.reports.units import binary_size, megahertz
+from pqfarm_orchestrator.gate.trends import step_tone
 from pqfarm_orchestrator.identity.secrets import new_secret
 from pqfarm_orchestrator.pages import wording
-from pqfarm_orchestrator.refusals import binary_size
 from pqfarm_orchestrator.web.callers import Viewer
 
 _FOLDER = Path(__file__).parent
@@ -37,10 +39,12 @@ _templates.filters.update(
     symmetric_words=symmetric_words,
     age=wording.age,
     binary_size=binary_size,
-    megahertz=wording.megahertz,
+    megahertz=megahertz,
     unit=wording.unit,
     caveat=wording.caveat,
     flame_graph=flame_graph,
+    history_chart=history_chart,
+    step_tone=step_tone,
 )
 
 

@@ -20,10 +20,6 @@ def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
-def megahertz(hertz: int) -> str:
-    return f"{hertz / 1e6:g} MHz"
-
-
 def unit(counter: str) -> str:
     return "rdtsc ticks" if counter == Counter.RDTSC else "cycles"
 

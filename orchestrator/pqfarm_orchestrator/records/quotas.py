@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from pqfarm.reports.units import binary_size
 from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.refusals import TooMany, binary_size
+from pqfarm_orchestrator.refusals import TooMany
 from pqfarm_orchestrator.settings import QuotaSettings
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
 from pqfarm_orchestrator.storage.tables.jobs import (

@@ -12,7 +12,8 @@ from starlette.types import Message
 from pqfarm.intake import limits
 from pqfarm.model import sources
 from pqfarm.model.errors import BadInput
-from pqfarm_orchestrator.refusals import Forbidden, TooLarge, binary_size
+from pqfarm.reports.units import binary_size
+from pqfarm_orchestrator.refusals import Forbidden, TooLarge
 from pqfarm_orchestrator.web.callers import identify
 from pqfarm_orchestrator.web.idempotency import handle_once
 

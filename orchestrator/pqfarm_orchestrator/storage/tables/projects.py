@@ -67,6 +67,10 @@ class CommitRow(Base):
 
     project: Mapped[ProjectRow] = relationship()
 
+    @property
+    def page(self) -> str:
+        return f"/projects/{self.project.name}/commits/{self.id}"
+
 
 class CommitSubmissionRow(Base):
     """A commit may be measured many times. It has no base when it was queued as another's."""

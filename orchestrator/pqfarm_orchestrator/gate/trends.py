@@ -1,4 +1,4 @@
-"""The geometry of a branch's charts: one for each figure, with its steps marked."""
+"""How each figure of one implementation on one target moved along a branch."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,37 +6,17 @@ from math import prod
 
 from pqfarm.gate.changes import GateMetric, code_size, total_ram
 from pqfarm.gate.judging import Outcome
-from pqfarm.gate.steps import Step
-from pqfarm.gate.wording import mark, name_of, title
+from pqfarm.gate.steps import Direction, Step
+from pqfarm.gate.wording import mark, name_of, step_amount, title
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import JobResult, Source, Verdict
+from pqfarm.reports.charts import Point, Trend
+from pqfarm.reports.table import Origin
 from pqfarm_orchestrator.gate.history import Entry
 from pqfarm_orchestrator.gate.outcomes import Judged
-from pqfarm_orchestrator.pages.axes import Axis
-from pqfarm_orchestrator.pages.wording import unit
 from pqfarm_orchestrator.storage.tables.projects import CommitRow
 
-_LEFT, _RIGHT, _BOTTOM, _TOP = 66, 362, 122, 10
 _Figure = tuple[GateMetric, Operation | None]
-
-
-@dataclass(frozen=True)
-class Point:
-    x: float
-    y: float
-    value: int
-    commit: CommitRow
-    step: Step | None
-    joined: bool
-    """False where it cannot be compared with the point before, so that no line invites that."""
-
-
-@dataclass(frozen=True)
-class Chart:
-    name: str
-    unit: str
-    values: Axis
-    points: list[Point]
 
 
 @dataclass(frozen=True)
@@ -69,29 +49,39 @@ def passes_of(entries: Sequence[Entry], series: str) -> list[Pass]:
     return passes
 
 
-def charts_of(line: Sequence[Pass]) -> Iterator[Chart]:
+def branch_trends(line: Sequence[Pass]) -> Iterator[Trend]:
     """`line` is oldest first."""
     if not line or not (platform := line[-1].result.platform):
         return
     measured = [_readings(one.result) for one in line]
-    gap = (_RIGHT - _LEFT) / max(len(line) - 1, 1)
     for figure in measured[-1]:
         readings = {place: one[figure] for place, one in enumerate(measured) if figure in one}
-        counted = f"mean {unit(platform.counter)}" if figure[0] is GateMetric.CYCLES else "bytes"
-        if figure[0] is GateMetric.CYCLES and platform.source is Source.HOST:
-            readings, counted = (
-                _relative_times(line, figure),
-                "thousandths of the first base",
-            )
-        axis = Axis.spanning((value for value, _ in readings.values()), _BOTTOM, _TOP)
+        unit = "bytes"
+        if figure[0] is GateMetric.CYCLES:
+            unit = f"mean {Origin.of(platform).unit}"
+            if platform.source is Source.HOST:
+                readings, unit = _relative_times(line, figure), "thousandths of the first base"
         points, last_terms = [], None
         for place, (value, terms) in readings.items():
-            one, x = line[place], round(_RIGHT - gap * (len(line) - 1 - place), 1)
-            own = [step for step in one.steps_in(figure) if step.commit == one.commit.sha]
-            step = own[-1] if own else None
-            points.append(Point(x, axis.at(value), value, one.commit, step, terms == last_terms))
+            points.append(_point(line[place], figure, value, joined=terms == last_terms))
             last_terms = terms
-        yield Chart(name_of(*figure), counted, axis, points)
+        yield Trend(name_of(*figure), unit, points)
+
+
+def step_tone(step: Step) -> Verdict:
+    """The verdict whose colour it takes."""
+    if step.direction is Direction.IMPROVEMENT:
+        return Verdict.PASS
+    return Verdict.ERROR if step.accepted else Verdict.FAIL
+
+
+def _point(one: Pass, figure: _Figure, value: int, joined: bool) -> Point:
+    commit, tone = one.commit, None
+    tooltip = f"{commit.sha[:8]} {commit.subject}: {value:,}"
+    if own := [step for step in one.steps_in(figure) if step.commit == commit.sha]:
+        tooltip += f" ({own[-1].direction}, {step_amount(own[-1])})"
+        tone = step_tone(own[-1])
+    return Point(value, commit.sha[:8], tooltip, commit.page, tone, joined)
 
 
 def _readings(result: JobResult) -> dict[_Figure, _Reading]:
