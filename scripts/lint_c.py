@@ -20,7 +20,6 @@ from pqfarm.model.recipes import Recipe
 Command = list[str]
 
 _FLAGS = ("-std=gnu11", "-O2", "-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror")
-_HOST_ONLY = ("x86-64", "inspectors")
 _BINDING = paths.HARNESS / "binding.c"
 
 
@@ -53,9 +52,12 @@ def _compiler(target: Target) -> Command:
 def _harness_commands(target: Target) -> Iterator[Command]:
     hal = [paths.BOARDS / folder for folder in target.toolchain.hal]
     includes = [f"-I{folder}" for folder in (paths.HARNESS, paths.HARNESS / "runtime", *hal)]
+    foreign = {one.toolchain.architecture for one in targets().values()}
+    foreign.remove(target.toolchain.architecture)
+    foreign |= {"inspectors"} if target.firmware else set()
     for folder in (paths.HARNESS, paths.BOARDS / "known-image", paths.BOARDS / "yardstick", *hal):
         for source in sorted(set(folder.rglob("*.c")) - {_BINDING}):
-            if source.parent.name not in (_HOST_ONLY if target.firmware else ("cortex-m4",)):
+            if source.parent.name not in foreign:
                 yield [*_compiler(target), *includes, str(source)]
 
 

@@ -14,12 +14,12 @@ from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.schemes import Scheme
 from pqfarm_agents.build.builder import Image, build
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.virtual import VirtualDriver
 from pqfarm_agents.drivers.watch import Secrets, Watch
 from pqfarm_agents.session.cases import fixed_cases
 from pqfarm_agents.session.client import connect
 from pqfarm_agents.session.exchanges import run_exchange
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.system.sandbox import Sandbox
 
 TARGET = find_target("virtual-stm32f4discovery")

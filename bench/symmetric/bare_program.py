@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from pqfarm.catalogue import paths
 from pqfarm.catalogue.targets import Target
+from pqfarm_agents.architectures.registry import architecture_of
 from pqfarm_agents.build.binaries.elf import find_symbols
 
 _FLAGS = ("-std=gnu11", "-O3", "-ffunction-sections", "-fdata-sections")
@@ -66,8 +67,9 @@ def _simulate(target: Target, program: Path) -> Run:
     symbols = find_symbols(program.read_bytes(), "pqfarm_call_")
     command = ["timeout", str(_SECONDS), str(paths.SIMULATOR), "--load", str(program)]
     command += ["--chip", str(paths.BOARDS / target.id / "chip.toml")]
+    mode_bit = architecture_of(target).mode_bit
     for end in ("begin", "end"):
-        command += [f"--call-{end}", str(symbols[f"pqfarm_call_{end}"].address & ~1)]
+        command += [f"--call-{end}", str(symbols[f"pqfarm_call_{end}"].address & ~mode_bit)]
     calls = []
     console = program.with_suffix(".txt")
     with (

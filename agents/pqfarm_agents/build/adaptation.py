@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from pqfarm_agents.session.messages import Program
+from pqfarm_agents.build.programs import Program
 
 _USUAL_ROOM = 3_300
 """For the longest message of NIST's known answers."""

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, replace
 
-from pqfarm.catalogue.targets import Firmware, Target
+from pqfarm.catalogue.targets import Target, firmware_of
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.recipes import ExpectedAnswers, Language
@@ -11,6 +11,7 @@ from pqfarm.model.results import BuildRecord, CodeSize
 from pqfarm.model.schemes import Scheme
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.symmetric import SymmetricCode
+from pqfarm_agents.architectures.registry import architecture_of
 from pqfarm_agents.build.adaptation import STANDARD, Adaptation
 from pqfarm_agents.build.binaries.elf import find_symbols, load_address_outside
 from pqfarm_agents.build.c.binding import compile_binding
@@ -24,9 +25,9 @@ from pqfarm_agents.build.c.harness import (
 from pqfarm_agents.build.c.library import ATTACHED, BINDING_FLAGS, LIBRARY, WARNINGS, Library
 from pqfarm_agents.build.c.symmetric_code import symmetric_code
 from pqfarm_agents.build.languages.choice import library_for
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.build.tools import diagnostics
 from pqfarm_agents.build.tools.toolchain import ToolFailed, Tools
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.system.cache import Files, cached, key_of
 from pqfarm_agents.system.outcomes import Failed, Skipped, failure
 from pqfarm_agents.system.sandbox import Sandbox, Workspace
@@ -142,7 +143,7 @@ def _link(
             tools.link([*inputs, *library.link_flags, *adaptation.link_flags], f"{program}.elf")
             files[f"{program}.elf"] = workspace.read(f"{program}.elf")
             if target.firmware:
-                files |= _for_flashing(program, target.firmware, tools, workspace)
+                files |= _for_flashing(program, target, tools, workspace)
         text, data, bss = tools.section_totals(LIBRARY)
         symmetric = symmetric_code(tools, files[f"{adaptation.programs[-1]}.elf"])
         files["symmetric.json"] = symmetric.model_dump_json().encode()
@@ -155,17 +156,16 @@ def _link(
     return files | {"size.json": CodeSize(text=text, data=data, bss=bss).model_dump_json().encode()}
 
 
-def _for_flashing(
-    program: Program, firmware: Firmware, tools: Tools, workspace: Workspace
-) -> Files:
+def _for_flashing(program: Program, target: Target, tools: Tools, workspace: Workspace) -> Files:
     elf = workspace.read(f"{program}.elf")
-    if (address := load_address_outside(elf, firmware.flash)) is not None:
+    if (address := load_address_outside(elf, firmware_of(target).flash)) is not None:
         raise failure(
             FindingKind.LINK_ERROR, f"It would load bytes at {address:#010x}, outside flash."
         )
     tools.flatten(f"{program}.elf", f"{program}.bin")
     symbols = find_symbols(elf, "pqfarm_call_")
-    call_site = [symbols[f"pqfarm_call_{end}"].address & ~1 for end in ("begin", "end")]
+    mode_bit = architecture_of(target).mode_bit
+    call_site = [symbols[f"pqfarm_call_{end}"].address & ~mode_bit for end in ("begin", "end")]
     return {
         f"{program}.bin": workspace.read(f"{program}.bin"),
         f"{program}.json": json.dumps(call_site).encode(),

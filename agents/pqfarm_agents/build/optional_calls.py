@@ -11,7 +11,7 @@ from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Build, build
 from pqfarm_agents.build.c.operations import row
-from pqfarm_agents.session.messages import Program
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.system.outcomes import Failed
 from pqfarm_agents.system.sandbox import Sandbox
 

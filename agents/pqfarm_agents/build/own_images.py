@@ -9,7 +9,7 @@ from pqfarm.model.schemes import Kind
 from pqfarm.model.sources import read_folder
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Image, build
-from pqfarm_agents.session.messages import Program
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.system.outcomes import Failed, Skipped
 from pqfarm_agents.system.sandbox import Sandbox
 

@@ -7,6 +7,7 @@ from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Buffer, Operation
 from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Kind
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks.allowances import checks_for
 from pqfarm_agents.checks.bad_input import check_bad_input
 from pqfarm_agents.checks.key_checks import label_key_checks
@@ -14,7 +15,6 @@ from pqfarm_agents.checks.probes import probes
 from pqfarm_agents.session.cases import Case, fixed_cases, varied_cases
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.exchanges import Exchange, Values, require_right, run_exchange
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.oracle import Oracle, Response
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import failure

@@ -9,13 +9,13 @@ from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding, KatCoverage
 from pqfarm.model.vectors import VectorSet
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks.added_sets import run_added_set
 from pqfarm_agents.checks.own_answers import require_own_answers
 from pqfarm_agents.checks.request_sizes import explained
 from pqfarm_agents.checks.seeds import soak
 from pqfarm_agents.session.cases import record_cases
 from pqfarm_agents.session.exchanges import problem_in, require_right, run_exchange
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.oracle import as_record
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import Failed, failure

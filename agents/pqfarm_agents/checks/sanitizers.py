@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-from pqfarm.catalogue.targets import HOST_TARGET, Target, find_target
+from pqfarm.catalogue.targets import Target, host_target
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.recipes import Language
@@ -12,13 +12,13 @@ from pqfarm.model.results import Finding
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.build.c.library import Library
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks.allowances import checks_for
 from pqfarm_agents.checks.probes import probes
 from pqfarm_agents.checks.sanitizer_reports import GUARD_BYTES, read_findings
 from pqfarm_agents.session.cases import record_cases, varied_cases
 from pqfarm_agents.session.exchanges import Exchange
 from pqfarm_agents.session.inspection import PROGRAM, Places, inspect
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.scripts import script
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import Failed, Skipped
@@ -89,7 +89,7 @@ def explaining_crashes(trial: Trial) -> Iterator[None]:
 
 def _host() -> Target:
     """The symmetric library is instrumented too, as it writes into its caller's arrays."""
-    host = find_target(HOST_TARGET)
+    host = host_target()
     flags = (*host.toolchain.flags, "-fsanitize=address")
     return host.model_copy(update={"toolchain": host.toolchain.model_copy(update={"flags": flags})})
 

@@ -6,13 +6,13 @@ from pqfarm.catalogue.targets import virtual_twin
 from pqfarm.model.operations import Operation
 from pqfarm.model.schemes import Secrecy
 from pqfarm_agents.build.binaries.locations import Location
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks.probes import Probe
 from pqfarm_agents.checks.secret_uses import Trace, Use, public_values
 from pqfarm_agents.drivers.events import SecretTrace, SecretUse
 from pqfarm_agents.drivers.watch import Secrets, Watch
 from pqfarm_agents.session.client import Call
 from pqfarm_agents.session.exchanges import Exchange, run_exchange
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.session.watching import locator_of, seen_in, watched
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from pqfarm.model.results import Finding
 from pqfarm.model.vectors import VectorReport
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks.allowances import checks_for
 from pqfarm_agents.session.cases import fresh_cases, seeded_case
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.exchanges import problem_in, run_exchange
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.trial import Trial
 
 

@@ -8,11 +8,11 @@ from pqfarm.model.operations import Operation
 from pqfarm.model.schemes import Secrecy
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import build
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks.probes import Probe
 from pqfarm_agents.checks.secret_uses import MOST_SITES, Trace, Use, public_values
 from pqfarm_agents.session.exchanges import Exchange
 from pqfarm_agents.session.inspection import PROGRAM, Places, inspect
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.scripts import script
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import Failed

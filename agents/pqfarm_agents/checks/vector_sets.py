@@ -10,13 +10,14 @@ from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Kind
 from pqfarm.model.vectors import Record, SingleCall, VectorSet
 from pqfarm_agents.build.optional_calls import build_with_optional_calls
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks import key_checks, routes
 from pqfarm_agents.checks.request_sizes import explained
 from pqfarm_agents.checks.seeds import run_seeds
 from pqfarm_agents.session.cases import TIMED_MESSAGE_BYTES, record_case
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.exchanges import Values, describe_difference, problem_in, run_exchange
-from pqfarm_agents.session.messages import Generator, Output, Program
+from pqfarm_agents.session.messages import Generator, Output
 from pqfarm_agents.session.plan import Allowance
 from pqfarm_agents.session.trial import Trial
 

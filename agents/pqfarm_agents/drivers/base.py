@@ -5,34 +5,18 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
-from pqfarm.catalogue.targets import Target
+from pqfarm.catalogue.targets import Firmware, Target, firmware_of
 from pqfarm.model.boards import Board
-from pqfarm.model.findings import FindingKind
+from pqfarm.model.epoch import EPOCH
 from pqfarm.model.results import Counter, Platform
+from pqfarm_agents.architectures.base import Architecture
+from pqfarm_agents.architectures.faults import FaultReport, Stopped
+from pqfarm_agents.architectures.registry import architecture_of
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.events import AbiViolation, CallObserved
-from pqfarm_agents.session.messages import FaultReport
 from pqfarm_agents.system.sandbox import Sandbox
 
 POLL_SECONDS = 0.05
-
-
-@dataclass
-class Stopped(Exception):
-    """The program went wrong, through no fault of the board."""
-
-    kind: FindingKind
-    what: str
-    """Follows the operation's name: "did not finish in ..."."""
-    pc: int | None = None
-    caller: int | None = None
-    """An address inside the instruction that called the function at `pc`, as far as is known."""
-    callers: Sequence[int] | None = None
-    """The whole chain of calls, the innermost first, where a virtual board has followed it."""
-
-
-def aborted(report: FaultReport) -> Stopped:
-    return Stopped(FindingKind.FAULT, "called abort or exit, or failed an assertion", report.pc)
 
 
 @dataclass(frozen=True)
@@ -48,6 +32,9 @@ class Count:
 class RunningProgram(ABC):
     on_serial_line = False
     """Such a line can damage a frame, so a command is sent until it is answered."""
+
+    def __init__(self, driver: "Driver") -> None:
+        self._driver = driver
 
     @abstractmethod
     def start_clock(self, calls: int) -> None:
@@ -67,8 +54,8 @@ class RunningProgram(ABC):
     def check_progress(self) -> None:
         """Raises Stopped or FarmError if the last command will never be answered."""
 
-    @abstractmethod
-    def explain(self, fault: FaultReport) -> Stopped: ...
+    def explain(self, fault: FaultReport) -> Stopped:
+        return self._driver.architecture.explain(fault, self._driver.target)
 
     @abstractmethod
     def spent_cycles(self) -> int | None:
@@ -103,9 +90,37 @@ class Driver(ABC):
     """For one call."""
     log: Callable[[str], None]
 
+    @property
+    def architecture(self) -> Architecture:
+        return architecture_of(self.target)
+
     @abstractmethod
     def start(self, image: Image) -> AbstractContextManager[RunningProgram]: ...
 
     @abstractmethod
     def platform(self, counter: Counter) -> Platform:
         """`counter` is the one that the program said it has."""
+
+
+class BoardDriver(Driver):
+    """For a target that runs firmware."""
+
+    @property
+    def firmware(self) -> Firmware:
+        return firmware_of(self.target)
+
+    def platform(self, counter: Counter) -> Platform:
+        flash, ram = self.firmware.flash, self.firmware.ram
+        return Platform(
+            target=self.target.id,
+            source=self.target.source,
+            cpu=self.firmware.cpu,
+            clock_hz=self.firmware.clock_hz,
+            memory_map=(
+                f"code in {flash.bytes >> 10} KiB at {flash.origin:#010x}, "
+                f"data and stack in {ram.bytes >> 10} KiB at {ram.origin:#010x}"
+            ),
+            timing_model=None,
+            counter=counter,
+            epoch=EPOCH,
+        )

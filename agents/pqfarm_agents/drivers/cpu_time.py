@@ -4,7 +4,10 @@ import time
 
 import psutil
 
+from pqfarm.model.errors import FarmError
 from pqfarm_agents.system.processes import Child
+
+MIN_DEADLINE_SECONDS = 2.0
 
 
 def _cpu_clock(pid: int) -> int:
@@ -13,28 +16,40 @@ def _cpu_clock(pid: int) -> int:
 
 
 class CpuWatch:
-    def __init__(self, launcher: Child, name: str, with_children: bool = False) -> None:
+    def __init__(
+        self, launcher: Child, name: str, deadline_seconds: float, with_children: bool = False
+    ) -> None:
         """`name` is that of the program itself, below bubblewrap's two processes."""
+        self._deadline_seconds = deadline_seconds
         self._launcher = launcher
         self._name = name
         self._with_children = with_children
         self._children: list[psutil.Process] = []
         self._found: psutil.Process | None = None
-        self.restart()
+        self.restart(calls=0)
 
-    def restart(self) -> None:
+    def restart(self, calls: int) -> None:
         """Costs nothing: most commands are answered before the first look."""
+        self._allowed_seconds = self._deadline_seconds * max(1, calls)
+        self._starved_at = time.monotonic() + 120 + 30 * self._allowed_seconds
         self._seconds_at_first_look: float | None = None
-        self.seconds_spent = 0.0
         self.looks_asleep = 0
 
-    def look(self) -> None:
+    @property
+    def limit(self) -> str:
+        return f"{self._allowed_seconds:g} s of CPU time"
+
+    def is_overdue(self) -> bool:
         self._children = []
         total = self.total_seconds()
         if self._seconds_at_first_look is None:
             self._seconds_at_first_look = total
-        self.seconds_spent = total - self._seconds_at_first_look
         self.looks_asleep = self.looks_asleep + 1 if self._is_asleep() else 0
+        return total - self._seconds_at_first_look > self._allowed_seconds
+
+    def require_not_starved(self, who: str) -> None:
+        if time.monotonic() > self._starved_at:
+            raise FarmError(f"The host is too loaded: {who} got almost no CPU time.")
 
     def total_seconds(self) -> float:
         try:

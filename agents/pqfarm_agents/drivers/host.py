@@ -19,25 +19,26 @@ from pqfarm.model.epoch import EPOCH
 from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Counter, Platform
+from pqfarm_agents.architectures.faults import FaultReport, Stopped
 from pqfarm_agents.build.builder import Image
-from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram, Stopped, aborted
-from pqfarm_agents.drivers.cpu_time import CpuWatch
-from pqfarm_agents.session.messages import ABORTED, FaultReport
+from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram
+from pqfarm_agents.drivers.cpu_time import MIN_DEADLINE_SECONDS, CpuWatch
 from pqfarm_agents.system import cores, machine
 from pqfarm_agents.system.processes import (
     FROM_OUTSIDE,
     Child,
     as_text,
+    ending_signal,
     killed,
     readable,
+    signal_name,
     wait_for_exit,
 )
-from pqfarm_agents.system.sandbox import Limits
+from pqfarm_agents.system.sandbox import LAUNCHERS, Limits
 from pqfarm_agents.system.system_calls import describe_attempt
 
 _CYCLES_A_SECOND = 10**9
 """Budgets and deadlines are in Cortex-M4 cycles; a host gets a nanosecond of CPU for each."""
-_MIN_DEADLINE_SECONDS = 2.0
 _IDLE_CHECKS = 40
 _LAST_WORDS_SECONDS = 2.0
 _LIMITS = Limits(
@@ -45,15 +46,8 @@ _LIMITS = Limits(
 )
 # An interpreter has threads, and may reserve gigabytes that it never touches.
 _ADAPTER_LIMITS = Limits(cpu_seconds=None, memory_bytes=None, data_bytes=2 * 2**30, writable=False)
-_ADAPTER_PATIENCE = 5
 _LAST_WORDS_BYTES = 2_000
-_OUR_OWN_COMPLAINTS = (
-    "bwrap: ",
-    "setpriv: ",
-    "prlimit: ",
-    "taskset: ",
-    "pqfarm: the harness cannot",
-)
+_OUR_OWN_COMPLAINTS = (*LAUNCHERS, "taskset: ", "pqfarm: the harness cannot")
 
 
 @dataclass(frozen=True)
@@ -74,7 +68,6 @@ class HostDriver(Driver):
 
     @contextmanager
     def start(self, image: Image) -> Iterator[RunningProgram]:
-        deadline = max(_MIN_DEADLINE_SECONDS, self.deadline_cycles / _CYCLES_A_SECOND)
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         with self.sandbox.workspace() as workspace:
             workspace.put("program", image.elf, executable=True)
@@ -85,7 +78,7 @@ class HostDriver(Driver):
                     for name in attached.namelist():
                         workspace.put(name, attached.read(name), executable=True)
             with workspace.start(self.command(image), limits, ".", **pipes) as child:
-                yield kind(child, deadline, self.sandbox.isolated)
+                yield kind(self, child)
 
     def command(self, image: Image) -> list[str]:
         pinning = ["taskset", "--cpu-list", str(self.core)] if self.pinned else []
@@ -108,7 +101,12 @@ class HostDriver(Driver):
 
 
 class _HostProgram(RunningProgram):
-    def __init__(self, child: Child, deadline_seconds: float, isolated: bool) -> None:
+    _patience = 1
+    """In deadlines."""
+    _has_children = False
+
+    def __init__(self, driver: HostDriver, child: Child) -> None:
+        super().__init__(driver)
         assert child.stdin
         assert child.stdout
         assert child.stderr
@@ -120,16 +118,14 @@ class _HostProgram(RunningProgram):
         self._has_answered = False
         self._printed = b""
         self._last_printed = self._last_words = b""
-        self._deadline_seconds = deadline_seconds
-        self._watch = CpuWatch(child, "program")
-        self._isolated = isolated
+        deadline = max(MIN_DEADLINE_SECONDS, driver.deadline_cycles / _CYCLES_A_SECOND)
+        self._watch = CpuWatch(child, "program", self._patience * deadline, self._has_children)
         self._at_start: dict[str, list[str]] | None = None
+        self._answer_by = 0.0
         self.start_clock(calls=0)
 
     def start_clock(self, calls: int) -> None:
-        self._allowed_seconds = self._deadline_seconds * max(1, calls)
-        self._answer_by = time.monotonic() + 120 + 30 * self._allowed_seconds
-        self._watch.restart()
+        self._watch.restart(calls)
         self._overdue: Stopped | None = None
 
     def send(self, data: bytes) -> None:
@@ -175,7 +171,7 @@ class _HostProgram(RunningProgram):
             held["memory mapped"] = [
                 one for one in lines if not one.endswith(("[heap]", "[stack]"))
             ]
-            if self._isolated:
+            if self._driver.sandbox.isolated:
                 held["files in /tmp"] = [path.name for path in (process / "root/tmp").iterdir()]
         return held
 
@@ -191,28 +187,17 @@ class _HostProgram(RunningProgram):
             self._answer_by = time.monotonic() + _LAST_WORDS_SECONDS
             with suppress(psutil.Error):
                 self._watch.process().send_signal(signal.SIGXCPU)
-        elif time.monotonic() > self._answer_by:
-            raise FarmError("The host is too loaded: the program got almost no CPU time.")
+        else:
+            self._watch.require_not_starved("the program")
 
     def explain(self, fault: FaultReport) -> Stopped:
         if self._overdue and fault.cause == signal.SIGXCPU:
             return Stopped(self._overdue.kind, self._overdue.what, fault.pc or None, fault.lr)
-        if fault.cause == ABORTED:
-            return aborted(fault)
-        if fault.cause == signal.SIGSYS:
-            return Stopped(
-                FindingKind.FORBIDDEN, describe_attempt(fault.address), fault.pc or None, fault.lr
-            )
-        accessed = fault.cause in (signal.SIGSEGV, signal.SIGBUS)
-        address = f", address {fault.address:#x}" if accessed else ""
-        what = f"crashed ({_signal_name(fault.cause)}{address})"
-        return Stopped(FindingKind.FAULT, what, fault.pc or None, fault.lr)
+        return super().explain(fault)
 
     def _past_deadline(self) -> Stopped | None:
-        self._watch.look()
-        if self._watch.seconds_spent > self._allowed_seconds:
-            limit = f"{self._allowed_seconds:g} s of CPU time"
-            return Stopped(FindingKind.DEADLINE, f"was still running at its deadline of {limit}")
+        if self._watch.is_overdue():
+            return self._driver.architecture.past_deadline(self._watch.limit)
         if self._watch.looks_asleep > _IDLE_CHECKS:
             return Stopped(FindingKind.DEADLINE, "was waiting for something that never came")
         return None
@@ -222,23 +207,21 @@ class _HostProgram(RunningProgram):
         # Once the harness has answered, such words can only be the implementation's.
         if last_words.startswith(_OUR_OWN_COMPLAINTS) and not self._has_answered:
             return FarmError(f"Cannot run the program in the sandbox: {last_words}")
-        # bubblewrap reports a signal as a shell does.
-        number = -status if status < 0 else status - 128
-        if number in FROM_OUTSIDE:
+        number = ending_signal(status)
+        if number and number in FROM_OUTSIDE:
             return killed("The program", number)
         if number == signal.SIGSYS:
             return Stopped(FindingKind.FORBIDDEN, describe_attempt(None))
-        how = _signal_name(number) if 0 < number < signal.NSIG else f"exit status {status}"
+        how = signal_name(number) if number else f"exit status {status}"
         return Stopped(FindingKind.FAULT, f"ended the program ({how})")
 
 
 class _RelayProgram(_HostProgram):
     """A program that passes each call on to an adapter, in a process of its own."""
 
-    def __init__(self, child: Child, deadline_seconds: float, isolated: bool) -> None:
-        self._start_up_cycles: int | None = None
-        super().__init__(child, _ADAPTER_PATIENCE * deadline_seconds, isolated)
-        self._watch = CpuWatch(child, "program", with_children=True)
+    _patience = 5
+    _has_children = True
+    _start_up_cycles: int | None = None
 
     def start_clock(self, calls: int) -> None:
         super().start_clock(calls)
@@ -262,8 +245,3 @@ class _RelayProgram(_HostProgram):
         if isinstance(ended, Stopped) and said:
             return Stopped(ended.kind, f"{ended.what}, after saying:\n{said.rstrip('.')}")
         return ended
-
-
-def _signal_name(number: int) -> str:
-    known = 0 < number < signal.NSIG and signal.strsignal(number)
-    return known.lower() if known else f"signal {number}"

@@ -5,17 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from pqfarm.catalogue.targets import find_target
+from pqfarm.catalogue.targets import find_target, firmware_of
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
-from pqfarm.model.results import Counter, Platform
 from pqfarm_agents.build.builder import Image
-from pqfarm_agents.drivers import cortex_m
-from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram, Stopped
+from pqfarm_agents.drivers.base import POLL_SECONDS, BoardDriver, RunningProgram
 from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.openocd import Probe, as_arguments
 from pqfarm_agents.drivers.serial_line import SerialLine, default_port, open_line
-from pqfarm_agents.session.messages import FaultReport
 from pqfarm_agents.system.processes import readable
 from pqfarm_agents.system.sandbox import Sandbox
 
@@ -24,7 +21,7 @@ _LINE_SECONDS = 5
 
 
 @dataclass(frozen=True)
-class PhysicalDriver(Driver):
+class PhysicalDriver(BoardDriver):
     clearance: Clearance
 
     @contextmanager
@@ -34,16 +31,13 @@ class PhysicalDriver(Driver):
             probe_of(self.board, self.sandbox, self.log) as probe,
             flash_and_open(image, probe, self.board.serial_port) as line,
         ):
-            yield _ProgramOnSilicon(line, probe, self.deadline_cycles)
-
-    def platform(self, counter: Counter) -> Platform:
-        return cortex_m.board_platform(self.target, counter, timing_model=None)
+            yield _ProgramOnSilicon(self, line, probe)
 
 
 @contextmanager
 def probe_of(board: Board, sandbox: Sandbox, log: Callable[[str], None]) -> Iterator[Probe]:
     target = find_target(board.target)
-    firmware = cortex_m.firmware_of(target)
+    firmware = firmware_of(target)
     assert firmware.openocd_adapter
     adapter = ["-f", str(board.adapter_config or target.folder / firmware.openocd_adapter)]
     if board.probe_serial:
@@ -82,13 +76,11 @@ class _ProgramOnSilicon(RunningProgram):
 
     on_serial_line = True
 
-    def __init__(self, line: SerialLine, probe: Probe, deadline_cycles: int) -> None:
+    def __init__(self, driver: PhysicalDriver, line: SerialLine, probe: Probe) -> None:
+        super().__init__(driver)
         self._line = line
         self._probe = probe
-        self._deadline_cycles = deadline_cycles
-        self._calls = 0
-        self._call_started = False
-        self._sent_at = time.monotonic()
+        self.start_clock(calls=0)
 
     def start_clock(self, calls: int) -> None:
         self._calls = calls
@@ -110,7 +102,8 @@ class _ProgramOnSilicon(RunningProgram):
         """A budget that went by the wall clock would end at another seed in every run."""
 
     def check_progress(self) -> None:
-        allowed = self._calls * self._deadline_cycles / self._probe.firmware.clock_hz
+        cycles = self._driver.deadline_cycles
+        allowed = self._calls * cycles / self._probe.firmware.clock_hz
         if time.monotonic() - self._sent_at < allowed + _LINE_SECONDS:
             return
         halted = self._probe.halt()
@@ -120,7 +113,9 @@ class _ProgramOnSilicon(RunningProgram):
                     "The serial line loses frames, so it is not known how long the operation has "
                     "run. Check the serial wiring."
                 )
-            raise cortex_m.past_deadline(self._deadline_cycles, halted.pc, halted.lr)
+            raise self._driver.architecture.past_deadline(
+                f"{cycles:,} cycles", halted.pc, halted.lr
+            )
         flash = self._probe.firmware.flash
         advice = "Check the serial wiring."
         if not 0 <= halted.pc - flash.origin < flash.bytes:
@@ -129,6 +124,3 @@ class _ProgramOnSilicon(RunningProgram):
             f"The board does not answer, and no operation is running (PC is {halted.pc:#010x}). "
             + advice
         )
-
-    def explain(self, fault: FaultReport) -> Stopped:
-        return cortex_m.explain_report(fault, self._probe.firmware)

@@ -1,21 +1,23 @@
 """A virtual board: the physical board's image, flashed and read in the same way."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
-from pqfarm.catalogue.targets import Firmware
 from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import Via
 from pqfarm.model.results import Counter, Platform
 from pqfarm.model.toml_files import read_toml
+from pqfarm_agents.architectures import cortex_m
+from pqfarm_agents.architectures.faults import Stopped
 from pqfarm_agents.build.binaries.elf import find_symbols
 from pqfarm_agents.build.binaries.layout import layout_of
 from pqfarm_agents.build.builder import Image
-from pqfarm_agents.drivers import cortex_m, events
-from pqfarm_agents.drivers.base import POLL_SECONDS, Count, Driver, RunningProgram, Stopped
+from pqfarm_agents.build.programs import Program
+from pqfarm_agents.drivers import events
+from pqfarm_agents.drivers.base import POLL_SECONDS, BoardDriver, Count, RunningProgram
 from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.openocd import Probe, as_arguments
 from pqfarm_agents.drivers.physical import flash_and_open
@@ -23,7 +25,6 @@ from pqfarm_agents.drivers.serial_line import SerialLine, open_line
 from pqfarm_agents.drivers.simulator import CHIP_FILE, Simulator, run_simulator
 from pqfarm_agents.drivers.violations import violation
 from pqfarm_agents.drivers.watch import Watch
-from pqfarm_agents.session.messages import FaultReport, Program
 from pqfarm_agents.system.processes import readable
 
 JTAG_SOCKET = "jtag"
@@ -44,7 +45,7 @@ _SLOWEST_CYCLES_A_SECOND = 2_000_000
 
 
 @dataclass(frozen=True)
-class VirtualDriver(Driver):
+class VirtualDriver(BoardDriver):
     via: Via
     extra_stack_bytes: int = 0
     watch: Watch | None = None
@@ -58,7 +59,7 @@ class VirtualDriver(Driver):
         assert image.flat is not None
         assert image.call_site
         self.clearance.programs.add(image.elf)
-        firmware = cortex_m.firmware_of(self.target)
+        firmware = self.firmware
         arguments = [
             *("--baud", str(firmware.baud)),
             *("--call-begin", hex(image.call_site[0]), "--call-end", hex(image.call_site[1])),
@@ -81,7 +82,7 @@ class VirtualDriver(Driver):
             else:
                 opening = open_line(simulator.serial_port, firmware.baud)
             line = stack.enter_context(opening)
-            yield _SimulatedProgram(line, simulator, firmware, self.deadline_cycles, self.log)
+            yield _SimulatedProgram(self, line, simulator)
 
     def _watch_for(self, image: Image) -> Watch | None:
         by_default = image.program is Program.TEST and not self.extra_stack_bytes
@@ -89,7 +90,7 @@ class VirtualDriver(Driver):
 
     def platform(self, counter: Counter) -> Platform:
         timing_model = read_toml(self.target.folder / CHIP_FILE)["timing_model"]
-        return cortex_m.board_platform(self.target, Counter.SIMULATOR, timing_model)
+        return super().platform(Counter.SIMULATOR).model_copy(update={"timing_model": timing_model})
 
 
 class _SimulatedProgram(RunningProgram):
@@ -97,19 +98,11 @@ class _SimulatedProgram(RunningProgram):
 
     on_serial_line = True
 
-    def __init__(
-        self,
-        line: SerialLine,
-        simulator: Simulator,
-        firmware: Firmware,
-        deadline_cycles: int,
-        log: Callable[[str], None],
-    ) -> None:
-        self._log = log
+    def __init__(self, driver: VirtualDriver, line: SerialLine, simulator: Simulator) -> None:
+        super().__init__(driver)
         self._line = line
         self._simulator = simulator
-        self._firmware = firmware
-        self._deadline_cycles = deadline_cycles
+        self._firmware = driver.firmware
         self._counts: list[Count] = []
         self._seen: events.CallObserved | None = None
         self._abi_violations: list[events.AbiViolation] = []
@@ -120,7 +113,7 @@ class _SimulatedProgram(RunningProgram):
         self._line.write(data)
 
     def start_clock(self, calls: int) -> None:
-        slowest = calls * self._deadline_cycles / _SLOWEST_CYCLES_A_SECOND
+        slowest = calls * self._driver.deadline_cycles / _SLOWEST_CYCLES_A_SECOND
         self._answer_by = time.monotonic() + _LINE_SECONDS + slowest
 
     def receive(self) -> bytes:
@@ -145,9 +138,6 @@ class _SimulatedProgram(RunningProgram):
         if time.monotonic() > self._answer_by:
             raise FarmError("The virtual board does not answer, and no operation is overdue.")
 
-    def explain(self, fault: FaultReport) -> Stopped:
-        return cortex_m.explain_report(fault, self._firmware)
-
     def _hear(self, event: events.SimulatorEvent) -> None:
         match event:
             case events.CallReturned():
@@ -161,13 +151,14 @@ class _SimulatedProgram(RunningProgram):
             case events.RuleViolation():
                 raise violation(event)
             case events.DeadlinePassed():
-                overdue = cortex_m.past_deadline(self._deadline_cycles, event.pc, event.lr)
+                limit = f"{self._driver.deadline_cycles:,} cycles"
+                overdue = self._driver.architecture.past_deadline(limit, event.pc, event.lr)
                 raise replace(overdue, callers=event.callers)
             case events.CoreFaulted():
                 registers = event.pc, event.lr, event.sp
                 fault = cortex_m.hard_fault(event.cause, *registers, event.address, self._firmware)
                 raise replace(fault, callers=event.callers)
             case events.SimulatorWarning():
-                self._log(f"The simulator warns: {event.cause}.\n")
+                self._driver.log(f"The simulator warns: {event.cause}.\n")
             case events.ChipReset(in_call=True):
                 raise Stopped(FindingKind.FAULT, "reset the chip")

@@ -15,8 +15,8 @@ from pqfarm.model.results import Comparison, JobResult, Stage, Verdict
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.builder import Build, build
 from pqfarm_agents.build.c.library import ATTACHED
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.pipeline.inputs import inputs_hash
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import Failed, Skipped
 

@@ -5,9 +5,9 @@ import re
 from pqfarm.model.operations import Operation
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.build.builder import Build
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.session.cases import fixed_cases
 from pqfarm_agents.session.inspection import PROGRAM, inspect
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.scripts import script
 from pqfarm_agents.system.sandbox import Sandbox
 

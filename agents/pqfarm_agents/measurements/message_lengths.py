@@ -9,9 +9,9 @@ from pqfarm.model.schemes import Kind
 from pqfarm.model.statistics import summarise
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Build, build
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.measurements.turns import repeats_after
 from pqfarm_agents.session.cases import Case, fixed_cases, fresh_cases
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.trial import Trial
 
 

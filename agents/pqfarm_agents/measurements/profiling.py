@@ -3,10 +3,10 @@
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import Effort, Source
 from pqfarm_agents.build.binaries.layout import layout_of
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.watch import Watch
 from pqfarm_agents.measurements.attribution import Attribution, addresses_in
 from pqfarm_agents.session.cases import fixed_cases, fresh_case
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.session.watching import locator_of, seen_in, watched
 

@@ -10,11 +10,11 @@ from pqfarm.model.results import Effort
 from pqfarm.model.schemes import Scheme
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.builder import build
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.session.cases import Case, fresh_case
 from pqfarm_agents.session.client import Harness, connect
 from pqfarm_agents.session.exchanges import require_right, run_exchange
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.system.sandbox import Sandbox
 
 Samples = dict[Operation, list[int]]

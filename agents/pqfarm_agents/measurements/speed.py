@@ -1,12 +1,12 @@
 """Cycle counts, of operations whose answers are checked."""
 
 from pqfarm.model.results import Effort, Source
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks.bad_input import require_rejection
 from pqfarm_agents.measurements.host_speed import time_on_host
 from pqfarm_agents.measurements.stored_answers import check_against_fresh_seeds
 from pqfarm_agents.measurements.timing import Timing
 from pqfarm_agents.session.cases import fixed_cases, fresh_case
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.trial import Trial
 
 

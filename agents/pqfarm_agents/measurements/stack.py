@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from pqfarm.catalogue.targets import virtual_twin
+from pqfarm.catalogue.targets import firmware_of, virtual_twin
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import Via
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import Finding
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.build.tools.diagnostics import too_large
-from pqfarm_agents.drivers.cortex_m import EXCEPTION_FRAME_BYTES, firmware_of
 from pqfarm_agents.drivers.virtual import VirtualDriver
 from pqfarm_agents.session.cases import fixed_cases, record_cases
 from pqfarm_agents.session.client import Call, connect
 from pqfarm_agents.session.exchanges import Exchange, run_exchange
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import Skipped, StackOverflow, failure
 
@@ -78,7 +77,7 @@ def _ram_needed(trial: Trial) -> str | None:
     with connect(roomy, trial.build.image(Program.TEST)) as harness:
         exchange = run_exchange(harness, next(record_cases(trial.scheme))[1])
     depth, operation = max((_depth(call), name) for name, call in exchange.calls.items())
-    excess = depth + EXCEPTION_FRAME_BYTES - harness.hello.stack_room
+    excess = depth + roomy.architecture.exception_frame_bytes - harness.hello.stack_room
     if excess <= 0:
         return None
     ram = firmware_of(twin).ram.bytes

@@ -10,10 +10,10 @@ from pqfarm.model.errors import FarmError
 from pqfarm.model.operations import Operation
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.build.builder import Build
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.session.cases import Case, fresh_cases
 from pqfarm_agents.session.client import Harness, connect
 from pqfarm_agents.session.exchanges import Exchange, require_right, run_exchange
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.plan import Allowance
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import Failed

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pqfarm
 from pqfarm.catalogue import paths
-from pqfarm.catalogue.targets import HOST_TARGET, find_target
+from pqfarm.catalogue.targets import host_target
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Counter
@@ -26,9 +26,7 @@ def inputs_hash(spec: JobSpec, board: Board) -> str:
     driver = driver_for(board, spec.options.via, Sandbox(), spec.scheme.deadline_cycles, print)
     platform = driver.platform(Counter.NONE).model_dump(mode="json")
     # The oracle is built by the host's compiler.
-    toolchains = [
-        asdict(identify(find_target(one).toolchain)) for one in (spec.target, HOST_TARGET)
-    ]
+    toolchains = [asdict(identify(one.toolchain)) for one in (driver.target, host_target())]
     return key_of("inputs", job, platform, toolchains, _farm_itself())
 
 

@@ -22,6 +22,7 @@ from pqfarm.model.results import (
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.statistics import summarise
 from pqfarm_agents.build.builder import build
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks.by_exchange import exchange_with_reference
 from pqfarm_agents.checks.kat import run_kat, run_more_vectors
 from pqfarm_agents.checks.test import run_test
@@ -39,7 +40,6 @@ from pqfarm_agents.pipeline.hardware import run_guarded
 from pqfarm_agents.pipeline.inputs import inputs_hash
 from pqfarm_agents.pipeline.ledger import JobEnded, Ledger
 from pqfarm_agents.session.client import Harness
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.plan import plan_for
 from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.sandbox import Sandbox

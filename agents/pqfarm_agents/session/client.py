@@ -13,23 +13,16 @@ from pqfarm.model.findings import FindingKind
 from pqfarm.model.hosts import MAX_STEPS
 from pqfarm.model.operations import ApiCall, Buffer, Operation
 from pqfarm.model.results import Finding
+from pqfarm_agents.architectures.faults import FaultReport, Stopped
 from pqfarm_agents.build.binaries.locations import Locator
 from pqfarm_agents.build.builder import Image
-from pqfarm_agents.drivers.base import POLL_SECONDS, Count, Driver, RunningProgram, Stopped
+from pqfarm_agents.build.programs import Program
+from pqfarm_agents.drivers.base import POLL_SECONDS, Count, Driver, RunningProgram
 from pqfarm_agents.drivers.violations import abi_warnings
 from pqfarm_agents.session import commands
 from pqfarm_agents.session.crashes import as_failure
 from pqfarm_agents.session.frames import Frame, FrameReader
-from pqfarm_agents.session.messages import (
-    VERSION,
-    CallReply,
-    FaultReport,
-    FrameType,
-    Generator,
-    Hello,
-    Output,
-    Program,
-)
+from pqfarm_agents.session.messages import VERSION, CallReply, FrameType, Generator, Hello, Output
 from pqfarm_agents.system.outcomes import failure
 from pqfarm_agents.system.processes import as_text
 
@@ -66,7 +59,7 @@ class Call:
 
 @contextmanager
 def connect(driver: Driver, image: Image) -> Iterator["Harness"]:
-    locator = Locator(image.elf, driver.target.toolchain, driver.sandbox)
+    locator = Locator(image.elf, driver.target, driver.sandbox)
     with driver.start(image) as running:
         harness = Harness(running, image.program, locator, driver.log)
         try:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
+from pqfarm_agents.architectures.faults import Stopped
 from pqfarm_agents.build.binaries.locations import Location, Locator
-from pqfarm_agents.drivers.base import Stopped
 from pqfarm_agents.system.outcomes import Failed, StackOverflow
 
 

@@ -9,12 +9,11 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pqfarm.catalogue.targets import Firmware, Target
+from pqfarm.catalogue.targets import Firmware, Target, firmware_of
 from pqfarm.model.errors import FarmError
 from pqfarm.model.operations import Buffer, Operation
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.build.builder import Image
-from pqfarm_agents.drivers.cortex_m import firmware_of
 from pqfarm_agents.drivers.events import CallReturned, CoreFaulted
 from pqfarm_agents.drivers.gdb_listener import GdbListener
 from pqfarm_agents.drivers.openocd import as_arguments

@@ -9,7 +9,7 @@ from functools import cache as memoised
 
 import psutil
 
-from pqfarm.catalogue.targets import HOST_TARGET, find_target
+from pqfarm.catalogue.targets import host_target
 from pqfarm.model.errors import FarmError
 from pqfarm_agents.build.binaries.locations import Location, Locator
 from pqfarm_agents.system import cache
@@ -67,7 +67,7 @@ class Places:
     """Finds the author's line in a tool's backtrace."""
 
     def __init__(self, elf: bytes, sandbox: Sandbox) -> None:
-        self._locate = memoised(Locator(elf, find_target(HOST_TARGET).toolchain, sandbox).locate)
+        self._locate = memoised(Locator(elf, host_target(), sandbox).locate)
 
     def innermost(self, backtrace: Iterable[str]) -> Location | None:
         """`backtrace` holds addresses in hexadecimal, the innermost first."""

@@ -3,30 +3,15 @@
 import hashlib
 import struct
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from enum import IntEnum
 from typing import Any, Self
 
 from pqfarm.model.operations import Buffer, OptionalCall
 from pqfarm.model.results import Counter
 from pqfarm.model.schemes import Kind, Sizes
+from pqfarm_agents.build.programs import Program
 
 VERSION = 1
-
-ABORTED = 0xFFFF_FFFF
-OUT_OF_HEAP = 0xFFFF_FFFE
-"""The two causes in a fault report that come from the harness, and not from the machine."""
-
-
-class Program(StrEnum):
-    TEST = "test"
-    KAT = "kat"
-    SPEED = "speed"
-    STACK = "stack"
-
-    @property
-    def measures(self) -> bool:
-        """Such a program restarts before each run of an operation."""
-        return self in (Program.SPEED, Program.STACK)
 
 
 class FrameType(IntEnum):
@@ -164,17 +149,3 @@ class CallReply:
             figures=tuple(figure for (figure,) in fields.take_list("Q")),
             heap_bytes=fields.take("I")[0],
         )
-
-
-@dataclass(frozen=True)
-class FaultReport:
-    in_call: bool
-    cause: int
-    pc: int
-    lr: int
-    sp: int
-    address: int
-
-    @classmethod
-    def parse(cls, payload: bytes) -> Self:
-        return cls(*_Fields(payload).take("?IQQQQ"))

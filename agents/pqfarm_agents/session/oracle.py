@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
-from pqfarm.catalogue.targets import HOST_TARGET, find_target
+from pqfarm.catalogue.targets import host_target
 from pqfarm.model import kat_records
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
@@ -17,11 +17,12 @@ from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.adaptation import STANDARD
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.build.optional_calls import with_calls
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.host import HostDriver
 from pqfarm_agents.session.cases import Case, record_cases
 from pqfarm_agents.session.client import Call, Harness, connect
 from pqfarm_agents.session.exchanges import Exchange, Values, require_right, run_exchange
-from pqfarm_agents.session.messages import Generator, Output, Program
+from pqfarm_agents.session.messages import Generator, Output
 from pqfarm_agents.system import cache
 from pqfarm_agents.system.outcomes import Failed, Skipped, failure
 from pqfarm_agents.system.sandbox import Sandbox
@@ -57,8 +58,8 @@ class Oracle:
         self.scheme = scheme.model_copy(update={"defines": defines})
         self._owner = owner
         self._harness: Harness | None = None
-        host = find_target(HOST_TARGET)
-        board = Board(name="oracle", target=HOST_TARGET)
+        host = host_target()
+        board = Board(name="oracle", target=host.id)
         self.driver = HostDriver(
             board, host, sandbox, scheme.deadline_cycles, log=lambda _: None, pinned=False
         )

@@ -10,11 +10,11 @@ from pqfarm.model.schemes import KnownAnswers, Scheme, Sizes
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.vectors import VectorReport
 from pqfarm_agents.build.builder import Build
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.base import Driver
 from pqfarm_agents.session.cases import Case
 from pqfarm_agents.session.client import Harness, connect
 from pqfarm_agents.session.exchanges import Exchange, Values, require_right, run_exchange
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.oracle import Oracle
 from pqfarm_agents.session.plan import Plan
 

@@ -5,11 +5,11 @@ from contextlib import AbstractContextManager
 from pqfarm.catalogue.targets import Target
 from pqfarm.model.jobs import Via
 from pqfarm_agents.build.binaries.locations import Locator
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.events import CallObserved
 from pqfarm_agents.drivers.virtual import VirtualDriver
 from pqfarm_agents.drivers.watch import Watch
 from pqfarm_agents.session.client import Call, Harness, connect
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.session.trial import Trial
 
 
@@ -28,4 +28,4 @@ def seen_in(call: Call) -> CallObserved:
 
 def locator_of(trial: Trial, program: Program) -> Locator:
     driver = trial.driver
-    return Locator(trial.build.image(program).elf, driver.target.toolchain, driver.sandbox)
+    return Locator(trial.build.image(program).elf, driver.target, driver.sandbox)

@@ -87,6 +87,11 @@ def ending_signal(status: int | None) -> int | None:
     return number if 0 < number < signal.NSIG else None
 
 
+def signal_name(number: int) -> str:
+    known = 0 < number < signal.NSIG and signal.strsignal(number)
+    return known.lower() if known else f"signal {number}"
+
+
 def killed(what: str, number: int) -> FarmError:
     guess = ", perhaps for want of memory" if number == signal.SIGKILL else ""
     return FarmError(f"{what} was killed from outside ({signal.Signals(number).name}){guess}.")

@@ -8,7 +8,7 @@ from functools import partial
 import typer
 from pydantic import ValidationError
 
-from pqfarm.catalogue.targets import HOST_TARGET, find_target
+from pqfarm.catalogue.targets import find_target
 from pqfarm.model.base import describe_invalid
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import BadInput, FarmError
@@ -51,7 +51,7 @@ def serve(
         sandbox.check()
     except (FarmError, OSError) as error:
         raise FarmError(f"This agent takes no work without a sandbox. {error}") from None
-    cpu_flags = sorted(machine.cpu_flags()) if board.target == HOST_TARGET else []
+    cpu_flags = [] if find_target(board.target).firmware else sorted(machine.cpu_flags())
     status = serve_board(
         BoardIdentity(name=board.name, target=board.target, cpu_flags=tuple(cpu_flags)),
         lambda spec, sources, progress: run_job(spec, sources, board, sandbox, progress),

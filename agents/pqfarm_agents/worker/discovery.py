@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 import tomli_w
 
-from pqfarm.catalogue.targets import Target, find_target, targets
+from pqfarm.catalogue.targets import Target, find_target, firmware_of, targets
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.toml_files import read_toml
-from pqfarm_agents.drivers.cortex_m import firmware_of
 from pqfarm_agents.drivers.physical import probe_of
 from pqfarm_agents.drivers.simulator import CHIP_FILE
 from pqfarm_agents.system.sandbox import Sandbox

@@ -16,9 +16,9 @@ from pqfarm.model.results import Verdict
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.build.c.harness import harness_files
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.session.cases import fixed_cases, seeded_case
 from pqfarm_agents.session.debugging import debug_board, gdb_commands
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.system.outcomes import Failed, Skipped
 from pqfarm_agents.system.sandbox import INSIDE
 from pqfarm_cli.arguments import options

@@ -1,14 +1,13 @@
 """Starts the parts of a local farm, each after those that it needs."""
 
 import os
-import platform
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
-from pqfarm.catalogue.targets import DEFAULT_TARGETS, HOST_TARGET
+from pqfarm.catalogue.targets import DEFAULT_TARGETS, find_target, native_architecture
 from pqfarm.model.errors import BadInput
 from pqfarm.wire.connection import ApiConnection
 from pqfarm_cli.farm import loopback, programs
@@ -90,5 +89,8 @@ def _listen(port: int | None) -> socket.socket:
 
 
 def _runnable_targets() -> tuple[str, ...]:
-    on_x86 = platform.machine() == "x86_64"
-    return tuple(target for target in DEFAULT_TARGETS if on_x86 or target != HOST_TARGET)
+    return tuple(
+        target.id
+        for target in map(find_target, DEFAULT_TARGETS)
+        if target.firmware or target.toolchain.architecture == native_architecture()
+    )

@@ -1,8 +1,11 @@
 """A target: a kind of machine, described by `boards/<id>/board.toml`."""
 
+import platform
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
+
+from pydantic import Field
 
 from pqfarm.catalogue import paths
 from pqfarm.model.base import Model, Slug
@@ -55,11 +58,8 @@ class Toolchain(Model):
     link_flags: tuple[str, ...]
     hal: tuple[str, ...]
     linker_script: str | None = None
-
-    @property
-    def architecture(self) -> str:
-        """The first folder of a HAL is its core's."""
-        return self.hal[0]
+    architecture: str = Field(default_factory=lambda keys: keys["hal"][0])
+    """If it is not named, the first folder of the HAL, which is the core's."""
 
 
 class Target(Model):
@@ -104,6 +104,20 @@ def find_target(target_id: str) -> Target:
     if target := targets().get(target_id.strip().lower()):
         return target
     raise unknown_name("target", target_id, targets())
+
+
+def firmware_of(target: Target) -> Firmware:
+    assert target.firmware, f"{target.id} has no [firmware] in its profile"
+    return target.firmware
+
+
+def native_architecture() -> str:
+    return platform.machine().replace("_", "-")
+
+
+def host_target() -> Target:
+    """The one for this machine's own CPU, where there is one. References run on it."""
+    return targets().get(native_architecture()) or find_target(HOST_TARGET)
 
 
 def virtual_twin(target: Target) -> Target | None:

@@ -17,11 +17,11 @@ from pqfarm.model.results import Effort
 from pqfarm.model.schemes import Kind
 from pqfarm.model.sources import read_folder
 from pqfarm_agents.build.builder import build
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.pipeline import job as pipeline
 from pqfarm_agents.session.cases import fixed_cases
 from pqfarm_agents.session.client import connect
-from pqfarm_agents.session.messages import Program
 from pqfarm_agents.system.sandbox import Sandbox
 from tests.integration.checks.jobs import run
 from tests.integration.hosts.templates import Template

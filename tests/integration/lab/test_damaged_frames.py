@@ -7,6 +7,7 @@ import time
 from contextlib import ExitStack
 
 import pytest
+from pqfarm_agents.build.programs import Program
 
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
@@ -17,7 +18,7 @@ from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.pipeline.known_image import run_known_image
 from pqfarm_agents.session.client import connect
-from pqfarm_agents.session.messages import Generator, Output, Program
+from pqfarm_agents.session.messages import Generator, Output
 from pqfarm_agents.system.outcomes import Failed
 from pqfarm_agents.system.sandbox import Sandbox
 from tests.integration.harness.line import AT_MOST_ONCE, CALL, FAULT, FLIP, REPLY, STARTED, Action

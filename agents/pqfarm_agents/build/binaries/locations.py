@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pqfarm.catalogue.targets import Toolchain
+from pqfarm.catalogue.targets import Target
 from pqfarm.model.errors import FarmError
+from pqfarm_agents.architectures.registry import architecture_of
 from pqfarm_agents.build.tools.diagnostics import as_the_author_names_them
 from pqfarm_agents.system.processes import as_text, require_not_killed, wait_for_exit
 from pqfarm_agents.system.sandbox import INSIDE, Limits, Sandbox
@@ -31,9 +32,9 @@ class Location:
 
 
 class Locator:
-    def __init__(self, program: bytes, toolchain: Toolchain, sandbox: Sandbox) -> None:
+    def __init__(self, program: bytes, target: Target, sandbox: Sandbox) -> None:
         self._program = program
-        self._toolchain = toolchain
+        self._target = target
         self._sandbox = sandbox
 
     def locate(self, address: int) -> list[Location]:
@@ -42,8 +43,8 @@ class Locator:
 
     def locate_all(self, addresses: Iterable[int]) -> dict[int, list[Location]]:
         # The assembler puts the Thumb bit in a function's bounds, and so in the next one's start.
-        thumb_bit = int(self._toolchain.prefix.startswith("arm"))
-        asked = {address: address | thumb_bit for address in addresses}
+        mode_bit = architecture_of(self._target).mode_bit
+        asked = {address: address | mode_bit for address in addresses}
         parts = _ADDRESS.split(self._ask_addr2line(sorted(asked.values()))) if asked else [""]
         found: dict[int, list[Location]] = {}
         for address, answer in zip(parts[1::2], parts[2::2], strict=True):
@@ -53,7 +54,12 @@ class Locator:
         return {address: found.get(question, []) for address, question in asked.items()}
 
     def _ask_addr2line(self, addresses: list[int]) -> str:
-        command = [f"{self._toolchain.prefix}addr2line", "-afie", "program.elf", "@addresses"]
+        command = [
+            f"{self._target.toolchain.prefix}addr2line",
+            "-afie",
+            "program.elf",
+            "@addresses",
+        ]
         with self._sandbox.workspace() as workspace, tempfile.TemporaryFile() as answers:
             workspace.put("program.elf", self._program)
             workspace.put("addresses", "\n".join(map(hex, addresses)).encode())

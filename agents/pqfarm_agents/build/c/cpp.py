@@ -1,6 +1,7 @@
 """What C++ needs beyond C: C linkage at the harness's side, and the system's libraries."""
 
 import os
+import platform
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from pqfarm_agents.system.outcomes import Skipped
 ALLOWED_LIBRARIES = "PQFARM_SYSTEM_LIBRARIES"
 FLAGS = ("-std=gnu++17", "-I../c-linkage", "-include", "../c-linkage/pqfarm_api.h")
 
-_LIBRARY_FOLDERS = ("/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib", "/usr/local/lib")
+_MULTIARCH = f"/usr/lib/{platform.machine()}-linux-gnu"
+_LIBRARY_FOLDERS = (_MULTIARCH, "/usr/lib64", "/usr/lib", "/usr/local/lib")
 
 
 def with_c_linkage(api_headers: Iterable[str], own_files: Iterable[str]) -> Files:

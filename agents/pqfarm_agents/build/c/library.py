@@ -15,6 +15,7 @@ from pqfarm.model.recipes import Compilation, Language, Layout, Recipe
 from pqfarm.model.results import BuildRecord
 from pqfarm.model.schemes import Scheme
 from pqfarm.model.sources import SourceTree
+from pqfarm_agents.architectures.registry import architecture_of
 from pqfarm_agents.build.c import cpp
 from pqfarm_agents.build.c.harness import SECTION_FLAGS, public_headers, symmetric_library_hash
 from pqfarm_agents.build.c.prototypes import Parameter, parameter_of
@@ -189,7 +190,7 @@ class Library:
             try:
                 for source, output in zip(self._sources, objects, strict=True):
                     tools.compile(source, output, self._flags_for(source), self._driver(source))
-                    if self.target.firmware and source.endswith(".c"):
+                    if architecture_of(self.target).word_bytes < 8 and source.endswith(".c"):
                         binding_flags += self._match_lengths(source, output, tools, workspace)
                 if self.options.lto:
                     whole = "../objects/whole.o"

@@ -7,22 +7,9 @@ from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import Compiler, JobOptions
 from pqfarm.model.recipes import Compilation, Language, Recipe
 from pqfarm.model.results import Finding
+from pqfarm_agents.architectures.registry import architecture_of
 from pqfarm_agents.system import machine
 from pqfarm_agents.system.outcomes import Skipped
-
-_ARM_MNEMONICS = "ldr|str|ldp|stp|smla|smul|umull|umlal|umaal|uadd|usub|ssub|pkh|eor|orr|ubfx|bx"
-_MISSING = r"\.h: No such file"
-_FOREIGN = {
-    "x86-64": {
-        "Arm": rf"unknown pseudo-op: `\.(syntax|thumb|cpu|fpu)|\b(arm_\w+|cmsis\w*){_MISSING}"
-        rf"|no such instruction: `({_ARM_MNEMONICS})",
-    },
-    "cortex-m4": {
-        "x86": rf"\b\w*intrin{_MISSING}|bad instruction `[^'\n]*%[rexy]|pseudo-op: `\.intel_syntax"
-        r"|unknown register name '%?[re][abcd]x'",
-        "a 64-bit machine": r"'__int128' is not supported|unknown type name '__u?int128_t'",
-    },
-}
 
 
 def require_suitable(recipe: Recipe, compilation: Compilation, target: Target) -> None:
@@ -40,7 +27,7 @@ def require_suitable(recipe: Recipe, compilation: Compilation, target: Target) -
 
 def foreign_code(output: str, recipe: Recipe, target: Target) -> Finding | None:
     """For code that states no architecture, and that the compiler finds to be for another."""
-    patterns = {} if recipe.architectures else _FOREIGN.get(target.toolchain.architecture, {})
+    patterns = {} if recipe.architectures else architecture_of(target).foreign_code
     for architecture, pattern in patterns.items():
         for line in output.splitlines():
             if re.search(pattern, line[:400]):

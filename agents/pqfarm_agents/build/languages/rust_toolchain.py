@@ -1,6 +1,7 @@
 """Finds Rust, which often lies in a home folder, and shows it to the sandbox."""
 
 import os
+import platform
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -12,7 +13,8 @@ from pathlib import Path
 from pqfarm_agents.build.tools.toolchain import not_installed
 from pqfarm_agents.system.sandbox import Sandbox
 
-_NEEDED = ("bin/cargo", "bin/rustc", "lib/*.so*", "lib/rustlib/x86_64-unknown-linux-gnu/**/*")
+_STANDARD_LIBRARY = f"lib/rustlib/{platform.machine()}-unknown-linux-gnu/**/*"
+_NEEDED = ("bin/cargo", "bin/rustc", "lib/*.so*", _STANDARD_LIBRARY)
 _MOUNTED = "/rust"
 
 

@@ -1,0 +1,1 @@
+"""What differs between kinds of CPU, one module each."""

@@ -1,0 +1,60 @@
+"""Arm's Cortex-M cores, which run Thumb code on bare boards."""
+
+from pqfarm.catalogue.targets import Firmware, Target, firmware_of
+from pqfarm.model.findings import FindingKind
+from pqfarm.model.results import Finding
+from pqfarm_agents.architectures.base import Architecture, Emulator
+from pqfarm_agents.architectures.faults import OUT_OF_HEAP, FaultReport, Stopped
+from pqfarm_agents.system.outcomes import Skipped
+
+# Bits of the CFSR (ARMv7-M Architecture Reference Manual, B3.2.15).
+_CAUSES = {
+    0: "memory management fault: instruction fetch from an execute-never address",
+    1: "memory management fault: forbidden access",
+    8: "bus fault: instruction fetch from an address that holds no memory",
+    9: "bus fault: access to an address where nothing answers",
+    10: "bus fault: an earlier write to an address where nothing answers",
+    12: "bus fault: no room on the stack for an exception frame",
+    16: "usage fault: undefined instruction",
+    17: "usage fault: branch to an address without the Thumb bit",
+    18: "usage fault: invalid exception return",
+    19: "usage fault: the coprocessor is absent or not enabled",
+    24: "usage fault: unaligned access",
+    25: "usage fault: division by zero",
+}
+
+
+def _decode_fault(report: FaultReport, target: Target) -> Stopped:
+    firmware = firmware_of(target)
+    if report.cause == OUT_OF_HEAP:
+        heap, ram = report.address - firmware.ram.origin, firmware.ram.bytes
+        message = f"Its heap met its stack at {heap:,} bytes, and the board has {ram:,} in all."
+        raise Skipped(Finding(kind=FindingKind.TOO_LARGE, message=message))
+    cause = next((text for bit, text in _CAUSES.items() if report.cause >> bit & 1), "hard fault")
+    return hard_fault(cause, report.pc, report.lr, report.sp, report.address or None, firmware)
+
+
+def hard_fault(
+    cause: str, pc: int, lr: int, sp: int, address: int | None, firmware: Firmware
+) -> Stopped:
+    caller = CORTEX_M.call_before(lr)
+    # The stack grows down off the start of RAM, so that an overflow cannot pass unseen.
+    if sp < firmware.ram.origin + CORTEX_M.exception_frame_bytes:
+        return Stopped(FindingKind.STACK_OVERFLOW, "overflowed the stack", pc, caller)
+    accessed = "" if address is None else f", address {address:#010x}"
+    kind = FindingKind.UNALIGNED_ACCESS if cause == _CAUSES[24] else FindingKind.FAULT
+    return Stopped(kind, f"took a hard fault ({cause}{accessed})", pc, caller)
+
+
+CORTEX_M = Architecture(
+    word_bytes=4,
+    foreign_code={
+        "x86": r"\b\w*intrin\.h: No such file|bad instruction `[^'\n]*%[rexy]"
+        r"|pseudo-op: `\.intel_syntax|unknown register name '%?[re][abcd]x'",
+        "a 64-bit machine": r"'__int128' is not supported|unknown type name '__u?int128_t'",
+    },
+    decode_fault=_decode_fault,
+    mode_bit=1,  # Thumb.
+    exception_frame_bytes=104,  # With the floating-point registers.
+    emulator=Emulator("qemu-system-arm", r"R14=(?P<lr>[0-9a-f]{8}) R15=(?P<pc>[0-9a-f]{8})"),
+)
