@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from pqfarm.model.operations import Operation
 
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.loaded import LoadedImplementation
+from pqfarm.model.operations import Operation
 from pqfarm.model.profiles import LineCycles
 from pqfarm.model.results import Effort, JobResult, Report, Verdict
 from pqfarm.reports.flame_graph import flame_graphs

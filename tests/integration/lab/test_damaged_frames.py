@@ -7,12 +7,12 @@ import time
 from contextlib import ExitStack
 
 import pytest
-from pqfarm_agents.build.programs import Program
 
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.operations import Buffer, Operation
 from pqfarm_agents.build.builder import Image
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers import physical, virtual
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.drivers.clearance import Clearance
