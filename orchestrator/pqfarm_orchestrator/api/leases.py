@@ -22,8 +22,6 @@ from pqfarm_orchestrator.web.context import (
     PathId,
     QueueTransaction,
     Transaction,
-    Turn,
-    farm_of,
 )
 
 router = APIRouter(tags=["Agents"], route_class=ApiRoute)
@@ -37,29 +35,13 @@ def claim_next_job(
     claim: ClaimRequest,
     length: LeaseLength,
     request: Request,
-    _turn: Turn,
+    session: QueueTransaction,
 ) -> Lease | None:
     """Takes the lease on the most urgent job for this board, or answers null."""
-    farm = farm_of(request)
-    with farm.database.transaction() as session:
-        lease = claims.claim_next(session, agent, claim, length)
+    lease = claims.claim_next(session, agent, claim, length)
     # Not after a null, or a board that must leave a job to another would be woken without end.
-    if lease:
-        farm.queue_changed.set()
+    request.state.wakes_publisher = lease is not None
     return lease
-
-
-@router.post("/jobs/{job_id}/claim")
-def claim_job(
-    agent: Agent,
-    _: AgentVersion,
-    job_id: PathId,
-    request: ClaimRequest,
-    length: LeaseLength,
-    session: QueueTransaction,
-) -> Lease:
-    """Takes the lease on this very job, or answers 409. The same nonce gets the same lease."""
-    return claims.claim_job(session, agent, job_id, request, length)
 
 
 @router.get(_ATTEMPT + "/sources/{source_hash}")

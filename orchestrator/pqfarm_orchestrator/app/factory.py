@@ -1,13 +1,16 @@
 """Puts the API, the pages and the scheduler together."""
 
 import gc
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import timedelta
 from threading import Event
 
 from fastapi import FastAPI
+from fastapi.routing import iter_route_contexts
 from fastapi.staticfiles import StaticFiles
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 
 from pqfarm.wire.submissions import API_PREFIX, Problem
 from pqfarm_orchestrator.api import (
@@ -95,5 +98,14 @@ def create_app(settings: Settings) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC_FOLDER))
     app.add_middleware(SecurityHeaders)
     install_error_handlers(app)
+    _build_validators(app)
     gc.freeze()  # Or a full collection, through every module, would hold up some requests.
     return app
+
+
+def _build_validators(app: FastAPI) -> None:
+    """Our models are built at first use, too late for FastAPI to hide a warning that it causes."""
+    with warnings.catch_warnings(action="ignore", category=UnsupportedFieldAttributeWarning):
+        for route in iter_route_contexts(app.routes):
+            if body := getattr(route, "body_field", None):
+                body.validate(None)

@@ -2,41 +2,19 @@
 
 import logging
 from datetime import timedelta
-from typing import Any
 
 from sqlalchemy import func
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm.catalogue.targets import find_target
 from pqfarm.wire.lab import BoardReport, BoardReportReply, Health, HealthCheck
-from pqfarm.wire.leases import BoardIdentity
 from pqfarm_orchestrator.identity.tokens import Caller
+from pqfarm_orchestrator.queue.boards import note_presence
 from pqfarm_orchestrator.storage.tables.boards import BoardRow, HealthCheckRow
 from pqfarm_orchestrator.storage.text import storable_model
 
 _log = logging.getLogger(__name__)
 _REPORTS_A_LEASE = 3
-_LEASES_UNTIL_OFFLINE = 2
-
-
-def note_presence(
-    session: Session, agent: Caller, board: BoardIdentity, lease: timedelta, **more: Any
-) -> BoardRow:
-    values = {
-        "target": find_target(board.target).id,
-        "cpu_flags": list(board.cpu_flags),
-        "seen_at": func.now(),
-        "online_until": func.now() + _LEASES_UNTIL_OFFLINE * lease,
-        "retired_at": None,
-        **more,
-    }
-    return session.scalars(
-        insert(BoardRow)
-        .values(token_id=agent.token_id, name=board.name, **values)
-        .on_conflict_do_update(index_elements=["token_id", "name"], set_=values)
-        .returning(BoardRow)
-    ).one()
 
 
 def hear_report(

@@ -1,13 +1,20 @@
-"""Which boards can be given work."""
+"""Which boards are there, and which of them can be given work."""
 
 from collections.abc import Collection
+from datetime import timedelta
+from typing import Any
 
 from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from pqfarm.catalogue.targets import find_target
 from pqfarm.wire.lab import Health
+from pqfarm.wire.leases import BoardIdentity
+from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
 
+_LEASES_UNTIL_OFFLINE = 2
 _SERVICEABLE = (Health.GOOD, Health.UNKNOWN)  # A check takes seconds, and mostly passes.
 
 IS_ONLINE: ColumnElement[bool] = BoardRow.online_until > func.now()
@@ -49,3 +56,23 @@ def _describe(target: str, conditions: list[str]) -> str:
         return f"This farm has no board of that target yet ({target})."
     counted = ", ".join(f"{conditions.count(one)} {one}" for one in sorted(set(conditions)))
     return f"This farm has no healthy board of {target}: {counted}."
+
+
+def note_presence(
+    session: Session, agent: Caller, board: BoardIdentity, lease: timedelta, **more: Any
+) -> BoardRow:
+    """It leaves the board's row locked."""
+    values = {
+        "target": find_target(board.target).id,
+        "cpu_flags": list(board.cpu_flags),
+        "seen_at": func.now(),
+        "online_until": func.now() + _LEASES_UNTIL_OFFLINE * lease,
+        "retired_at": None,
+        **more,
+    }
+    return session.scalars(
+        insert(BoardRow)
+        .values(token_id=agent.token_id, name=board.name, **values)
+        .on_conflict_do_update(index_elements=["token_id", "name"], set_=values)
+        .returning(BoardRow)
+    ).one()

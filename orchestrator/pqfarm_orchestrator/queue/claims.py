@@ -14,11 +14,10 @@ from pqfarm.wire.logs import about_job
 from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.trust import hardware_obstacle
-from pqfarm_orchestrator.lab.reports import note_presence
-from pqfarm_orchestrator.queue.baselines import with_base_result
-from pqfarm_orchestrator.queue.boards import takes_work
+from pqfarm_orchestrator.queue.boards import note_presence, takes_work
 from pqfarm_orchestrator.queue.lifecycle import current_lease, end_lost, end_unrun, lock_job
 from pqfarm_orchestrator.queue.matching import lock_next_job
+from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.records.vector_sets import sets_for
 from pqfarm_orchestrator.refusals import Conflict
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
@@ -32,54 +31,37 @@ def claim_next(
 ) -> Lease | None:
     """The choice is made now, and not when a message was sent, so no urgent job is overtaken."""
     board = note_presence(session, agent, request.board, length)
-    same = select(AttemptRow.job_id).filter_by(nonce=request.nonce, board_id=board.id)
-    if job_id := session.scalar(same):
-        return claim_job(session, agent, job_id, request, length)
-    if held_id := _held_job_id(session, board):
-        _supersede(session, lock_job(session, held_id), board)
+    if job_id := session.scalar(select(AttemptRow.job_id).filter_by(nonce=request.nonce)):
+        job = lock_job(session, job_id)
+        held = current_lease(session, job)
+        if not held or (held.nonce, held.board_id) != (request.nonce, board.id):
+            raise Conflict(f"That claim of job {job_id} no longer holds.")
+        return _lease(session, job, held, length)
+    _supersede(session, board)
+    return _lease_next(session, board, request, length)
+
+
+def _supersede(session: Session, board: BoardRow) -> None:
+    """A board runs one job at a time, so a new claim shows that its last one is lost."""
+    if job_id := session.scalar(
+        select(AttemptRow.job_id).filter_by(board_id=board.id, outcome=None)
+    ):
+        job = lock_job(session, job_id)
+        if (lease := current_lease(session, job)) and lease.board_id == board.id:
+            end_lost(session, job, lease, Outcome.SUPERSEDED)
+
+
+def _lease_next(
+    session: Session, board: BoardRow, request: ClaimRequest, length: timedelta
+) -> Lease | None:
     while takes_work(board) and (job := lock_next_job(session, board)):
-        if obstacle := _untrusted(session, job):
+        # Asked at each claim, since trust may be withdrawn while a job waits.
+        owner_id = session.scalar(select(SubmissionRow.owner_id).filter_by(id=job.submission_id))
+        if obstacle := hardware_obstacle(session, owner_id, job.target):
             end_unrun(session, job, FindingKind.NOT_TRUSTED, obstacle, Verdict.SKIP)
         else:
             return _lease(session, job, _start_attempt(session, job, board, request), length)
     return None
-
-
-def claim_job(
-    session: Session, agent: Caller, job_id: int, request: ClaimRequest, length: timedelta
-) -> Lease:
-    board = note_presence(session, agent, request.board, length)
-    held_id = _held_job_id(session, board)
-    # In order, so that two boards that claim each other's old jobs cannot deadlock.
-    jobs = {each: lock_job(session, each) for each in sorted({job_id, held_id or job_id})}
-    job = jobs[job_id]
-    if job.target != request.board.target:
-        raise Conflict(f"Job {job_id} is for {job.target}, not {request.board.target}.")
-
-    attempt = session.scalar(select(AttemptRow).filter_by(job_id=job_id, nonce=request.nonce))
-    if attempt is None:
-        if held_id:
-            _supersede(session, jobs[held_id], board)
-        if job.state is not JobState.QUEUED:
-            raise Conflict(f"Job {job_id} is {job.state} already.")
-        if not takes_work(board):
-            raise Conflict(f"Board {board.name} is out of service.")
-        if _untrusted(session, job):
-            raise Conflict(f"The submitter of job {job_id} is not trusted with hardware.")
-        attempt = _start_attempt(session, job, board, request)
-    elif attempt.board_id != board.id or attempt.outcome is not None:
-        raise Conflict(f"That claim of job {job_id} no longer holds.")
-    return _lease(session, job, attempt, length)
-
-
-def _held_job_id(session: Session, board: BoardRow) -> int | None:
-    return session.scalar(select(AttemptRow.job_id).filter_by(board_id=board.id, outcome=None))
-
-
-def _untrusted(session: Session, job: JobRow) -> str | None:
-    """Asked at each claim, since trust may be withdrawn while a job waits."""
-    owner_id = session.scalar(select(SubmissionRow.owner_id).filter_by(id=job.submission_id))
-    return hardware_obstacle(session, owner_id, job.target)
 
 
 def _start_attempt(
@@ -96,7 +78,7 @@ def _start_attempt(
 
 def _lease(session: Session, job: JobRow, attempt: AttemptRow, length: timedelta) -> Lease:
     attempt.expires_at = func.now() + length
-    spec = with_base_result(session, JobSpec.model_validate(job.spec))
+    spec = _with_base_result(session, JobSpec.model_validate(job.spec))
     vector_sets = (*sets_for(session, job.scheme), *spec.vector_sets)
     return Lease(
         job_id=job.id,
@@ -106,8 +88,12 @@ def _lease(session: Session, job: JobRow, attempt: AttemptRow, length: timedelta
     )
 
 
-def _supersede(session: Session, job: JobRow, board: BoardRow) -> None:
-    """A board runs one job at a time, so a new claim shows that its last one is lost."""
-    lease = current_lease(session, job)
-    if lease and lease.board_id == board.id:
-        end_lost(session, job, lease, Outcome.SUPERSEDED)
+def _with_base_result(session: Session, spec: JobSpec) -> JobSpec:
+    """Done as the job is claimed, since the base's job may have been ahead of it in the queue."""
+    baseline = spec.baseline
+    if not (baseline and baseline.job_id):
+        return spec
+    if not (result := load_results(session, [baseline.job_id]).get(baseline.job_id)):
+        return spec
+    alone = result.model_copy(update={"comparison": None})
+    return spec.model_copy(update={"baseline": baseline.model_copy(update={"result": alone})})

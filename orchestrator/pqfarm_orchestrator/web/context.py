@@ -65,7 +65,8 @@ def _queue_transaction(request: Request, turn: Turn) -> Iterator[Session]:
         yield from _transaction(request, turn)
     finally:
         # A refused claim wakes the publisher too, for it has used up a message.
-        farm_of(request).queue_changed.set()
+        if getattr(request.state, "wakes_publisher", True):
+            farm_of(request).queue_changed.set()
 
 
 def _lease(request: Request) -> timedelta:

@@ -86,7 +86,7 @@ def test_a_board_out_of_service_gets_nothing_and_the_job_says_so(api, change, sa
     assert api.job(job).obstacle is None
     api.sql(f"UPDATE boards SET {change}")
     assert claim_next(api) is None
-    assert api.try_claim(job).status_code == 409
+    assert api.job(job).state == "queued"
     assert said in api.job(job).obstacle
     assert said in api.get(f"/jobs/{job}").text
 
@@ -148,9 +148,8 @@ def test_only_the_trusted_reach_a_physical_board(api):
     api.browser("admin").submit(f"/people/{user}/hardware", trusted="1")
     waiting, by_an_admin = (api.submit(SILICON, caller=who) for who in ("other submitter", "admin"))
     api.browser("admin").submit(f"/people/{user}/hardware", trusted="0")
-    assert api.try_claim(waiting, target=SILICON).status_code == 409
     assert claim_next(api, target=SILICON).job_id == by_an_admin
-    assert api.job(waiting).result.verdict == "skip"
+    assert (api.job(waiting).result.verdict, api.job(waiting).attempts) == ("skip", 0)
 
 
 @pytest.mark.parametrize("path", ["/api/v1/boards", "/api/v1/claims"])

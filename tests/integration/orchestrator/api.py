@@ -86,14 +86,19 @@ class Api:
         submission = self.job(job_id).submission_id
         self.sql(f"UPDATE submissions SET published_at = now() WHERE id = {submission}")
 
-    def try_claim(self, job_id, board="one", target="x86-64", nonce=None, caller="agent"):
+    def try_claim(self, board="one", target="x86-64", nonce=None, caller="agent"):
         body = {"board": {"name": board, "target": target}, "nonce": str(nonce or uuid4())}
-        return self.post(f"/jobs/{job_id}/claim", caller, body)
+        return self.post("/claims", caller, body)
 
     def claim(self, job_id, **keys):
-        reply = self.try_claim(job_id, **keys)
+        """A board gets the most urgent job, so this one is that for a moment."""
+        self.sql(f"UPDATE jobs SET priority = priority + 1000 WHERE id = {job_id}")
+        reply = self.try_claim(**keys)
+        self.sql(f"UPDATE jobs SET priority = priority - 1000 WHERE id = {job_id}")
         assert reply.status_code == 200, reply.text
-        return Lease.model_validate(reply.json())
+        lease = Lease.model_validate(reply.json())
+        assert lease.job_id == job_id
+        return lease
 
     def tell(self, lease, what, body=None, caller="agent"):
         return self.post(f"/jobs/{lease.job_id}/attempts/{lease.fence}/{what}", caller, body)

@@ -1,7 +1,5 @@
 """A private submission whose every part carries a mark by which it is known anywhere."""
 
-from uuid import uuid4
-
 from pqfarm.model.results import OperationFigures
 from pqfarm.model.statistics import summarise
 from pqfarm.wire.leases import Artifacts
@@ -65,7 +63,6 @@ class PrivateWork:
         return {
             "submissions": self.request,
             "publish": {"licence": "MIT"},
-            "claim": {"board": {"name": "b", "target": TARGETS[job - 1]}, "nonce": str(uuid4())},
             "heartbeat": {},
             "artifacts": {"files": {}},
             "result": self.results.get(job, self.results[PASSED]).model_dump(mode="json"),

@@ -27,21 +27,24 @@ def run_out(api):
 def test_of_many_boards_just_one_gets_the_job(api):
     job = api.submit()
     with ThreadPoolExecutor(8) as pool:
-        replies = list(pool.map(lambda board: api.try_claim(job, board), "abcdefgh"))
-    assert sorted(reply.status_code for reply in replies) == [200] + [409] * 7
+        replies = list(pool.map(api.try_claim, "abcdefgh"))
+    assert [reply.status_code for reply in replies] == [200] * 8
+    assert [reply.json()["job_id"] for reply in replies if reply.json()] == [job]
 
 
 def test_a_repeated_claim_gets_the_same_lease_while_it_holds(api):
     job, nonce = api.submit(), uuid4()
     lease = api.claim(job, nonce=nonce)
     assert api.claim(job, nonce=nonce) == lease
-    assert api.try_claim(job, nonce=nonce, caller="other agent").status_code == 409
+    assert api.try_claim(nonce=nonce, caller="other agent").status_code == 409
     api.tell(lease, "release")
-    assert api.try_claim(job, nonce=nonce).status_code == 409
+    assert api.try_claim(nonce=nonce).status_code == 409
 
 
 def test_a_board_cannot_claim_for_another_target(api):
-    assert api.try_claim(api.submit(), target="stm32f4discovery").status_code == 409
+    job = api.submit()
+    assert api.try_claim(target="stm32f4discovery").json() is None
+    assert api.job(job).state == "queued"
 
 
 def test_a_new_claim_supersedes_only_the_same_boards_lease(api):
@@ -52,6 +55,9 @@ def test_a_new_claim_supersedes_only_the_same_boards_lease(api):
     api.claim(second)
     assert api.job(first).state == "queued"
     assert api.tell(old, "heartbeat", {}).json() == {"carry_on": False}
+    # A lost job is left to a board that has not tried it, so take the other agent's away.
+    theirs = f"SELECT board_id FROM attempts WHERE job_id = {third}"
+    api.sql(f"UPDATE boards SET drained_at = now() WHERE id = ({theirs})")
     assert api.claim(second).fence == 2
 
 
@@ -115,5 +121,5 @@ def test_the_third_error_is_the_result(api):
 def test_a_failure_is_final(api):
     lease = api.claim(api.submit())
     api.tell(lease, "result", failing_result(lease.spec, "Wrong."))
-    assert api.try_claim(lease.job_id).status_code == 409
+    assert api.try_claim().json() is None
     assert api.post(f"/jobs/{lease.job_id}/cancel", "admin").json()["result"]["verdict"] == "fail"

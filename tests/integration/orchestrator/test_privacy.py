@@ -18,8 +18,6 @@ def walk(api, work, token=None, user=None, only=None):
     routes = [each for each in all_routes(api.http.app) if only in (None, each.method)]
     for route in sorted(routes, key=lambda route: route.path == "/sign-out"):
         for job in JOBS if "{job_id}" in route.path else [PASSED]:
-            if job == QUEUED and route.path.endswith("/claim") and token == "other agent":
-                continue  # That is how any agent gets its work.
             values, body = work.values(job, route), work.body(job, route)
             content = {}
             if route.method != "GET":

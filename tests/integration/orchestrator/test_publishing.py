@@ -2,6 +2,7 @@ import base64
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from uuid import uuid4
 
 import pytest
 
@@ -43,8 +44,11 @@ def test_several_orchestrators_publish_a_job_once(api, publish):
         assert list(pool.map(publish, range(4))) == [[job]] * 4
 
 
-def test_even_a_refused_claim_wakes_the_publisher(api, app):
-    job = api.claim(api.submit()).job_id
+def test_even_a_refused_claim_wakes_the_publisher_but_an_empty_one_does_not(api, app):
+    nonce = uuid4()
+    api.claim(api.submit(), nonce=nonce)
     app.state.farm.queue_changed.clear()
-    api.try_claim(job, board="two")
+    assert api.try_claim("two").json() is None
+    assert not app.state.farm.queue_changed.is_set()
+    assert api.try_claim("two", nonce=nonce).status_code == 409
     assert app.state.farm.queue_changed.is_set()
