@@ -35,7 +35,8 @@ def answers(result: JobResult) -> dict[Question, str]:
 
 
 def first_difference(one: JobResult, other: JobResult) -> Question | None:
-    theirs = answers(other)
+    """Among the records. Seeds are left to the nightly vote, which can tell the minority."""
+    theirs = {key: answer for key, answer in answers(other).items() if not key.seed}
     return next((key for key, own in answers(one).items() if theirs.get(key, own) != own), None)
 
 
