@@ -29,7 +29,9 @@ from pqfarm_orchestrator.api import (
     vector_sets,
 )
 from pqfarm_orchestrator.app.errors import install_error_handlers
+from pqfarm_orchestrator.app.headers import SecurityHeaders
 from pqfarm_orchestrator.app.listeners import LISTENERS
+from pqfarm_orchestrator.app.manual import Manual
 from pqfarm_orchestrator.app.scheduler import Scheduler
 from pqfarm_orchestrator.pages import lab as lab_pages
 from pqfarm_orchestrator.pages import leaderboard as leaderboard_pages
@@ -40,7 +42,6 @@ from pqfarm_orchestrator.pages.rendering import STATIC_FOLDER
 from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.web.context import Farm
-from pqfarm_orchestrator.web.headers import SecurityHeaders
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -96,6 +97,7 @@ def create_app(settings: Settings) -> FastAPI:
         app.include_router(topic.router)
     app.include_router(health.probes)
     app.mount("/static", StaticFiles(directory=STATIC_FOLDER))
+    app.mount("/manual", Manual())
     app.add_middleware(SecurityHeaders)
     install_error_handlers(app)
     _build_validators(app)

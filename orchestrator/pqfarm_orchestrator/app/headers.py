@@ -21,9 +21,10 @@ class SecurityHeaders:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)  # The manual has a policy of its own.
                 # Back shows a no-cache page without asking, even after its viewer signed out.
-                is_static = scope["path"].startswith("/static/")
+                is_static = scope["path"].startswith(("/static/", "/manual/"))
                 headers.setdefault("Cache-Control", "no-cache" if is_static else "no-store")
             await send(message)
 
