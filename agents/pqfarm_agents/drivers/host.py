@@ -5,12 +5,10 @@ import re
 import signal
 import subprocess
 import time
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from io import BytesIO
 from pathlib import Path
 
 import psutil
@@ -24,6 +22,7 @@ from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram
 from pqfarm_agents.drivers.cpu_time import MIN_DEADLINE_SECONDS, CpuWatch
 from pqfarm_agents.system import cores, machine
+from pqfarm_agents.system.cache import unzipped
 from pqfarm_agents.system.processes import (
     FROM_OUTSIDE,
     Child,
@@ -74,9 +73,8 @@ class HostDriver(Driver):
             limits, kind = _LIMITS, _HostProgram
             if image.attached:
                 limits, kind = _ADAPTER_LIMITS, _RelayProgram
-                with zipfile.ZipFile(BytesIO(image.attached)) as attached:
-                    for name in attached.namelist():
-                        workspace.put(name, attached.read(name), executable=True)
+                for name, content in unzipped(image.attached).items():
+                    workspace.put(name, content, executable=True)
             with workspace.start(self.command(image), limits, ".", **pipes) as child:
                 yield kind(self, child)
 

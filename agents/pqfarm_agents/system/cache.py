@@ -2,18 +2,27 @@
 
 import hashlib
 import json
-import os
-import tempfile
+import shutil
+import sqlite3
 import zipfile
-from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from io import BytesIO
+from typing import Any
+
+import diskcache
+from diskcache.core import MODE_BINARY
 
 from pqfarm.catalogue import paths
 
 Files = dict[str, bytes]
 
-_MAX_BYTES = 4 * 2**30
+_SETTINGS: dict[str, Any] = {
+    "size_limit": 4 * 2**30,
+    "eviction_policy": "least-recently-used",
+    "disk_min_file_size": 0,  # Every entry is a file, which keeps the index small.
+    "sqlite_synchronous": 0,  # A power cut may cost the cache, and that costs only time.
+}
 
 
 def key_of(*inputs: object) -> str:
@@ -31,42 +40,53 @@ def cached(key: str, make: Callable[[], Files]) -> Files:
 
 
 def load(key: str) -> Files | None:
-    """An entry that fails its checksums counts as missing."""
-    try:
-        with zipfile.ZipFile(_path(key)) as entry:
-            files = {name: entry.read(name) for name in entry.namelist()}
-    except (OSError, EOFError, zipfile.BadZipFile):
-        return None
-    with suppress(OSError):
-        _path(key).touch()
-    return files
+    """An entry that fails its checksums, or that is another key's, counts as missing."""
+    with _tolerating_faults(), _open() as entries:
+        files = unzipped(entries.get(key, b""))
+        if files.pop(key, None) is not None:
+            return files
+    return None
 
 
 def store(key: str, files: Files) -> None:
-    """A cache that cannot be written costs time, and nothing else."""
-    path = _path(key)
-    with suppress(OSError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=path.parent)
+    with _tolerating_faults(), _open() as entries:
+        entries[key] = zipped(files | {key: b""})
+
+
+def zipped(files: Files) -> bytes:
+    """With no dates, so that the same files give the same bytes."""
+    packed = BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
+    return packed.getvalue()
+
+
+def unzipped(packed: bytes) -> Files:
+    with zipfile.ZipFile(BytesIO(packed)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+class _NoPickles(diskcache.Disk):
+    def fetch(self, mode: int, filename: Any, value: Any, read: bool) -> Any:
+        return super().fetch(mode, filename, value, read) if mode == MODE_BINARY else b""
+
+
+def _open() -> diskcache.Cache:
+    """For each use, so that the folder may be deleted and a job interrupted at any moment."""
+    folder = paths.cache_folder() / "store"
+    if not folder.exists():
+        shutil.rmtree(folder.with_name("entries"), ignore_errors=True)  # The cache of 0.1.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return diskcache.Cache(str(folder), disk=_NoPickles, **_SETTINGS)
+
+
+@contextmanager
+def _tolerating_faults() -> Iterator[None]:
+    """A cache that is damaged or cannot be written costs time, and nothing else."""
+    with suppress(Exception):
         try:
-            with os.fdopen(descriptor, "wb") as stream, zipfile.ZipFile(stream, "w") as entry:
-                for name, content in files.items():
-                    entry.writestr(name, content)
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
-        if key.endswith("00"):  # One store in 256 pays for the scan.
-            _drop_least_recently_used(path.parent)
-
-
-def _path(key: str) -> Path:
-    return paths.cache_folder() / "entries" / key
-
-
-def _drop_least_recently_used(folder: Path) -> None:
-    entries = [(entry.stat(), entry) for entry in folder.iterdir()]
-    total = 0
-    for status, entry in sorted(entries, key=lambda pair: -pair[0].st_mtime):
-        total += status.st_size
-        if total > _MAX_BYTES:
-            entry.unlink(missing_ok=True)
+            yield
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                shutil.rmtree(paths.cache_folder() / "store")

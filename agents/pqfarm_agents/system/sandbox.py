@@ -20,7 +20,7 @@ from pqfarm_agents.system.processes import (
     owned,
     require_not_killed,
 )
-from pqfarm_agents.system.system_calls import filter_program
+from pqfarm_agents.system.system_calls import filter_file
 
 INSIDE = "/job"
 """Where a workspace appears in the sandbox."""
@@ -117,8 +117,7 @@ class Workspace:
         wrapper = self._bubblewrap(limits, folder)
         with ExitStack() as owner:
             if self._isolated and limits.solitary:
-                rules = owner.enter_context(tempfile.TemporaryFile())
-                os.pwrite(rules.fileno(), filter_program(), 0)
+                rules = owner.enter_context(filter_file())
                 wrapper += ["--seccomp", str(rules.fileno())]
                 options["pass_fds"] = (*options.get("pass_fds", ()), rules.fileno())
             full_command = [*wrapper, *self._prlimit(limits), *command]

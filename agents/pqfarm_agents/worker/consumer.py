@@ -4,9 +4,9 @@ import logging
 import socket
 from contextlib import closing, suppress
 from functools import partial
-from threading import RLock
 
-from celery import Celery, signals
+from celery import Celery, bootsteps, signals
+from celery.worker import state
 
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm.wire.broker import BROKER_OPTIONS, RUN_JOB_TASK, broker_url, queue_name
@@ -56,9 +56,15 @@ def serve_board(
     signals.setup_logging.connect(lambda **_: None, weak=False)  # Tells Celery to leave it be.
     signals.worker_process_init.connect(lambda **_: upkeep.start(), weak=False)
     signals.worker_ready.connect(lambda **_: _log.info("%s is ready.", board.name), weak=False)
-    # Celery takes this lock in its signal handler, which a second SIGTERM may enter again.
-    signals.worker_shutting_down.lock = RLock()  # type: ignore[attr-defined]
-    signals.worker_shutting_down.connect(lambda **_: shutdown.request(), weak=False)
+
+    # Not the signal `worker_shutting_down`: with a receiver, Celery takes a lock inside its
+    # handler of SIGTERM, and a second SIGTERM then waits for that lock for ever.
+    class InterruptTheJob(bootsteps.StartStopStep):
+        def close(self, parent: object) -> None:
+            """Celery closes every step before it waits for the running task."""
+            shutdown.request()
+
+    celery.steps["worker"].add(InterruptTheJob)
     worker = celery.Worker(
         hostname=f"{board.name}@{socket.gethostname()}",
         queues=[queue_name(board.target)],
@@ -73,7 +79,8 @@ def serve_board(
     if shutdown.was_turned_away():
         return 2
     _take_leave(board, settings)
-    return 0 if shutdown.requested() or not worker.exitcode else 3
+    was_signalled = state.should_stop is not None or state.should_terminate is not None
+    return 0 if was_signalled or not worker.exitcode else 3
 
 
 def _announce(board: BoardIdentity, settings: WorkerSettings) -> tuple[BoardReportReply, str]:

@@ -1,11 +1,11 @@
 """Checks a board, and tries ever stronger remedies until it passes."""
 
 import shlex
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from uuid import uuid4
+
+import tenacity
 
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
@@ -18,7 +18,12 @@ from pqfarm_agents.system.processes import TO_COLLECT, collect, owned
 from pqfarm_agents.system.sandbox import Sandbox
 
 _POWER_CYCLE_SECONDS = 60
-_ENUMERATION_SECONDS = 10
+_UNTIL_ENUMERATED = tenacity.Retrying(
+    retry=tenacity.retry_if_exception_type(FarmError),
+    stop=tenacity.stop_after_delay(10),
+    wait=tenacity.wait_fixed(1),
+    reraise=True,
+)
 
 
 def examine(board: Board, sandbox: Sandbox, cause: Cause) -> Iterator[HealthCheck]:
@@ -53,7 +58,9 @@ def _take(step: RecoveryStep, board: Board, sandbox: Sandbox) -> None:
             probe.erase_under_reset()
         else:
             _cycle_power(board)
-            _wait_for(partial(probe.read_word, probe.firmware.flash.origin))
+            # USB takes a moment to find the probe again. If it never does, the check will say so.
+            with suppress(FarmError):
+                _UNTIL_ENUMERATED(probe.read_word, probe.firmware.flash.origin)
 
 
 def _cycle_power(board: Board) -> None:
@@ -63,16 +70,6 @@ def _cycle_power(board: Board) -> None:
     if finished.status != 0:
         how = "stalled" if finished.status is None else f"ended with status {finished.status}"
         raise FarmError(f"The power_cycle command {how}. {finished.output.strip()}")
-
-
-def _wait_for(answer: Callable[[], object]) -> None:
-    """USB takes a moment to find the probe again. If it never does, the check will say so."""
-    deadline = time.monotonic() + _ENUMERATION_SECONDS
-    while time.monotonic() < deadline:
-        with suppress(FarmError):
-            answer()
-            return
-        time.sleep(1)
 
 
 def _unheard(_: str) -> None:

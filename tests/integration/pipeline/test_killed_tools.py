@@ -179,7 +179,7 @@ def test_the_compilers_words_in_the_sources_are_a_compile_error(toy, top):
 
 @pytest.mark.parametrize(
     "statement",
-    ["raise(SIGKILL);", "_exit(137);", 'write(2, "bwrap: no", 9); _exit(1);'],
+    ["raise(SIGKILL);", "_exit(137);", "_exit(256 + 137);", 'write(2, "bwrap: no", 9); _exit(1);'],
 )
 def test_a_program_cannot_feign_its_own_killing(toy, statement):
     result = run(toy("#include <signal.h>\n#include <unistd.h>", statement), scheme="new:toy")

@@ -50,6 +50,6 @@ def test_a_damaged_cache_entry_is_made_again(tmp_path, monkeypatch):
     key = cache.key_of("a test", b"input")
     assert cache.cached(key, lambda: {"file": b"the first"}) == {"file": b"the first"}
     assert cache.cached(key, lambda: {"file": b"not asked"}) == {"file": b"the first"}
-    (entry,) = tmp_path.glob("*/*")
+    (entry,) = tmp_path.rglob("*.val")
     entry.write_bytes(entry.read_bytes().replace(b"the first", b"the worst"))
     assert cache.cached(key, lambda: {"file": b"the second"}) == {"file": b"the second"}

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from uuid import uuid4
 
-from celery.signals import worker_ready, worker_shutting_down
+from celery.signals import worker_shutting_down
 
 from pqfarm.model.results import Stage
 from pqfarm.wire.lab import HealthCheck
@@ -52,21 +52,24 @@ def examine(cause):
 
 
 def repeat_the_first_sigterm():
-    """Celery calls this method inside its handler of the signal, with a lock held."""
+    """Celery sends this signal inside its handler of SIGTERM, and takes its lock to do so."""
 
-    def repeat():
-        del worker_shutting_down._clear_dead_receivers
-        signal.raise_signal(signal.SIGTERM)
+    def send_and_repeat(**details):
+        del worker_shutting_down.send
+        with worker_shutting_down.lock:
+            signal.raise_signal(signal.SIGTERM)
+        worker_shutting_down.send(**details)
+        repeated.append(True)
 
-    assert worker_shutting_down._clear_dead_receivers  # Or the test would prove nothing.
-    worker_ready.connect(
-        lambda **_: setattr(worker_shutting_down, "_clear_dead_receivers", repeat), weak=False
-    )
+    repeated = []
+    worker_shutting_down.send = send_and_repeat
+    return repeated
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "signalled-twice":
-        repeat_the_first_sigterm()
+    repeated = repeat_the_first_sigterm() if sys.argv[1] == "signalled-twice" else None
     start_logging("pqfarm_agents", sys.argv[1])
     board = BoardIdentity(name=sys.argv[1], target="x86-64")
-    sys.exit(serve_board(board, pipeline, examine, WorkerSettings()))
+    status = serve_board(board, pipeline, examine, WorkerSettings())
+    assert repeated != [], "There was no second SIGTERM, so the test proves nothing."
+    sys.exit(status)

@@ -1,9 +1,7 @@
 """Code that runs in a process of its own, which `relay.c` starts and talks to."""
 
-import zipfile
 from dataclasses import dataclass
 from functools import cached_property
-from io import BytesIO
 from pathlib import Path
 
 from pqfarm.model.errors import FarmError
@@ -15,7 +13,7 @@ from pqfarm_agents.build.languages.api_header import api_header
 from pqfarm_agents.build.languages.npm import npm_packages
 from pqfarm_agents.build.tools.toolchain import ToolFailed, Tools, installed, stamp, version_of
 from pqfarm_agents.system import machine
-from pqfarm_agents.system.cache import Files, key_of
+from pqfarm_agents.system.cache import Files, key_of, zipped
 from pqfarm_agents.system.outcomes import failure
 from pqfarm_agents.system.sandbox import Sandbox
 
@@ -77,7 +75,8 @@ class ExecutableLibrary(Library):
         return own | self.binding_sources
 
     def _compile(self, sandbox: Sandbox) -> Files:
-        attached, toolchain = _zipped(self.attachments(sandbox)), self.target.toolchain
+        attached = zipped(dict(sorted(self.attachments(sandbox).items())))
+        toolchain = self.target.toolchain
         with sandbox.workspace() as workspace:
             workspace.put_all(".", harness_files(toolchain) | self._relay_sources)
             tools = Tools(toolchain, workspace)
@@ -91,12 +90,3 @@ class ExecutableLibrary(Library):
 
 def _c_string(text: str) -> str:
     return '"' + "".join(f"\\{byte:03o}" for byte in text.encode()) + '"'
-
-
-def _zipped(files: Files) -> bytes:
-    """With no dates, so that the same files give the same bytes."""
-    packed = BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in sorted(files.items()):
-            archive.writestr(zipfile.ZipInfo(name), content)
-    return packed.getvalue()
