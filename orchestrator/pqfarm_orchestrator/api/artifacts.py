@@ -5,9 +5,9 @@ from fastapi import APIRouter, Response
 
 from pqfarm.model.base import Slug
 from pqfarm.wire.submissions import Artifact
-from pqfarm_orchestrator.gate.submissions import require_committed_sources
 from pqfarm_orchestrator.queue.jobs import visible_job
 from pqfarm_orchestrator.records import artifacts as service
+from pqfarm_orchestrator.records.commits import require_committed_sources
 from pqfarm_orchestrator.records.sources import load_source
 from pqfarm_orchestrator.web.callers import Viewer
 from pqfarm_orchestrator.web.context import PathId, Transaction

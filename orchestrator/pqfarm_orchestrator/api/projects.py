@@ -6,10 +6,17 @@ from pqfarm.gate.projects import Branch, CommitId, GateRequest, Project, Project
 from pqfarm.gate.steps import Step, Steps
 from pqfarm.model.base import Slug
 from pqfarm.wire.submissions import Submission
-from pqfarm_orchestrator.gate import findings, history, service, steps
-from pqfarm_orchestrator.gate.gates import submit_gate
-from pqfarm_orchestrator.gate.last_pass import choose_bases
+from pqfarm_orchestrator.gate import acceptances, history, projects
+from pqfarm_orchestrator.gate.bases import choose_bases
 from pqfarm_orchestrator.gate.outcomes import gate_report, judge_runs
+from pqfarm_orchestrator.gate.projects import (
+    configure,
+    describe_project,
+    own_project,
+    visible_project,
+)
+from pqfarm_orchestrator.gate.steps import describe_step, visible_steps
+from pqfarm_orchestrator.gate.submitting import submit_gate
 from pqfarm_orchestrator.identity.visibility import visible_submission
 from pqfarm_orchestrator.queue.submissions import describe_submission
 from pqfarm_orchestrator.storage.tables.projects import CommitRow, StepRow
@@ -37,7 +44,7 @@ def read_gate(viewer: Viewer, submission_id: PathId, session: Transaction) -> Ga
 @router.get("/projects/{project}")
 def read_project(viewer: Viewer, project: Slug, session: Transaction) -> Project:
     """Its settings, less the webhook's address."""
-    return service.describe_project(session, service.visible_project(session, viewer, project))
+    return describe_project(session, visible_project(session, viewer, project))
 
 
 @router.put("/projects/{project}")
@@ -45,13 +52,13 @@ def configure_project(
     caller: Submitter, project: Slug, settings: ProjectSettings, session: Transaction
 ) -> Project:
     """Makes it or changes it. All its submissions become public or private with it."""
-    return service.describe_project(session, service.configure(session, caller, project, settings))
+    return describe_project(session, configure(session, caller, project, settings))
 
 
 @router.delete("/projects/{project}", status_code=204)
 def delete_project(caller: Submitter, project: Slug, session: Transaction) -> None:
     """Erases it with its history and all its submissions."""
-    service.delete_project(session, caller, project)
+    projects.delete_project(session, caller, project)
 
 
 @router.post("/projects/{project}/bases")
@@ -59,7 +66,7 @@ def find_bases(
     caller: Submitter, project: Slug, request: BasesRequest, session: Transaction
 ) -> Bases:
     """The commits to compare a new one with. It changes nothing."""
-    return choose_bases(session, service.own_project(session, caller, project), request)
+    return choose_bases(session, own_project(session, caller, project), request)
 
 
 @router.get("/projects/{project}/commits")
@@ -71,7 +78,7 @@ def list_commits(
     before: Before = None,
 ) -> GatedCommits:
     """The newest 50 with the gate's outcomes: of the default branch unless another is given."""
-    row = service.visible_project(session, viewer, project)
+    row = visible_project(session, viewer, project)
     entries = history.history(session, viewer, row, branch or row.default_branch, before)
     return GatedCommits(commits=tuple(entry.describe() for entry in entries))
 
@@ -87,8 +94,8 @@ def list_steps(
     """The newest 1,000, oldest first: of one branch if given, and from one base commit."""
     conditions = [CommitRow.branch == branch] if branch else []
     conditions += [StepRow.base_commit.has(sha=base)] if base else []
-    row = service.visible_project(session, viewer, project)
-    return Steps(steps=tuple(steps.visible_steps(session, viewer, row, *conditions)))
+    row = visible_project(session, viewer, project)
+    return Steps(steps=tuple(visible_steps(session, viewer, row, *conditions)))
 
 
 @router.put(_ACCEPTANCE)
@@ -96,8 +103,7 @@ def accept_step(
     caller: Submitter, project: Slug, step_id: PathId, why: Reason, session: Transaction
 ) -> Step:
     """The gate then lets this regression pass, and still fails a further one."""
-    row = service.own_project(session, caller, project)
-    return steps.describe_step(steps.accept(session, caller, row, step_id, why.reason))
+    return describe_step(acceptances.accept_step(session, caller, project, step_id, why.reason))
 
 
 @router.delete(_ACCEPTANCE)
@@ -105,8 +111,7 @@ def withdraw_acceptance(
     caller: Submitter, project: Slug, step_id: PathId, session: Transaction
 ) -> Step:
     """The regression fails the gate again."""
-    row = service.own_project(session, caller, project)
-    return steps.describe_step(steps.withdraw_acceptance(session, row, step_id))
+    return describe_step(acceptances.withdraw_step(session, caller, project, step_id))
 
 
 @router.put(_ACCEPTANCE_OF_FINDINGS)
@@ -114,8 +119,7 @@ def accept_findings(
     caller: Submitter, project: Slug, job_id: PathId, why: Reason, session: Transaction
 ) -> GatedJob:
     """Accepts the job's new leaks, or that it no longer fits its target."""
-    row = service.own_project(session, caller, project)
-    run = findings.accept_findings(session, caller, row, job_id, why.reason)
+    run = acceptances.accept_findings(session, caller, project, job_id, why.reason)
     return judge_runs(session, [run])[0].describe()
 
 
@@ -124,5 +128,5 @@ def withdraw_findings(
     caller: Submitter, project: Slug, job_id: PathId, session: Transaction
 ) -> GatedJob:
     """They fail the gate again."""
-    run = findings.withdraw_findings(session, service.own_project(session, caller, project), job_id)
+    run = acceptances.withdraw_findings(session, caller, project, job_id)
     return judge_runs(session, [run])[0].describe()

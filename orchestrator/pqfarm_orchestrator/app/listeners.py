@@ -1,7 +1,7 @@
 """Who hears of a change to the record."""
 
 from pqfarm_orchestrator.gate.recording import record_steps
-from pqfarm_orchestrator.gate.submissions import keep_steps_as_hidden_as
+from pqfarm_orchestrator.gate.steps import withhold_private_steps
 from pqfarm_orchestrator.leaderboard.recording import (
     disqualify_stored_answers,
     enter_result,
@@ -11,6 +11,6 @@ from pqfarm_orchestrator.records.listeners import Listeners
 
 LISTENERS = Listeners(
     result_recorded=(disqualify_stored_answers, enter_result, record_steps),
-    before_deletion=(keep_steps_as_hidden_as,),
+    before_deletion=(withhold_private_steps,),
     after_deletion=(forget_empty_entries,),
 )

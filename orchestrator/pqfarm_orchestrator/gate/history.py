@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from sqlalchemy import Select, func, select, tuple_
 from sqlalchemy.orm import Session
@@ -14,12 +13,11 @@ from pqfarm.gate.judging import Outcome, worst
 from pqfarm.gate.projects import Commit
 from pqfarm.gate.steps import Direction, Step
 from pqfarm.model.results import Verdict
-from pqfarm_orchestrator.gate.maintainers import maintains
-from pqfarm_orchestrator.gate.outcomes import Judged, judge_runs
+from pqfarm_orchestrator.gate.outcomes import JudgedRun, judge_runs
 from pqfarm_orchestrator.gate.runs import deciding_runs
 from pqfarm_orchestrator.gate.steps import seen_by, visible_steps
 from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.identity.visibility import visible_to
+from pqfarm_orchestrator.identity.visibility import may_change, visible_to
 from pqfarm_orchestrator.records.commits import commit_of
 from pqfarm_orchestrator.storage.tables.jobs import SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import (
@@ -34,9 +32,9 @@ _BRANCHES_LISTED = 100
 
 
 @dataclass(frozen=True)
-class Entry:
+class JudgedCommit:
     commit: CommitRow
-    jobs: list[Judged]
+    jobs: list[JudgedRun]
     steps: list[Step]
 
     @property
@@ -92,55 +90,55 @@ class Entry:
         )
 
 
-def branches(
-    session: Session, viewer: Caller | None, project: ProjectRow
-) -> list[tuple[str, datetime]]:
+def branches(session: Session, viewer: Caller | None, project: ProjectRow) -> list[str]:
     """The default branch, and then those last added to."""
-    latest = func.max(CommitRow.created_at)
     found = (
         _visible_commits(viewer, project)
-        .with_only_columns(CommitRow.branch, latest)
+        .with_only_columns(CommitRow.branch)
         .group_by(CommitRow.branch)
-        .order_by(CommitRow.branch != project.default_branch, latest.desc())
+        .order_by(CommitRow.branch != project.default_branch, func.max(CommitRow.created_at).desc())
     )
-    return [(name, moment) for name, moment in session.execute(found.limit(_BRANCHES_LISTED))]
+    return list(session.scalars(found.limit(_BRANCHES_LISTED)))
 
 
 def history(
     session: Session, viewer: Caller | None, project: ProjectRow, branch: str, before: int | None
-) -> list[Entry]:
+) -> list[JudgedCommit]:
     """The newest first."""
     found = _visible_commits(viewer, project).filter(CommitRow.branch == branch)
     if before and (last := session.get(CommitRow, before)) and last.project_id == project.id:
         place = tuple_(CommitRow.committed_at, CommitRow.id)
         found = found.where(place < (last.committed_at, last.id))
     newest = found.order_by(CommitRow.committed_at.desc(), CommitRow.id.desc()).limit(PAGE_SIZE)
-    return _entries(session, viewer, project, session.scalars(newest).all())
+    return _judged(session, viewer, project, session.scalars(newest).all())
 
 
-def entry_of(
+def judged_commit(
     session: Session, viewer: Caller | None, project: ProjectRow, commit_id: int | None
-) -> Entry | None:
+) -> JudgedCommit | None:
     commits = session.scalars(_visible_commits(viewer, project).where(CommitRow.id == commit_id))
-    return next(iter(_entries(session, viewer, project, commits.all())), None)
+    return next(iter(_judged(session, viewer, project, commits.all())), None)
 
 
-def entry_of_submission(
+def judged_commit_of(
     session: Session, viewer: Caller | None, submission_id: int
-) -> Entry | None:
+) -> JudgedCommit | None:
     """None unless it is a commit of a project that the viewer may see."""
     commit = commit_of(session, submission_id)
-    if not (commit and (commit.project.public or maintains(viewer, commit.project))):
+    if not (commit and (commit.project.public or may_change(viewer, commit.project))):
         return None
-    return entry_of(session, viewer, commit.project, commit.id)
+    return judged_commit(session, viewer, commit.project, commit.id)
 
 
-def fork_point(
-    session: Session, viewer: Caller | None, project: ProjectRow, entry: Entry
-) -> Entry | None:
-    """If it was measured."""
-    base = entry.jobs[0].run.base_commit_id if entry.jobs else None
-    return entry_of(session, viewer, project, base)
+def from_fork_point(
+    session: Session, viewer: Caller | None, project: ProjectRow, page: list[JudgedCommit]
+) -> list[JudgedCommit]:
+    """Oldest first. A branch's last page starts where it left the default, if that was measured."""
+    fork = None
+    if 0 < len(page) < PAGE_SIZE and page[-1].commit.branch != project.default_branch:
+        base = next((job.run.base_commit_id for job in page[-1].jobs), None)
+        fork = judged_commit(session, viewer, project, base)
+    return [*filter(None, [fork]), *reversed(page)]
 
 
 def _visible_commits(viewer: Caller | None, project: ProjectRow) -> Select[CommitRow]:
@@ -154,13 +152,13 @@ def _visible_commits(viewer: Caller | None, project: ProjectRow) -> Select[Commi
     return select(CommitRow).where(CommitRow.project_id == project.id, shown)
 
 
-def _entries(
+def _judged(
     session: Session, viewer: Caller | None, project: ProjectRow, commits: Sequence[CommitRow]
-) -> list[Entry]:
+) -> list[JudgedCommit]:
     among = CommitRow.id.in_([commit.id for commit in commits])
     jobs, steps = defaultdict(list), defaultdict(list)
     for job in judge_runs(session, deciding_runs(session, among, visible_to(viewer))):
-        jobs[job.run.commit_id].append(job)
+        jobs[job.run.commit.id].append(job)
     for step in visible_steps(session, viewer, project, among):
         steps[step.commit].append(step)
-    return [Entry(one, jobs[one.id], steps[one.sha]) for one in commits]
+    return [JudgedCommit(one, jobs[one.id], steps[one.sha]) for one in commits]

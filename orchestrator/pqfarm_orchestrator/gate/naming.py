@@ -14,10 +14,10 @@ from sqlalchemy.orm import Session
 from pqfarm.gate.projects import GateRequest
 from pqfarm.model.implementations import MAX_NAME, name_from_path
 from pqfarm.wire.submissions import SubmittedImplementation
+from pqfarm_orchestrator.records.commits import commit_jobs
 from pqfarm_orchestrator.storage.tables.jobs import JobRow
 from pqfarm_orchestrator.storage.tables.projects import (
     CommitRow,
-    CommitSubmissionRow,
     ProjectImplementationRow,
     ProjectRow,
 )
@@ -80,10 +80,8 @@ def _name_without_a_path(
     )
     alike = [one for one in sent if one.scheme == top.scheme]
     earlier = session.execute(
-        select(JobRow.implementation, JobRow.source_hash)
-        .join(CommitSubmissionRow, CommitSubmissionRow.submission_id == JobRow.submission_id)
-        .join(CommitRow, CommitRow.id == CommitSubmissionRow.commit_id)
-        .where(CommitRow.project_id == project.id, JobRow.scheme == top.scheme)
+        commit_jobs(CommitRow.project_id == project.id, JobRow.scheme == top.scheme)
+        .with_only_columns(JobRow.implementation, JobRow.source_hash)
         .where(JobRow.implementation.not_in(claimed))
         .where(JobRow.implementation.not_in([one.name for one in alike if one.path != top.path]))
         .order_by(JobRow.id.desc())

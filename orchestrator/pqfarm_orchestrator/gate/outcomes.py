@@ -12,7 +12,7 @@ from pqfarm.gate.commits import GatedJob
 from pqfarm.gate.judging import GateReport, Judgement, Outcome, findings_to_accept, judge
 from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.results import JobResult, Verdict
-from pqfarm_orchestrator.gate.findings import accepted_findings
+from pqfarm_orchestrator.gate.acceptances import accepted_findings
 from pqfarm_orchestrator.gate.runs import Run, runs_where
 from pqfarm_orchestrator.gate.steps import steps_since_base
 from pqfarm_orchestrator.records.results import load_results
@@ -22,7 +22,7 @@ from pqfarm_orchestrator.storage.tables.projects import AcceptedFindingsRow
 
 
 @dataclass(frozen=True)
-class Judged:
+class JudgedRun:
     run: Run
     result: JobResult | None
     judgement: Judgement | None
@@ -39,16 +39,11 @@ class Judged:
     def describe(self) -> GatedJob:
         run = self.run
         return GatedJob(
-            scheme=run.scheme,
-            implementation=run.implementation,
-            target=run.target,
-            job_id=run.job_id,
-            base_commit=run.base_sha,
-            outcome=self.outcome,
+            **dict(run.series), job_id=run.job_id, base_commit=run.base_sha, outcome=self.outcome
         )
 
 
-def judge_runs(session: Session, runs: Sequence[Run]) -> list[Judged]:
+def judge_runs(session: Session, runs: Sequence[Run]) -> list[JudgedRun]:
     results = load_results(session, [run.job_id for run in runs if run.verdict])
     return [_judged(session, run, results.get(run.job_id)) for run in runs]
 
@@ -66,15 +61,15 @@ def gate_report(session: Session, submission_id: int) -> GateReport:
     )
 
 
-def _judged(session: Session, run: Run, result: JobResult | None) -> Judged:
+def _judged(session: Session, run: Run, result: JobResult | None) -> JudgedRun:
     if result is None or (result.verdict is Verdict.PASS and not run.is_gated):
-        return Judged(run, result, None)
+        return JudgedRun(run, result, None)
     thresholds = Thresholds.model_validate(run.thresholds or {})
     judgement = judge(result, thresholds)
     if judgement.outcome is not Outcome.REGRESSED:
-        return Judged(run, result, judgement)
+        return JudgedRun(run, result, judgement)
     findings = findings_to_accept(result)
     rows = [row for row in accepted_findings(session, run) if findings.intersection(row.findings)]
     accepted = {name for row in rows for name in row.findings}
     judgement = judge(result, thresholds, steps_since_base(session, run), accepted=accepted)
-    return Judged(run, result, judgement, rows, has_open_findings=bool(findings - accepted))
+    return JudgedRun(run, result, judgement, rows, has_open_findings=bool(findings - accepted))

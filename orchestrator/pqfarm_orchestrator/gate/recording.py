@@ -24,13 +24,12 @@ def record_steps(session: Session, recorded: ResultRow, result: JobResult) -> No
         return
     # Two runs of one commit may end at once, and only one of them takes its steps.
     session.get_one(CommitRow, run.base_commit_id, with_for_update={"key_share": True})
-    commit = session.get_one(CommitRow, run.commit_id)
     earlier = steps_since_base(session, run, with_later_commits=False)
     changes = {change.key: change for change in _undecided(session, run, result, earlier)}
     rows = []
     for movement in movements(changes.values(), earlier):
         row = StepRow(
-            commit_id=commit.id,
+            commit_id=run.commit.id,
             base_commit_id=run.base_commit_id,
             job_id=run.job_id,
             source_hash=run.source_hash,
@@ -38,26 +37,26 @@ def record_steps(session: Session, recorded: ResultRow, result: JobResult) -> No
             **movement.model_dump(),
         )
         if movement.direction is Direction.REGRESSION:
-            _inherit_acceptance(session, row, changes[movement.key], commit)
+            _inherit_acceptance(session, row, changes[movement.key], run.commit)
         rows.append(row)
     session.add_all(rows)
     session.flush()
     if rows:
-        _announce(session, commit, [describe_step(row) for row in rows])
+        _announce(session, run.commit, [describe_step(row) for row in rows])
 
 
 def _undecided(
     session: Session, run: Run, result: JobResult, earlier: Sequence[Step]
 ) -> list[Change]:
     """The changes that may be steps. A commit takes at most one step in each figure."""
-    taken = {step.key for step in earlier if step.commit == run.sha}
+    taken = {step.key for step in earlier if step.commit == run.commit.sha}
     changes = judge(result, Thresholds.model_validate(run.thresholds)).changes
     changes = tuple(change for change in changes if change.key not in taken)
     last = _last_comparison(session, run, result) if result.source is Source.HOST else None
     if not (last and last.source_hash == run.source_hash):
         return list(changes)
     # A host timed this very pair before, so any difference is its noise.
-    if last.commit_id == run.commit_id:
+    if last.commit.id == run.commit.id:
         return []
     # A later commit that fails the gate still needs a step that can be accepted.
     moved = {step.key for step in earlier}
@@ -70,15 +69,15 @@ def _last_comparison(session: Session, run: Run, result: JobResult) -> Run | Non
         session,
         CommitSubmissionRow.base_commit_id == run.base_commit_id,
         CommitSubmissionRow.thresholds == run.thresholds,
-        CommitRow.branch == session.get_one(CommitRow, run.commit_id).branch,
-        CommitRow.id <= run.commit_id,
+        CommitRow.branch == run.commit.branch,
+        CommitRow.id <= run.commit.id,
         JobRow.id != run.job_id,
         ResultRow.effort == result.effort,
         ResultRow.verdict == Verdict.PASS,
         ResultRow.document["comparison"]["base"]["verdict"].astext == Verdict.PASS,
     )
     alike = (one for one in runs if one.title == run.title)
-    return max(alike, key=lambda one: (one.commit_id, one.job_id), default=None)
+    return max(alike, key=lambda one: (one.commit.id, one.job_id), default=None)
 
 
 def _inherit_acceptance(session: Session, row: StepRow, change: Change, commit: CommitRow) -> None:
@@ -100,14 +99,9 @@ def _inherit_acceptance(session: Session, row: StepRow, change: Change, commit: 
 
 
 def _announce(session: Session, commit: CommitRow, steps: Sequence[Step]) -> None:
-    project, first = commit.project, steps[0]
+    project = commit.project
     if project.webhook_url:
-        text = "\n".join(
-            [
-                f"{project.name}, {commit.branch} at {commit.sha[:8]}: "
-                f"{first.scheme}/{first.implementation} on {first.target}",
-                *map(wording.step_sentence, steps),
-            ]
-        )
+        heading = f"{project.name}, {commit.branch} at {commit.sha[:8]}: {wording.title(steps[0])}"
+        text = "\n".join([heading, *map(wording.step_sentence, steps)])
         details = Steps(steps=tuple(steps))
         announce(session, project.sender, project.webhook_url, "steps", text, commit.page, details)

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, aliased
 
+from pqfarm.gate.commits import Series
 from pqfarm.model.results import Verdict
 from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow
@@ -16,8 +17,7 @@ from pqfarm_orchestrator.storage.tables.results import ResultRow
 class Run:
     """One job of a commit: one implementation on one target."""
 
-    commit_id: int
-    sha: str
+    commit: CommitRow
     base_commit_id: int | None
     base_sha: str | None
     thresholds: dict[str, Any] | None
@@ -30,6 +30,10 @@ class Run:
     baseline_hash: str | None
     verdict: Verdict | None
     """Of its checks alone. None until it has ended."""
+
+    @property
+    def series(self) -> Series:
+        return Series(scheme=self.scheme, implementation=self.implementation, target=self.target)
 
     @property
     def title(self) -> str:
@@ -45,7 +49,7 @@ def runs_where(session: Session, *conditions: ColumnElement[bool]) -> list[Run]:
     """Oldest first. The conditions may name the commit, the submission, the job and its result."""
     link, base = CommitSubmissionRow, aliased(CommitRow)
     found = (
-        select(link.commit_id, CommitRow.sha, link.base_commit_id, base.sha, link.thresholds)
+        select(CommitRow, link.base_commit_id, base.sha, link.thresholds)
         .add_columns(JobRow.id, JobRow.submission_id, JobRow.scheme, JobRow.implementation)
         .add_columns(JobRow.target, JobRow.source_hash, JobRow.baseline_hash, ResultRow.verdict)
         .select_from(link)
@@ -67,4 +71,4 @@ def deciding_runs(session: Session, *conditions: ColumnElement[bool]) -> list[Ru
     """
     runs = runs_where(session, *conditions)
     runs.sort(key=lambda run: (run.is_gated, run.verdict is not Verdict.ERROR))
-    return list({(run.commit_id, run.title): run for run in runs}.values())
+    return list({(run.commit.id, run.title): run for run in runs}.values())

@@ -12,8 +12,8 @@ from pqfarm.model.operations import Operation
 from pqfarm.model.results import JobResult, Source, Verdict
 from pqfarm.reports.charts import Point, Trend
 from pqfarm.reports.table import Origin
-from pqfarm_orchestrator.gate.history import Entry
-from pqfarm_orchestrator.gate.outcomes import Judged
+from pqfarm_orchestrator.gate.history import JudgedCommit
+from pqfarm_orchestrator.gate.outcomes import JudgedRun
 from pqfarm_orchestrator.storage.tables.projects import CommitRow
 
 _Figure = tuple[GateMetric, Operation | None]
@@ -24,7 +24,7 @@ class Pass:
     """A commit at which the series passed its checks, and so has figures."""
 
     commit: CommitRow
-    job: Judged
+    job: JudgedRun
     result: JobResult
     steps: list[Step]
     """Since the pass before: its own, and those of commits whose results were deleted."""
@@ -37,7 +37,7 @@ _Reading = tuple[int, object]
 """A value, and what it was measured under. Only like readings are joined."""
 
 
-def passes_of(entries: Sequence[Entry], series: str) -> list[Pass]:
+def passes_of(entries: Sequence[JudgedCommit], series: str) -> list[Pass]:
     """`entries` are oldest first."""
     passes, steps = [], []
     for entry in entries:
@@ -116,12 +116,12 @@ def _relative_times(line: Sequence[Pass], figure: _Figure) -> dict[int, _Reading
         elif run.base_commit_id == previous:
             time *= 1 + _drift(one.job, figure) / 100
         readings[place] = round(time), start
-        linked |= {run.commit_id, run.base_commit_id}
-        previous = run.commit_id
+        linked |= {run.commit.id, run.base_commit_id}
+        previous = run.commit.id
     return readings
 
 
-def _drift(job: Judged, figure: _Figure) -> float:
+def _drift(job: JudgedRun, figure: _Figure) -> float:
     """A change that is beyond the noise, but too small to be a step."""
     for change in job.judgement.changes if job.judgement else ():
         if (change.metric, change.operation) == figure and change.interval and not mark(change):

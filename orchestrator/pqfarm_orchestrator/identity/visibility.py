@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.refusals import Forbidden, NotFound
 from pqfarm_orchestrator.storage.tables.jobs import SubmissionRow
+from pqfarm_orchestrator.storage.tables.projects import ProjectRow
 
 IS_PUBLIC: ColumnElement[bool] = SubmissionRow.published_at.is_not(None)
 
@@ -16,8 +17,8 @@ def visible_to(viewer: Caller | None) -> ColumnElement[bool]:
     return true() if viewer.is_admin else IS_PUBLIC | (SubmissionRow.owner_id == viewer.user_id)
 
 
-def may_change(viewer: Caller | None, submission: SubmissionRow) -> bool:
-    return viewer is not None and (viewer.is_admin or viewer.user_id == submission.owner_id)
+def may_change(viewer: Caller | None, owned: SubmissionRow | ProjectRow) -> bool:
+    return viewer is not None and (viewer.is_admin or viewer.user_id == owned.owner_id)
 
 
 def visible_submission(

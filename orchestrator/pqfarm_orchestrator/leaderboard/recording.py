@@ -13,7 +13,7 @@ from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Doubt, Effort, JobResult, Verdict
 from pqfarm.reports.table import Row
 from pqfarm_orchestrator.leaderboard.remeasuring import repeat
-from pqfarm_orchestrator.records.commits import commit_of
+from pqfarm_orchestrator.records.commits import commit_jobs, commit_of
 from pqfarm_orchestrator.records.reproducing import bundled_hash
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.leaderboard import (
@@ -83,10 +83,7 @@ def _is_off_the_tip(session: Session, job: JobRow, commit: CommitRow) -> bool:
     # A rebase gives many commits one time. Then a base is older, and a head is newer.
     place = (commit.committed_at, commit.id if link.thresholds else 0)
     of_a_newer_commit = (
-        select(JobRow.id)
-        .join(CommitSubmissionRow, CommitSubmissionRow.submission_id == JobRow.submission_id)
-        .join(CommitRow, CommitRow.id == CommitSubmissionRow.commit_id)
-        .where(CommitRow.project_id == commit.project_id, CommitRow.branch == commit.branch)
+        commit_jobs(CommitRow.project_id == commit.project_id, CommitRow.branch == commit.branch)
         .where(CommitRow.id != commit.id, tuple_(CommitRow.committed_at, CommitRow.id) > place)
         .where(JobRow.scheme == job.scheme, JobRow.implementation == job.implementation)
         .where(JobRow.target == job.target)

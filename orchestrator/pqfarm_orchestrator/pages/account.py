@@ -7,11 +7,17 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.identity import tokens
-from pqfarm_orchestrator.identity.passwords import MIN_LENGTH
 from pqfarm_orchestrator.identity.people import get_user, set_password
 from pqfarm_orchestrator.identity.signing_in import check_password
 from pqfarm_orchestrator.identity.tokens import Caller, Scope
-from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, address_of, one_line, page_router
+from pqfarm_orchestrator.pages.forms import (
+    CORRECTABLE,
+    Ticked,
+    Typed,
+    address_of,
+    one_line,
+    page_router,
+)
 from pqfarm_orchestrator.pages.outcomes import Outcome, show_at
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.signing_in import signed_in
@@ -19,7 +25,6 @@ from pqfarm_orchestrator.records import quotas
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
 from pqfarm_orchestrator.web.callers import SignedIn
 from pqfarm_orchestrator.web.context import PathId, Transaction, farm_of
-from pqfarm_orchestrator.web.errors import explain
 
 router = page_router("/account")
 
@@ -43,8 +48,7 @@ def create_token(
     try:
         secret = tokens.create_token(session, caller, one_line(name, "the token a name"), scope)
     except CORRECTABLE as error:
-        status, problem = explain(error)
-        return _show(page, caller, session, status, problem=problem)
+        return _show(page, caller, session, error)
     return show_at(session, caller, "/account", secret)
 
 
@@ -57,10 +61,7 @@ def revoke_page(page: Page, caller: SignedIn, token_id: PathId, session: Transac
 
 @router.post("/tokens/{token_id}/revoke")
 def revoke_token(
-    caller: SignedIn,
-    token_id: PathId,
-    session: Transaction,
-    confirmed: Annotated[bool, Form()] = False,
+    caller: SignedIn, token_id: PathId, session: Transaction, confirmed: Ticked = False
 ) -> Response:
     if tokens.find_token(session, caller, token_id).scope is Scope.AGENT and not confirmed:
         return see_other(f"/account/tokens/{token_id}/revoke")
@@ -78,20 +79,13 @@ def change_password(
         user = get_user(session, caller.user_id)
         set_password(session, user, password)
     except CORRECTABLE as error:
-        status, problem = explain(error)
-        return _show(page, caller, session, status, problem=problem)
+        return _show(page, caller, session, error)
     return signed_in(request, session, user, "/account?changed=true")
 
 
 def _show(
-    page: Page, caller: Caller, session: Session, status: int = 200, **shown: str | None
+    page: Page, caller: Caller, session: Session, error: Exception | None = None, **shown: object
 ) -> Response:
-    return page.render(
-        "accounts/account.html",
-        status,
-        tokens=tokens.list_tokens(session, caller),
-        used=quotas.usage(session, caller),
-        quota=quotas.quota(),
-        min_length=MIN_LENGTH,
-        **shown,
-    )
+    shown |= {"used": quotas.usage(session, caller), "quota": quotas.quota()}
+    listed = tokens.list_tokens(session, caller)
+    return page.form("accounts/account.html", error, tokens=listed, **shown)

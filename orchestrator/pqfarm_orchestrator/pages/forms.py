@@ -10,6 +10,7 @@ from pqfarm_orchestrator.refusals import Conflict, TooMany
 from pqfarm_orchestrator.web.bodies import FormRoute
 
 Typed = Annotated[str, Form()]
+Ticked = Annotated[bool, Form()]
 CORRECTABLE = (BadInput, ValidationError, Conflict, TooMany)
 """After one of these the form is shown again, with the cause and with what was typed."""
 _Settings = TypeVar("_Settings", bound=BaseModel)

@@ -13,7 +13,7 @@ from pqfarm.reports.comparison import Column, SideBySide
 from pqfarm.reports.comparison_text import message_grid
 from pqfarm.reports.host_times import time_grid
 from pqfarm.reports.table import Origin, Row
-from pqfarm_orchestrator.gate.history import entry_of_submission
+from pqfarm_orchestrator.gate.history import judged_commit_of
 from pqfarm_orchestrator.identity.visibility import may_change
 from pqfarm_orchestrator.leaderboard.best import best_known
 from pqfarm_orchestrator.leaderboard.unranked import why_unranked
@@ -46,7 +46,7 @@ def job_page(page: Page, job_id: PathId, session: Transaction) -> Response:
         job=job,
         submission=submission,
         may_change=may_change(page.viewer, submission),
-        gated=entry_of_submission(session, page.viewer, submission.id),
+        gated=judged_commit_of(session, page.viewer, submission.id),
         all_stages=_stages_on(job.target),
         findings=with_excerpts(session, row.source_hash, result.findings if result else ()),
         unranked=why_unranked(session, row, result),

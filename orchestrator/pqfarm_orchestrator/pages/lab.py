@@ -6,14 +6,13 @@ from fastapi import Form, Response
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.identity.people import get_user
 from pqfarm_orchestrator.lab import maintenance
 from pqfarm_orchestrator.lab.accuracy import MOST_IMAGES, model_accuracy
 from pqfarm_orchestrator.lab.status import lab_status
 from pqfarm_orchestrator.pages.forms import page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.storage.tables.boards import BoardRow, HealthCheckRow
-from pqfarm_orchestrator.web.callers import Admin, SignedInAdmin
+from pqfarm_orchestrator.web.callers import Admin
 from pqfarm_orchestrator.web.context import PathId, QueueTransaction, Transaction
 
 router = page_router()
@@ -53,17 +52,6 @@ def order_board(
     }
     orders[order](session, board_id)
     return see_other("/lab")
-
-
-@router.post("/people/{user_id}/hardware")
-def trust_with_hardware(
-    _: SignedInAdmin,
-    user_id: PathId,
-    session: Transaction,
-    trusted: Annotated[bool, Form()] = False,
-) -> Response:
-    get_user(session, user_id).hardware = trusted
-    return see_other("/people")
 
 
 def _latest_checks(session: Session) -> list[tuple[HealthCheckRow, str]]:

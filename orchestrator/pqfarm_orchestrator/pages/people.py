@@ -6,20 +6,19 @@ from fastapi import Form, Response
 from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.identity import invitations, people
-from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, one_line, page_router
+from pqfarm_orchestrator.pages.forms import CORRECTABLE, Ticked, Typed, one_line, page_router
 from pqfarm_orchestrator.pages.outcomes import Outcome, show_at
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.storage.tables.accounts import Role
 from pqfarm_orchestrator.web.callers import SignedInAdmin
 from pqfarm_orchestrator.web.context import PathId, Transaction
-from pqfarm_orchestrator.web.errors import explain
 
 router = page_router("/people")
 
 
 @router.get("")
 def people_page(_: SignedInAdmin, page: Page, session: Transaction, path: Outcome) -> Response:
-    return _show(page, session, new_link=path and page.link(path))
+    return _show(page, session, None, new_link=path and page.link(path))
 
 
 @router.post("/invitations")
@@ -33,8 +32,7 @@ def invite(
     try:
         note = one_line(note, "a note of whom it is for")
     except CORRECTABLE as error:
-        status, problem = explain(error)
-        return _show(page, session, status, problem=problem)
+        return _show(page, session, error)
     path = invitations.invite(session, role, note, admin.user_id)
     return show_at(session, admin, "/people", path)
 
@@ -68,11 +66,14 @@ def change_account(
     return see_other("/people")
 
 
-def _show(page: Page, session: Session, status: int = 200, **shown: str | None) -> Response:
-    return page.render(
-        "accounts/people.html",
-        status,
-        users=people.list_users(session),
-        invitations=invitations.list_invitations(session),
-        **shown,
-    )
+@router.post("/{user_id}/hardware")
+def trust_with_hardware(
+    _: SignedInAdmin, user_id: PathId, session: Transaction, trusted: Ticked = False
+) -> Response:
+    people.get_user(session, user_id).hardware = trusted
+    return see_other("/people")
+
+
+def _show(page: Page, session: Session, error: Exception | None, **shown: object) -> Response:
+    users, invited = people.list_users(session), invitations.list_invitations(session)
+    return page.form("accounts/people.html", error, users=users, invitations=invited, **shown)

@@ -5,13 +5,12 @@ import json
 from fastapi import Response
 from sqlalchemy.orm import Session
 
-from pqfarm.gate import wording
 from pqfarm.gate.projects import Branch, ProjectSettings, Reason
 from pqfarm.model.base import Slug
 from pqfarm.model.errors import BadInput
-from pqfarm_orchestrator.gate import findings, history, service, steps
-from pqfarm_orchestrator.gate.maintainers import maintains
+from pqfarm_orchestrator.gate import acceptances, history, projects
 from pqfarm_orchestrator.gate.trends import branch_trends, passes_of
+from pqfarm_orchestrator.identity.visibility import may_change
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, only_edited, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.refusals import NotFound
@@ -26,8 +25,8 @@ router = page_router("/projects")
 
 @router.get("")
 def projects_page(page: Page, session: Transaction) -> Response:
-    projects = service.visible_projects(session, page.viewer)
-    return page.render("projects/list.html", projects=projects)
+    listed = projects.visible_projects(session, page.viewer)
+    return page.render("projects/list.html", projects=listed)
 
 
 @router.get("/{project}")
@@ -39,21 +38,17 @@ def history_page(
     series: str = "",
     before: Before = None,
 ) -> Response:
-    row = service.visible_project(session, page.viewer, project)
-    branches = [name for name, _ in history.branches(session, page.viewer, row)]
+    row = projects.visible_project(session, page.viewer, project)
+    branches = history.branches(session, page.viewer, row)
     branch = branch or next(iter(branches), row.default_branch)
     entries = history.history(session, page.viewer, row, branch, before)
-    charted = entries[::-1]
-    if 0 < len(entries) < history.PAGE_SIZE and branch != row.default_branch:
-        fork = history.fork_point(session, page.viewer, row, entries[-1])
-        charted = [fork, *charted] if fork else charted
     titles = sorted({job.run.title for entry in entries for job in entry.jobs})
     series = series if series in titles else next(iter(titles), "")
-    line = passes_of(charted, series)
+    line = passes_of(history.from_fork_point(session, page.viewer, row, entries), series)
     return page.render(
         "projects/history.html",
         project=row,
-        maintains=maintains(page.viewer, row),
+        maintains=may_change(page.viewer, row),
         branches=list(dict.fromkeys([*branches, branch])),
         branch=branch,
         titles=titles,
@@ -63,58 +58,49 @@ def history_page(
         platform=line[-1].result.platform if line else None,
         before=before,
         older=entries[-1].commit.id if len(entries) == history.PAGE_SIZE else None,
-        wording=wording,
     )
 
 
 @router.get("/{project}/commits/{commit_id}")
 def commit_page(page: Page, project: Slug, commit_id: PathId, session: Transaction) -> Response:
-    row = service.visible_project(session, page.viewer, project)
-    if not (entry := history.entry_of(session, page.viewer, row, commit_id)):
+    row = projects.visible_project(session, page.viewer, project)
+    if not (entry := history.judged_commit(session, page.viewer, row, commit_id)):
         raise NotFound(f"The project {project} has no such commit.")
-    return page.render(
-        "projects/commit.html",
-        project=row,
-        maintains=maintains(page.viewer, row),
-        entry=entry,
-        wording=wording,
-    )
+    maintains = may_change(page.viewer, row)
+    return page.render("projects/commit.html", project=row, maintains=maintains, entry=entry)
 
 
 @router.post("/{project}/steps/{step_id}/accept")
-def accept(
+def accept_step(
     caller: Submitter, project: Slug, step_id: PathId, session: Transaction, reason: Typed = ""
 ) -> Response:
-    row = service.own_project(session, caller, project)
-    return _back_to(row, steps.accept(session, caller, row, step_id, _checked(reason)).commit_id)
+    step = acceptances.accept_step(session, caller, project, step_id, _checked(reason))
+    return see_other(step.commit.page)
 
 
 @router.post("/{project}/steps/{step_id}/withdraw")
 def withdraw(caller: Submitter, project: Slug, step_id: PathId, session: Transaction) -> Response:
-    row = service.own_project(session, caller, project)
-    return _back_to(row, steps.withdraw_acceptance(session, row, step_id).commit_id)
+    return see_other(acceptances.withdraw_step(session, caller, project, step_id).commit.page)
 
 
 @router.post("/{project}/jobs/{job_id}/accept")
 def accept_findings(
     caller: Submitter, project: Slug, job_id: PathId, session: Transaction, reason: Typed = ""
 ) -> Response:
-    row = service.own_project(session, caller, project)
-    run = findings.accept_findings(session, caller, row, job_id, _checked(reason))
-    return _back_to(row, run.commit_id)
+    run = acceptances.accept_findings(session, caller, project, job_id, _checked(reason))
+    return see_other(run.commit.page)
 
 
 @router.post("/{project}/jobs/{job_id}/withdraw")
 def withdraw_findings(
     caller: Submitter, project: Slug, job_id: PathId, session: Transaction
 ) -> Response:
-    row = service.own_project(session, caller, project)
-    return _back_to(row, findings.withdraw_findings(session, row, job_id).commit_id)
+    return see_other(acceptances.withdraw_findings(session, caller, project, job_id).commit.page)
 
 
 @router.get("/{project}/settings")
 def settings_page(page: Page, caller: Submitter, project: Slug, session: Transaction) -> Response:
-    return _settings_form(page, session, service.own_project(session, caller, project))
+    return _settings_form(page, session, projects.own_project(session, caller, project))
 
 
 @router.post("/{project}/settings")
@@ -129,7 +115,7 @@ def save_settings(
     webhook: Typed = "",
     as_opened: Typed = "{}",
 ) -> Response:
-    row = service.own_project(session, caller, project)
+    row = projects.own_project(session, caller, project)
     try:
         wanted = ProjectSettings(
             public=bool(public),
@@ -137,13 +123,11 @@ def save_settings(
             default_branch=default_branch.strip() or None,
             webhook=webhook,
         )
-        service.configure(session, caller, project, only_edited(wanted, as_opened))
+        projects.configure(session, caller, project, only_edited(wanted, as_opened))
     except CORRECTABLE as error:
-        status, problem = explain(error)
         typed = {"public": public, "licence": licence, "default_branch": default_branch}
-        typed["webhook_url"] = webhook
-        again = {"problem": problem, "shown": typed, "as_opened": as_opened}
-        return _settings_form(page, session, row, status, **again)
+        shown = typed | {"webhook": webhook}
+        return _settings_form(page, session, row, error, shown=shown, as_opened=as_opened)
     return see_other(f"/projects/{project}")
 
 
@@ -151,11 +135,11 @@ def save_settings(
 def delete(
     page: Page, caller: Submitter, project: Slug, session: Transaction, name: Typed = ""
 ) -> Response:
-    row = service.own_project(session, caller, project)
+    row = projects.own_project(session, caller, project)
     if name.strip().lower() != project:
-        problem = f"To delete the project, type its name: {project}."
-        return _settings_form(page, session, row, 422, problem=problem)
-    service.delete_project(session, caller, project)
+        error = BadInput(f"To delete the project, type its name: {project}.")
+        return _settings_form(page, session, row, error)
+    projects.delete_project(session, caller, project)
     return see_other("/projects")
 
 
@@ -166,23 +150,11 @@ def _checked(reason: str) -> str:
         raise BadInput(explain(error)[1]) from None
 
 
-def _back_to(project: ProjectRow, commit_id: int) -> Response:
-    return see_other(f"/projects/{project.name}/commits/{commit_id}")
-
-
 def _settings_form(
-    page: Page, session: Session, project: ProjectRow, status: int = 200, **context: object
+    page: Page, session: Session, row: ProjectRow, error: Exception | None = None, **typed: object
 ) -> Response:
-    shared: dict[str, object] = {
-        "shown": project,
-        "delivery": last_delivery(session, project.sender),
-    }
-    shared["as_opened"] = json.dumps(
-        {
-            "public": project.public,
-            "licence": project.licence or "",
-            "default_branch": project.default_branch,
-            "webhook": project.webhook_url or "",
-        }
-    )
-    return page.render("projects/settings.html", status, project=project, **shared | context)
+    stored = {"public": row.public, "licence": row.licence or ""}
+    stored |= {"default_branch": row.default_branch, "webhook": row.webhook_url or ""}
+    fields = {"shown": stored, "as_opened": json.dumps(stored)} | typed
+    delivery = last_delivery(session, row.sender)
+    return page.form("projects/settings.html", error, project=row, delivery=delivery, **fields)

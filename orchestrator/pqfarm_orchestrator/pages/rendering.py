@@ -9,6 +9,8 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from pqfarm.gate import wording as gate_wording
+from pqfarm.intake import limits
 from pqfarm.model.labels import label_meaning, warning_labels
 from pqfarm.model.symmetric import symmetric_words
 from pqfarm.reports.charts import history_chart
@@ -16,9 +18,11 @@ from pqfarm.reports.flame_graph import flame_graph
 from pqfarm.reports.notes import DOUBTS
 from pqfarm.reports.units import binary_size, megahertz
 from pqfarm_orchestrator.gate.trends import step_tone
+from pqfarm_orchestrator.identity.passwords import MIN_LENGTH
 from pqfarm_orchestrator.identity.secrets import new_secret
 from pqfarm_orchestrator.pages import wording
 from pqfarm_orchestrator.web.callers import Viewer
+from pqfarm_orchestrator.web.errors import explain
 
 _FOLDER = Path(__file__).parent
 STATIC_FOLDER = _FOLDER / "static"
@@ -46,6 +50,7 @@ _templates.filters.update(
     history_chart=history_chart,
     step_tone=step_tone,
 )
+_templates.globals.update(wording=gate_wording, limits=limits, min_length=MIN_LENGTH)
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,11 @@ class Renderer:
         here = self.request.url.path
         shared = {"viewer": self.viewer, "here": here, "idempotency_key": new_secret()}
         return HTMLResponse(_templates.get_template(template).render(shared | context), status)
+
+    def form(self, template: str, error: Exception | None, **context: object) -> HTMLResponse:
+        """After an error, with its status and its cause."""
+        status, problem = explain(error) if error else (HTTPStatus.OK, None)
+        return self.render(template, status, problem=problem, **context)
 
     def link(self, path: str) -> str:
         """A whole address, for a person to pass on."""

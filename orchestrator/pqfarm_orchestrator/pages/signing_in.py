@@ -7,14 +7,12 @@ from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.identity import browser_sessions, invitations
 from pqfarm_orchestrator.identity.browser_sessions import COOKIE, LIFETIME
-from pqfarm_orchestrator.identity.passwords import MIN_LENGTH
 from pqfarm_orchestrator.identity.signing_in import check_password
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, address_of, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
 from pqfarm_orchestrator.web.callers import SignedIn
 from pqfarm_orchestrator.web.context import Transaction, farm_of
-from pqfarm_orchestrator.web.errors import explain
 
 router = page_router()
 _OWN_PATH = re.compile(r"(/[\w.+-]+)+", re.ASCII)
@@ -34,8 +32,7 @@ def sign_in(
     try:
         user = check_password(farm_of(request).database, name, password, address_of(request))
     except CORRECTABLE as error:
-        status, problem = explain(error)
-        return page.render("accounts/sign_in.html", status, problem=problem, next=next, name=name)
+        return page.form("accounts/sign_in.html", error, next=next, name=name)
     return signed_in(request, session, user, next if _OWN_PATH.fullmatch(next) else _FIRST_PAGE)
 
 
@@ -49,7 +46,8 @@ def sign_out(_: SignedIn, request: Request, session: Transaction) -> Response:
 
 @router.get("/invitations/{secret}")
 def invitation_page(page: Page, secret: str, session: Transaction) -> Response:
-    return _invitation(page, session, secret, name="")
+    invitation = invitations.find_invitation(session, secret)
+    return page.render("accounts/invitation.html", invitation=invitation, name="")
 
 
 @router.post("/invitations/{secret}")
@@ -61,8 +59,8 @@ def accept_invitation(
             invitation = invitations.find_invitation(session, secret)
             user = invitations.accept(session, invitation, name, password, address_of(page.request))
     except CORRECTABLE as error:
-        status, problem = explain(error)
-        return _invitation(page, session, secret, status, problem=problem, name=name)
+        invitation = invitations.find_invitation(session, secret)
+        return page.form("accounts/invitation.html", error, invitation=invitation, name=name)
     return signed_in(page.request, session, user, _FIRST_PAGE)
 
 
@@ -77,12 +75,3 @@ def signed_in(request: Request, session: Session, user: UserRow, onward: str) ->
         secure=request.url.scheme == "https",
     )
     return response
-
-
-def _invitation(
-    page: Page, session: Session, secret: str, status: int = 200, **shown: str
-) -> Response:
-    invitation = invitations.find_invitation(session, secret)
-    return page.render(
-        "accounts/invitation.html", status, invitation=invitation, min_length=MIN_LENGTH, **shown
-    )

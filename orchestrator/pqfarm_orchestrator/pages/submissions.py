@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from pqfarm.model.errors import BadInput
 from pqfarm.reports.builds import submission_report
 from pqfarm.wire.submissions import Publication, Submission
-from pqfarm_orchestrator.gate.history import entry_of_submission
+from pqfarm_orchestrator.gate.history import judged_commit_of
 from pqfarm_orchestrator.identity.visibility import may_change, own_submission, visible_submission
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
@@ -17,7 +17,6 @@ from pqfarm_orchestrator.records.commits import commit_of
 from pqfarm_orchestrator.storage.tables.jobs import SubmissionRow
 from pqfarm_orchestrator.web.callers import Submitter
 from pqfarm_orchestrator.web.context import Before, PathId, QueueTransaction, Transaction
-from pqfarm_orchestrator.web.errors import explain
 
 router = page_router("/submissions")
 
@@ -52,7 +51,7 @@ def submission_page(page: Page, submission_id: PathId, session: Transaction) -> 
         submission=submission,
         report=submission_report(submission) if submission.done else None,
         may_change=may_change(page.viewer, row),
-        gated=entry_of_submission(session, page.viewer, row.id),
+        gated=judged_commit_of(session, page.viewer, row.id),
     )
 
 
@@ -60,8 +59,9 @@ def submission_page(page: Page, submission_id: PathId, session: Transaction) -> 
 def publish_page(
     page: Page, caller: Submitter, submission_id: PathId, session: Transaction
 ) -> Response:
-    row = own_submission(session, caller, submission_id)
-    return _ask(page, session, row, "publish", licence=row.licence or "", credit=row.credit or "")
+    own = describe_submission(session, own_submission(session, caller, submission_id))
+    terms = {"licence": own.licence or "", "credit": own.credit or ""}
+    return page.form("submissions/publish.html", None, submission=own, **terms)
 
 
 @router.post("/{submission_id}/publish")
@@ -79,9 +79,9 @@ def publish(
             raise BadInput("Name a licence, so that others know what they may do with the code.")
         terms = Publication(licence=licence, credit=" ".join(credit.split()))
     except CORRECTABLE as error:
-        status, problem = explain(error)
         typed = {"licence": licence, "credit": credit}
-        return _ask(page, session, row, "publish", status, problem=problem, **typed)
+        own = describe_submission(session, row)
+        return page.form("submissions/publish.html", error, submission=own, **typed)
     return _watch(session, actions.publish(session, caller, submission_id, terms))
 
 
@@ -104,9 +104,9 @@ def rerun(caller: Submitter, submission_id: PathId, session: QueueTransaction) -
 def delete_page(
     page: Page, caller: Submitter, submission_id: PathId, session: Transaction
 ) -> Response:
-    row = own_submission(session, caller, submission_id)
-    commit = commit_of(session, row.id)
-    return _ask(page, session, row, "delete", project=commit.project.name if commit else "")
+    own = describe_submission(session, own_submission(session, caller, submission_id))
+    project = commit.project.name if (commit := commit_of(session, own.id)) else ""
+    return page.render("submissions/delete.html", submission=own, project=project)
 
 
 @router.post("/{submission_id}/delete")
@@ -117,10 +117,3 @@ def delete(caller: Submitter, submission_id: PathId, session: Transaction) -> Re
 
 def _watch(session: Session, row: SubmissionRow) -> Response:
     return watch(describe_submission(session, row))
-
-
-def _ask(
-    page: Page, session: Session, row: SubmissionRow, action: str, status: int = 200, **shown: str
-) -> Response:
-    submission = describe_submission(session, row)
-    return page.render(f"submissions/{action}.html", status, submission=submission, **shown)

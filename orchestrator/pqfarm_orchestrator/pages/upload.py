@@ -10,7 +10,6 @@ from starlette.datastructures import FormData, UploadFile
 
 from pqfarm.catalogue.schemes import catalogue
 from pqfarm.catalogue.targets import targets
-from pqfarm.intake import limits
 from pqfarm.intake.detected import Intake
 from pqfarm.intake.inspection import inspect_archive, inspect_files
 from pqfarm.model.errors import BadInput
@@ -26,7 +25,6 @@ from pqfarm_orchestrator.records.uploads import accept_uploads
 from pqfarm_orchestrator.web.bodies import LargeFormRoute
 from pqfarm_orchestrator.web.callers import Submitter
 from pqfarm_orchestrator.web.context import QueueTransaction, Transaction
-from pqfarm_orchestrator.web.errors import explain
 
 router = page_router("/submit", LargeFormRoute)
 _DRAFT_KEPT_FOR = timedelta(days=1)  # As long as its sources are.
@@ -41,7 +39,7 @@ WholeForm = Annotated[FormData, Depends(_whole_form)]
 
 @router.get("")
 def upload_page(_: Submitter, page: Page) -> Response:
-    return page.render("submissions/upload.html", limits=limits)
+    return page.render("submissions/upload.html")
 
 
 @router.post("")
@@ -50,11 +48,10 @@ def upload(caller: Submitter, page: Page, form: WholeForm, session: Transaction)
         intake = _inspect(form)
         accept_uploads(session, caller, [detected.tree for detected in intake.implementations])
     except CORRECTABLE as error:
-        status, problem = explain(error)
-        return page.render("submissions/upload.html", status, problem=problem, limits=limits)
+        return page.form("submissions/upload.html", error)
     draft = Draft.of(intake)
-    staffed = boards_by_target(session)
-    offered = tuple(name for name in draft.targets if name in staffed) or tuple(staffed)[:1]
+    with_boards = boards_by_target(session)
+    offered = tuple(name for name in draft.targets if name in with_boards) or tuple(with_boards)[:1]
     draft = draft.model_copy(update={"targets": offered or draft.targets})
     return show_at(session, caller, "/submit/choices", draft.model_dump_json(), _DRAFT_KEPT_FOR)
 
@@ -85,8 +82,7 @@ def submit_choices(
         with session.begin_nested():
             return watch(submit(session, caller, answered.request()))
     except CORRECTABLE as error:
-        status, problem = explain(error)
-        return _review(page, session, answered, status, problem=problem)
+        return _review(page, session, answered, error)
 
 
 def _inspect(form: FormData) -> Intake:
@@ -104,16 +100,13 @@ def _files(form: FormData, field: str) -> dict[str, bytes]:
     return {part.filename: part.file.read() for part in parts if part.filename}
 
 
-def _review(
-    page: Page, session: Session, draft: Draft, status: int = 200, **shown: str
-) -> Response:
+def _review(page: Page, session: Session, draft: Draft, error: Exception | None = None) -> Response:
     boards = boards_by_target(session)
-    return page.render(
+    return page.form(
         "submissions/review.html",
-        status,
+        error,
         draft=draft,
         schemes=[entry.scheme for entry in catalogue().values()],
         targets=sorted(targets().values(), key=lambda target: target.id not in boards),
         boards=boards,
-        **shown,
     )

@@ -12,7 +12,7 @@ from pqfarm.gate.projects import GateRequest
 from pqfarm.model.results import Verdict
 from pqfarm.wire.submissions import SubmissionRequest
 from pqfarm_orchestrator.gate.naming import with_project_names
-from pqfarm_orchestrator.gate.outcomes import Judged, judge_runs
+from pqfarm_orchestrator.gate.outcomes import JudgedRun, judge_runs
 from pqfarm_orchestrator.gate.runs import Run, deciding_runs
 from pqfarm_orchestrator.queue.submissions import require_few_jobs
 from pqfarm_orchestrator.storage.tables.jobs import JobRow
@@ -40,8 +40,7 @@ def choose_bases(session: Session, project: ProjectRow, request: BasesRequest) -
     )
     recorded: dict[Series, dict[str, Run]] = defaultdict(dict)
     for run in runs:
-        series = Series(scheme=run.scheme, implementation=run.implementation, target=run.target)
-        recorded[series][run.sha] = run
+        recorded[run.series][run.commit.sha] = run
     withdrawn = _sources_before_a_withdrawal(session, project)
 
     def base_of(series: Series) -> str | None:
@@ -50,9 +49,9 @@ def choose_bases(session: Session, project: ProjectRow, request: BasesRequest) -
             # What the default branch did before the fork is not this branch's doing.
             if nearest not in own or own[nearest].verdict is not Verdict.FAIL:
                 return nearest
-            return _Line(session, own, withdrawn).last_pass(request.ancestors) or nearest
-        for one in (series, *_stand_ins(series, recorded, wanted)):
-            line = _Line(session, recorded.get(one, {}), withdrawn)
+            return _SeriesRuns(session, own, withdrawn).last_pass(request.ancestors) or nearest
+        for one in (series, *_fallbacks(series, recorded, wanted)):
+            line = _SeriesRuns(session, recorded.get(one, {}), withdrawn)
             if line.was_gated_at(request.ancestors):
                 return line.base_of(request.commit, request.ancestors)
         return nearest
@@ -66,9 +65,9 @@ def choose_bases(session: Session, project: ProjectRow, request: BasesRequest) -
 def _series_of(session: Session, project: ProjectRow, head: SubmissionRequest) -> list[Series]:
     """Under the names that the project would give them. Only the gate itself claims a name."""
     require_few_jobs(len(head.implementations) * len(head.targets))
-    with session.begin_nested() as trial:
+    with session.begin_nested() as savepoint:
         named = with_project_names(session, project, GateRequest(head=head)).head
-        trial.rollback()
+        savepoint.rollback()
     return [
         Series(scheme=one.scheme, implementation=one.name, target=target)
         for one in named.implementations
@@ -76,7 +75,7 @@ def _series_of(session: Session, project: ProjectRow, head: SubmissionRequest) -
     ]
 
 
-def _stand_ins(series: Series, known: Iterable[Series], heads: Sequence[Series]) -> list[Series]:
+def _fallbacks(series: Series, known: Iterable[Series], heads: Sequence[Series]) -> list[Series]:
     """For one with no history: its former names on this target, and then its other targets."""
     names = {head.implementation for head in heads if head.scheme == series.scheme}
     newest_first = [one for one in known if one.scheme == series.scheme][::-1]
@@ -100,7 +99,7 @@ def _sources_before_a_withdrawal(session: Session, project: ProjectRow) -> set[s
     return set(session.scalars(steps.union(findings)))
 
 
-class _Line:
+class _SeriesRuns:
     """The runs of one series on the default branch, by commit."""
 
     def __init__(self, session: Session, runs: dict[str, Run], withdrawn: set[str]) -> None:
@@ -135,7 +134,7 @@ class _Line:
             bases.add(run.base_sha)
         return never_compared
 
-    def _is_a_base(self, judged: Judged) -> bool:
+    def _is_a_base(self, judged: JudgedRun) -> bool:
         if judged.outcome is not Outcome.INCOMPARABLE:
             return judged.outcome is not Outcome.REGRESSED
         comparison = judged.result.comparison if judged.result else None
@@ -163,5 +162,5 @@ class _Line:
         run = self._runs.get(sha or "")
         return run is not None and run.verdict in (Verdict.FAIL, Verdict.SKIP)
 
-    def _judge(self, run: Run) -> Judged:
+    def _judge(self, run: Run) -> JudgedRun:
         return judge_runs(self._session, [run])[0]

@@ -13,11 +13,12 @@ from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Verdict
 from pqfarm.wire.submissions import JobState, SubmissionRequest
 from pqfarm_orchestrator.gate.naming import with_project_names
-from pqfarm_orchestrator.gate.service import own_project
+from pqfarm_orchestrator.gate.projects import own_project
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_submission
 from pqfarm_orchestrator.queue.submissions import fan_out
 from pqfarm_orchestrator.queue.turns import queue_jobs
+from pqfarm_orchestrator.records.commits import commit_jobs
 from pqfarm_orchestrator.records.quotas import require_room
 from pqfarm_orchestrator.refusals import Forbidden
 from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
@@ -102,14 +103,11 @@ def _job_that_measures(session: Session, project: ProjectRow, spec: JobSpec) -> 
         func.coalesce(PlatformRow.epoch, EPOCH) == EPOCH
     )
     return session.scalar(
-        select(func.max(JobRow.id))
-        .join(CommitSubmissionRow, CommitSubmissionRow.submission_id == JobRow.submission_id)
-        .join(CommitRow, CommitRow.id == CommitSubmissionRow.commit_id)
+        commit_jobs(NOT_NIGHTLY, CommitRow.project_id == project.id)
+        .with_only_columns(func.max(JobRow.id))
         .outerjoin(ResultRow, ResultRow.job_id == JobRow.id)
         .outerjoin(PlatformRow, PlatformRow.id == ResultRow.platform_id)
         .where(
-            NOT_NIGHTLY,
-            CommitRow.project_id == project.id,
             JobRow.source_hash == spec.implementation.source_hash,
             JobRow.scheme == spec.scheme.id,
             JobRow.implementation == spec.implementation.name,

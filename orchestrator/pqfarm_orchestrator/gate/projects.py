@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 from pqfarm.gate.projects import Project, ProjectSettings
 from pqfarm.model.attribution import as_spdx
 from pqfarm.model.errors import BadInput
-from pqfarm_orchestrator.gate.maintainers import maintains
 from pqfarm_orchestrator.identity.tokens import Caller
+from pqfarm_orchestrator.identity.visibility import may_change
 from pqfarm_orchestrator.queue import actions
 from pqfarm_orchestrator.refusals import Conflict, Forbidden, NotFound
 from pqfarm_orchestrator.storage.tables.jobs import SubmissionRow
@@ -37,7 +37,7 @@ def visible_project(session: Session, viewer: Caller | None, name: str) -> Proje
 
 def own_project(session: Session, caller: Caller, name: str) -> ProjectRow:
     project = visible_project(session, caller, name)
-    if not maintains(caller, project):
+    if not may_change(caller, project):
         raise Forbidden(f"Only its owner or an admin can change the project {name}.")
     return project
 
@@ -66,7 +66,7 @@ def configure(session: Session, caller: Caller, name: str, wanted: ProjectSettin
     new = {"name": name, "owner_id": caller.user_id, "public": False, "default_branch": "main"}
     session.execute(insert(ProjectRow).values(new).on_conflict_do_nothing())
     project = session.scalars(select(ProjectRow).filter_by(name=name).with_for_update()).one()
-    if not maintains(caller, project):
+    if not may_change(caller, project):
         raise Conflict(f"The name {name} is taken by another's project. Choose a different one.")
     public = project.public if wanted.public is None else wanted.public
     licence = project.licence if wanted.licence is None else wanted.licence or None
