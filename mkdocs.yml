@@ -1,5 +1,5 @@
 site_name: pqfarm manual
-site_dir: manual # pqfarm.paths.MANUAL
+site_dir: manual # The farm serves this folder at /manual.
 strict: true
 validation:
   omitted_files: warn
@@ -11,40 +11,70 @@ exclude_docs: |
 theme:
   name: material
   font: false # A lab may have no internet, so nothing is loaded from another host.
+  palette: { primary: custom, accent: custom }
+  logo: assets/lattice.svg
+  favicon: assets/lattice.svg
   features: [content.code.copy, navigation.footer, navigation.sections, search.highlight]
+extra: { generator: false }
+extra_css: [assets/manual.css]
 plugins: [search]
+hooks: [scripts/manual_pages.py]
 markdown_extensions:
   - pymdownx.superfences
   - toc: { permalink: true }
 nav:
-  - index.md
-  - Guide:
+  - Start here: index.md
+  - Guides:
+      - guide/first-verdict.md
+      - guide/from-pqm4.md
+      - guide/submitting.md
+      - guide/gating-ci.md
+      - guide/leaderboard.md
+      - guide/attaching-a-board.md
       - guide/running-a-lab.md
   - Reference:
-      - reference/accounts.md
-      - reference/api.md
-      - reference/boards.md
-      - reference/calling-convention.md
-      - reference/constant-time.md
-      - reference/gate.md
-      - reference/grafana.md
-      - reference/harness.md
-      - reference/hosts.md
-      - reference/languages.md
-      - reference/leaderboard.md
-      - reference/local-farm.md
-      - reference/nightly.md
-      - reference/profile.md
-      - reference/protocol.md
-      - reference/queue.md
-      - reference/schemes.md
-      - reference/simulator.md
-      - reference/sources.md
-      - reference/symmetric.md
-      - reference/vectors.md
-      - reference/verdicts.md
+      - reference/commands.md
+      - reference/settings.md
+      - reference/findings.md
+      - Your code:
+          - reference/sources.md
+          - reference/languages.md
+          - reference/symmetric.md
+          - reference/schemes.md
+          - reference/tuned.md
+      - Checks:
+          - reference/verdicts.md
+          - reference/vectors.md
+          - reference/constant-time.md
+          - reference/calling-convention.md
+      - Figures:
+          - reference/leaderboard.md
+          - reference/gate.md
+          - reference/hosts.md
+          - reference/profile.md
+          - reference/harness.md
+          - reference/timing-rules.md
+      - A farm:
+          - reference/local-farm.md
+          - reference/containers.md
+          - reference/accounts.md
+          - reference/boards.md
+          - reference/nightly.md
+          - reference/grafana.md
+      - Interfaces:
+          - reference/api.md
+          - reference/queue.md
+          - reference/protocol.md
+          - reference/simulator.md
+      - reference/untested.md
   - Measurements:
-      - measurements/board-registers.md
       - measurements/timing-model.md
+      - measurements/board-registers.md
       - measurements/tuned.md
+      - measurements/references.md
+      - measurements/symmetric.md
+      - measurements/checkouts.md
+      - measurements/timing-checks.md
+      - measurements/speed.md
+      - measurements/queue.md
   - architecture.md

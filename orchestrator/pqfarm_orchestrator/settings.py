@@ -8,14 +8,18 @@ class DatabaseSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="PQFARM_", frozen=True)
 
     database_url: str
+    """PostgreSQL's address, such as `postgresql://pqfarm@localhost/pqfarm`."""
 
 
 class Settings(DatabaseSettings):
     redis_url: str
+    """Redis's address, such as `redis://localhost`."""
     agent_redis_url: str = Field(default="", pattern=r"^(rediss?://[^/@\s]+/?)?$")
     """Where Redis is for agents that reach the API over TLS."""
     lease_seconds: float = Field(default=30, ge=0.5, le=3_600)
+    """How long a worker may be silent before its job is queued again."""
     board_wait_hours: float = Field(default=24, gt=0, le=24 * 365)
+    """How long a job waits for a healthy board before it ends as `error`."""
 
 
 class Admissions(BaseSettings):
@@ -24,14 +28,17 @@ class Admissions(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="PQFARM_", frozen=True, env_ignore_empty=True)
 
     agent_token: str | None = Field(default=None, pattern=r"^[!-~]{32,}$")
+    """`migrate` makes this a token of scope `agent`. It has at least 32 characters."""
     grafana_public_password: str | None = None
+    """`migrate` makes a role with this password, with which Grafana reads what is public."""
     grafana_private_password: str | None = None
+    """The same, for a role that reads private projects too."""
 
 
 class QuotaSettings(BaseSettings):
-    """For each member."""
-
     model_config = SettingsConfigDict(env_prefix="PQFARM_", frozen=True)
 
     quota_jobs: int = Field(default=500, ge=0)
+    """How many unfinished jobs each member may have."""
     quota_mib: int = Field(default=2_048, ge=0)
+    """How many MiB of sources, programs and logs each member may store."""

@@ -10,9 +10,11 @@ class WorkerSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="PQFARM_", frozen=True, str_strip_whitespace=True)
 
     url: HttpUrl
+    """The farm's address."""
     token: str = Field(pattern=r"^[!-~]+$")
+    """A token of scope `agent`."""
     redis_url: str | None = Field(default=None, pattern=r"^((rediss?|unix)://|$)")
-    """Without it, the farm grants a Redis user."""
+    """Redis's address. Without it, the farm grants the agent a Redis user."""
 
 
 def read_settings() -> WorkerSettings:

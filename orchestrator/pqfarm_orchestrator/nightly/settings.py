@@ -12,9 +12,11 @@ class NightlySettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="PQFARM_", frozen=True, env_ignore_empty=True)
 
     nightly_at: time | Literal["off"] = time(2)
-    """In UTC, unless it has an offset."""
+    """When the nightly run starts: in UTC, unless it has an offset. `off` starts none."""
     nightly_hours: float = Field(default=6, gt=0, le=23)
+    """Nightly jobs that are unfinished after this many hours are cancelled."""
     nightly_webhook: str | None = None
+    """An address to call when the nightly report changes, or the run is an hour late."""
 
     @field_validator("nightly_at", mode="before")
     @classmethod

@@ -13,12 +13,12 @@ from pqfarm_orchestrator.storage.tables.results import ResultRow
 
 
 class Retention(BaseSettings):
-    """In days from a job's result. Zero is for ever."""
-
     model_config = SettingsConfigDict(env_prefix="PQFARM_", frozen=True, env_ignore_empty=True)
 
     keep_logs_days: int = Field(default=90, ge=0, le=36_500)
+    """Days from a job's result until its log is deleted. 0 keeps logs for ever."""
     keep_artifacts_days: int = Field(default=30, ge=0, le=36_500)
+    """The same, for its built programs."""
 
 
 def remove_the_expired(session: Session, retention: Retention) -> None:

@@ -1,4 +1,4 @@
-//! The cycle model. `docs/measurements/timing-model.md` gives the cause of each rule.
+//! The cycle model. `docs/reference/timing-rules.md` gives the cause of each rule.
 
 use serde::Deserialize;
 
