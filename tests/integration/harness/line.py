@@ -1,4 +1,4 @@
-"""A bare client, written from docs/reference/protocol.md alone, that can also send what is malformed."""
+"""A bare client, written from the protocol's reference alone, that can also send bad frames."""
 
 import struct
 import zlib

@@ -1,4 +1,7 @@
-"""What decides a cycle count is set as in pqm4's firmware. docs/measurements/board-registers.md has the rest."""
+"""What decides a cycle count is set as in pqm4's firmware.
+
+docs/measurements/board-registers.md has the rest.
+"""
 
 import pytest
 

@@ -43,7 +43,7 @@ def matches(shown, printed):
 
 
 def is_idle(farm):
-    boards = farm.get("/api/v1/boards").json()
+    boards = farm.get("/api/v1/boards").json()["boards"]
     return any((one["target"], one["state"]) == (BOARD, "idle") for one in boards)
 
 
