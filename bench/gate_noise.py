@@ -23,7 +23,7 @@ from pqfarm.model.results import Effort
 from pqfarm.model.sources import SourceTree
 from pqfarm_cli.arguments.selection import select
 from pqfarm_cli.gate.local import compare_locally
-from pqfarm_cli.local.jobs import checked_sandbox
+from pqfarm_cli.local.checkup import checked_sandbox
 
 _SLOWDOWN_PERCENT = 5
 _PLANT_AFTER = b"    encapsulate(ciphertext, shared_secret, ek, ek_hash, message);\n"

@@ -2,15 +2,13 @@
 
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from pqfarm.model.base import describe_invalid
 from pqfarm.model.errors import BadInput
 from pqfarm.model.results import Report, Source
 from pqfarm.reports import spreadsheets
 from pqfarm.reports.baselines import ComparisonReport
 from pqfarm.reports.pqm4_reader import read_pqm4_table
 from pqfarm.reports.table import Origin, Table, Tables
+from pqfarm_cli.arguments.bad_input import as_bad_input
 
 _MAX_BYTES = 64 * 2**20
 
@@ -29,20 +27,13 @@ def read_report(path: Path) -> Report:
 
 
 def _parse_report(text: str, path: Path) -> Report:
-    try:
+    with as_bad_input(f"{path} is not what `pqfarm run --json` prints"):
         return ComparisonReport.model_validate_json(text)
-    except ValidationError as error:
-        raise BadInput(
-            f"{path} is not what `pqfarm run --json` prints: {describe_invalid(error)[:300]}."
-        ) from None
 
 
 def read_limited(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(_MAX_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+    with as_bad_input(f"Cannot read {path}"), path.open("rb") as file:
+        content = file.read(_MAX_BYTES + 1)
     if len(content) > _MAX_BYTES:
         raise BadInput(f"{path} is past the limit of {_MAX_BYTES >> 20} MiB.")
     return content

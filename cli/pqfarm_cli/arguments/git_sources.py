@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pqfarm.model.errors import BadInput, FarmError
-from pqfarm_cli.output.terminal import console, plain
+from pqfarm_cli.output.terminal import plain, say
 
 _PATIENCE_SECONDS = 600
 _ADDRESS = re.compile(r"(git\+)?(https?|ssh|git|file)://|[\w.-]+@[\w.-]+:")
@@ -31,7 +31,7 @@ def cloned(what: str) -> Iterator[Path]:
         url, fragment = parts.groups()
     ref, _, inner = fragment.partition(":")
     name = re.split("[/:]", url.rstrip("/"))[-1].removesuffix(".git").strip(".") or "checkout"
-    console.print(plain(f"Fetching {_CREDENTIALS.sub('', what)}"), soft_wrap=True)
+    say(f"Fetching {_CREDENTIALS.sub('', what)}")
     with _empty_folder(name) as checkout:
         git(checkout, "init", "--quiet")
         git(checkout, "remote", "add", "--", "origin", url)
@@ -81,7 +81,7 @@ def _export(repository: Path, commit: str, into: Path) -> list[Path]:
             try:
                 links += _export(repository / path, pinned, into / path)
             except BadInput:
-                console.print(plain(f"Left out the submodule {path}: it lacks {pinned}."))
+                say(f"Left out the submodule {path}: it lacks {pinned}.")
     return links
 
 
@@ -111,7 +111,7 @@ def _fill_submodules(checkout: Path) -> None:
         try:
             git(checkout, "submodule", "--quiet", "update", "--init", "--recursive")
         except BadInput as error:
-            console.print(plain(f"Going on without some submodules. {error}"), soft_wrap=True)
+            say(f"Going on without some submodules. {error}")
 
 
 def git(folder: Path, *arguments: str) -> str:

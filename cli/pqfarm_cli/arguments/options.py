@@ -6,12 +6,15 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from pqfarm.catalogue.targets import DEFAULT_TARGETS, Target, find_target
+from pqfarm.catalogue.targets import DEFAULT_TARGETS, Driver, Target, find_target, targets
 from pqfarm.model.base import describe_invalid
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import Via
 from pqfarm.model.results import Effort
 from pqfarm.model.vectors import MAX_SEEDS, SEED_PATTERN
+
+DEFAULT_BOARD = "virtual-stm32f4discovery"
 
 What = Annotated[
     str,
@@ -48,6 +51,8 @@ Targets = Annotated[
         show_default=", ".join(DEFAULT_TARGETS),
     ),
 ]
+VirtualBoard = Annotated[str, typer.Option("--target", metavar="T", help="A virtual board.")]
+Wait = Annotated[bool, typer.Option("--wait", help="Wait for the results.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Quick = Annotated[bool, typer.Option("--quick", help="Fewer checks and samples. Never ranked.")]
 Thorough = Annotated[bool, typer.Option("--thorough", help="More checks and samples.")]
@@ -55,6 +60,7 @@ Seeds = Annotated[
     list[str] | None,
     typer.Option("--seed", metavar="HEX", help="Also replay this exchange; may be repeated."),
 ]
+Route = Annotated[Via, typer.Option(help="How an image reaches a virtual board.")]
 SerialPort = Annotated[
     str | None, typer.Option(metavar="DEVICE", help="A physical board's serial port.")
 ]
@@ -71,13 +77,21 @@ def chosen_targets(names: list[str] | None) -> list[Target]:
     return list({target.id: target for target in found}.values())
 
 
+def chosen_virtual_board(name: str) -> Target:
+    target = find_target(name)
+    if target.driver is not Driver.SIMULATOR:
+        boards = (one.id for one in targets().values() if one.driver is Driver.SIMULATOR)
+        raise BadInput(f"{target.id} is not a virtual board. These are: {', '.join(boards)}.")
+    return target
+
+
 def chosen_boards(
-    targets: list[str] | None, serial_port: str | None, probe: str | None
+    names: list[str] | None, serial_port: str | None, probe: str | None
 ) -> list[Board]:
     try:
         return [
             Board(name="local", target=chosen.id, serial_port=serial_port, probe_serial=probe)
-            for chosen in chosen_targets(targets)
+            for chosen in chosen_targets(names)
         ]
     except ValidationError as error:
         raise BadInput(describe_invalid(error)) from None

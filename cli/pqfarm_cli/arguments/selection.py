@@ -15,9 +15,10 @@ from pqfarm.model.errors import BadInput
 from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.recipes import RECIPE_FILE
 from pqfarm_cli.arguments import git_sources
-from pqfarm_cli.output.terminal import console, plain
+from pqfarm_cli.output.terminal import plain, say
 
 _Item = TypeVar("_Item")
+_MOST_NAMED = 8
 
 
 def select(
@@ -27,6 +28,15 @@ def select(
         bundled = _from_catalogue(what, scheme_id, only)
         return _filtered([(one, [one.title]) for one in bundled], only, exclude)
     return selected_from(narrowed(inspect(what, scheme_id), only, exclude))
+
+
+def select_one(what: str, scheme_id: str | None, names: list[str] | None) -> LoadedImplementation:
+    first, *others = selection = select(what, scheme_id, names or ())
+    if others:
+        titles = ", ".join(one.title for one in selection[:_MOST_NAMED])
+        more = ", ..." if len(selection) > _MOST_NAMED else ""
+        raise BadInput(f"That is {len(selection)} implementations. Name one: {titles}{more}")
+    return first
 
 
 def origin(what: str) -> str:
@@ -76,7 +86,7 @@ def selected_from(intake: Intake) -> list[LoadedImplementation]:
     selection = []
     for one in intake.implementations:
         for warning in one.warnings:
-            _warn(f"{one.path or one.name}: {warning}")
+            say(f"{one.path or one.name}: {warning}", "yellow")
         if one.identified:
             selection.append(one)
         else:
@@ -84,7 +94,7 @@ def selected_from(intake: Intake) -> list[LoadedImplementation]:
     if not selection:
         raise BadInput("\n".join(plain(f"{path}: {reason}").plain for path, reason in left_out))
     for path, reason in left_out:
-        _warn(f"Left out {path}. {reason}")
+        say(f"Left out {path}. {reason}", "yellow")
     return selection
 
 
@@ -94,10 +104,6 @@ def _question(detected: LoadedImplementation) -> str:
         f"Say with --scheme which scheme it implements. The candidates are: {candidates}. "
         f"For one that is not listed, give --scheme {NEW}NAME."
     )
-
-
-def _warn(text: str) -> None:
-    console.print(plain(text), style="yellow", soft_wrap=True)
 
 
 def _filtered(
@@ -112,7 +118,7 @@ def _filtered(
         if not any(hit(names, [pattern]) for _, names in named):
             if pattern in only:
                 raise BadInput(f"Nothing matches {pattern!r}. `pqfarm import --list` shows all.")
-            _warn(f"--exclude {pattern} matches nothing.")
+            say(f"--exclude {pattern} matches nothing.", "yellow")
     kept = [
         one for one, names in named if (not only or hit(names, only)) and not hit(names, exclude)
     ]

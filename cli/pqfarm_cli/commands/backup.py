@@ -10,7 +10,7 @@ import typer
 
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_cli.farm.database import Data, farm_database
-from pqfarm_cli.output.terminal import console
+from pqfarm_cli.output.terminal import say
 from pqfarm_orchestrator.storage.backups import Manifest, back_up
 
 
@@ -28,7 +28,7 @@ def backup(
             manifest = back_up(url, sys.stdout.buffer) if to_output else _write(url, file)
         except OSError as error:
             raise FarmError(f"Cannot write {file}: {error.strerror}.") from None
-    console.print(f"Backed up {manifest}.")
+    say(f"Backed up {manifest}.")
 
 
 def _write(url: str, file: Path) -> Manifest:

@@ -13,8 +13,9 @@ from pqfarm_agents.worker import discovery, usb
 from pqfarm_agents.worker.board_file import read_boards, require_distinct
 from pqfarm_agents.worker.recovery import examine
 from pqfarm_cli.arguments import options
-from pqfarm_cli.local.jobs import checked_sandbox
-from pqfarm_cli.output.terminal import console, plain, standard_output
+from pqfarm_cli.arguments.bad_input import as_bad_input
+from pqfarm_cli.local.checkup import checked_sandbox
+from pqfarm_cli.output.terminal import plain, say, show, standard_output, words
 from pqfarm_cli.remote.client import Client
 
 boards = typer.Typer(no_args_is_help=True)
@@ -30,7 +31,7 @@ def discover(
     """Write an agent's file from the ST-Links that are plugged in."""
     found = discovery.discover(usb.probes_and_ports(), discovery.identify)
     for remark in found.remarks:
-        console.print(plain(remark), soft_wrap=True)
+        say(remark)
     if found.remarks and not found.boards:
         raise BadInput("No ST-Link that is plugged in could be used, for the reasons above.")
     if not found.boards:
@@ -41,12 +42,9 @@ def discover(
     if file is None:
         print(found.as_toml(), end="")
         return
-    try:
-        with file.open("x") as new:
-            new.write(found.as_toml())
-    except OSError as error:
-        raise BadInput(f"Cannot create {file}: {error.strerror}.") from None
-    console.print(plain(f"Wrote {file}. Next: pqfarm boards check {file}"), soft_wrap=True)
+    with as_bad_input(f"Cannot create {file}"), file.open("x") as new:
+        new.write(found.as_toml())
+    say(f"Wrote {file}. Next: pqfarm boards check {file}")
 
 
 @boards.command()
@@ -58,7 +56,7 @@ def check(file: Annotated[Path, typer.Argument(metavar="FILE", help="An agent's 
     all_good = True
     for board in listed:
         for made in examine(board, sandbox, Cause.ADMIN):
-            standard_output().print(plain(f"{board.name}: {_outcome(made)}"), soft_wrap=True)
+            show(f"{board.name}: {_outcome(made)}")
         all_good &= made.passed
     raise typer.Exit(0 if all_good else Verdict.ERROR.exit_status)
 
@@ -71,37 +69,34 @@ def list_boards(as_json: options.AsJson = False) -> None:
     if as_json:
         print(status.model_dump_json(indent=2))
         return
-    table = Table(box=None, pad_edge=False)
-    for heading in ("board", "target", "state", "health"):
-        table.add_column(heading, overflow="fold")
+    table = Table(*words("board", "target", "state", "health"), box=None, pad_edge=False)
     for board in status.boards:
         table.add_row(plain(_full_name(board)), board.target, board.state, board.health)
-    out = standard_output()
-    out.print(table if status.boards else "The farm has no boards.")
+    standard_output().print(table if status.boards else "The farm has no boards.")
     for board in status.boards:
         if board.note:
-            out.print(plain(f"\n{_full_name(board)}: {board.note}"), soft_wrap=True)
+            show(f"\n{_full_name(board)}: {board.note}")
 
 
 @boards.command()
 def drain(name: Name) -> None:
     """Let a board finish its job, and give it no other."""
-    _order(name, "drain", "takes no more jobs")
+    _request(name, "drain", "takes no more jobs")
 
 
 @boards.command()
 def resume(name: Name) -> None:
     """End a drain or a quarantine, if the board passes its check."""
-    _order(name, "resume", "will be checked, and takes jobs if it passes")
+    _request(name, "resume", "will be checked, and takes jobs if it passes")
 
 
 @boards.command()
 def retire(name: Name) -> None:
     """Take an offline board off the list."""
-    _order(name, "retire", "is retired")
+    _request(name, "retire", "is retired")
 
 
-def _order(typed: str, order: str, outcome: str) -> None:
+def _request(typed: str, action: str, outcome: str) -> None:
     with Client.from_environment() as client:
         known = client.call("GET", "/boards", LabStatus).boards
         name = typed.strip().lower()
@@ -110,8 +105,8 @@ def _order(typed: str, order: str, outcome: str) -> None:
             raise unknown_name("board", typed, {board.name for board in known})
         if len(found) > 1:
             raise BadInput(f"Say which: {', '.join(map(_full_name, found))}.")
-        client.call("POST", f"/boards/{found[0].id}/{order}", LabStatus)
-    console.print(plain(f"{_full_name(found[0])} {outcome}."), soft_wrap=True)
+        client.call("POST", f"/boards/{found[0].id}/{action}", LabStatus)
+    say(f"{_full_name(found[0])} {outcome}.")
 
 
 def _full_name(board: BoardStatus) -> str:

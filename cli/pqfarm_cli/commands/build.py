@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 from pqfarm.catalogue.targets import Target
-from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import Verdict, overall_verdict
@@ -17,9 +16,10 @@ from pqfarm_agents.build import builder
 from pqfarm_agents.system.outcomes import Failed, Skipped
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments.bad_input import as_bad_input
 from pqfarm_cli.arguments.selection import select
-from pqfarm_cli.local.jobs import checked_sandbox
-from pqfarm_cli.output.terminal import console, plain
+from pqfarm_cli.local.checkup import checked_sandbox
+from pqfarm_cli.output.terminal import say
 
 
 def build(
@@ -47,16 +47,13 @@ def _write(
     try:
         built = builder.build(selected.scheme, selected.tree, target, JobOptions(), sandbox)
     except (Failed, Skipped) as error:
-        name = f"{selected.scheme.id}/{selected.implementation.name}"
-        console.print(plain(f"{name} on {target.id}: {error}"), soft_wrap=True)
+        say(f"{selected.title} on {target.id}: {error}")
         return Verdict.FAIL if isinstance(error, Failed) else Verdict.SKIP
-    try:
+    with as_bad_input(f"Cannot write to {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in built.products.items():
             (folder / name).write_bytes(content)
             if name.endswith(".elf") and not target.firmware:
                 (folder / name).chmod(0o755)
             print(folder / name)
-    except OSError as error:
-        raise BadInput(f"Cannot write to {folder}: {error.strerror}.") from None
     return Verdict.PASS

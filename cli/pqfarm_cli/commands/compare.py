@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.text import Text
 
 from pqfarm.catalogue.targets import HOST_TARGET
 from pqfarm.model.errors import BadInput
@@ -15,19 +14,18 @@ from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import JobResult, Report, Verdict
 from pqfarm.reports.baselines import ComparisonReport, require_among, under_baselines
 from pqfarm.reports.charts import comparisons_chart
-from pqfarm.reports.comparison import SideBySide
-from pqfarm.reports.comparison_text import ComparisonFormat, export_comparison, grids, notes
-from pqfarm.reports.units import times
+from pqfarm.reports.comparison_text import ComparisonFormat, export_comparison
 from pqfarm_cli.arguments import build_options, options
+from pqfarm_cli.arguments.bad_input import write_text
 from pqfarm_cli.arguments.figure_files import read_report
 from pqfarm_cli.arguments.selection import origin, select
 from pqfarm_cli.local.batches import run_batch
-from pqfarm_cli.local.jobs import checked_sandbox, run_locally
+from pqfarm_cli.local.checkup import checked_sandbox
+from pqfarm_cli.local.jobs import LocalRunner
 from pqfarm_cli.local.result_cache import ResultCache
 from pqfarm_cli.local.side_by_side import retimed_in_turns
-from pqfarm_cli.output.terminal import console, grid_table, plain, print_findings, standard_output
-
-_BAR_WIDTH = 40
+from pqfarm_cli.output.reports import print_comparison, print_findings
+from pqfarm_cli.output.terminal import console
 
 
 def compare(
@@ -72,13 +70,9 @@ def compare(
     measured: Sequence[JobResult] = ()
     if selection := [one for one in named if isinstance(one, LoadedImplementation)]:
         sandbox = checked_sandbox(no_sandbox)
-        measured = run_batch(
-            selection,
-            boards,
-            job_options,
-            ResultCache("compare", [origin(what) for what in whats]),
-            lambda selected, board, chosen: run_locally(selected, board, chosen, sandbox),
-        ).results
+        finished = ResultCache("compare", [origin(what) for what in whats])
+        runner = LocalRunner(sandbox)
+        measured = run_batch(selection, boards, job_options, finished, runner.run).results
         measured = retimed_in_turns(selection, measured, boards[0], job_options, sandbox)
     in_turn = iter(measured)
     report = Report.of(
@@ -87,7 +81,7 @@ def compare(
     comparisons = under_baselines(report.results, baseline or ())
     _print(ComparisonReport(**dict(report), comparisons=tuple(comparisons)), markdown, as_json)
     if chart and comparisons:
-        _write_chart(chart, comparisons)
+        write_text(chart, comparisons_chart(comparisons))
     passed = sum(one.verdict is Verdict.PASS for one in report.results)
     if report.verdict is Verdict.PASS and passed < 2:
         raise BadInput("Only one of them could run here, so there is nothing to compare it with.")
@@ -121,31 +115,7 @@ def _print(report: ComparisonReport, markdown: bool, as_json: bool) -> None:
         sys.stdout.buffer.flush()
     else:
         for compared in report.comparisons:
-            _print_comparison(compared)
+            print_comparison(compared)
     for result in report.results:
         if result.findings:
             print_findings(console, result)
-
-
-def _print_comparison(compared: SideBySide) -> None:
-    out = standard_output()
-    for grid in grids(compared):
-        out.print("", grid_table(grid))
-    total = next((line for line in compared.lines if line.metric.counts_cycles), None)
-    cells = zip(compared.columns, total.cells if total else (), strict=False)
-    ratios = [(column.name, cell.ratio) for column, cell in cells if cell.ratio]
-    if total and len(ratios) > 1:
-        out.print(f"\nTime of {total.metric.heading}")
-        width, longest = max(len(name) for name, _ in ratios), max(one for _, one in ratios)
-        for name, ratio in ratios:
-            bar = "█" * round(_BAR_WIDTH * ratio / longest) or "▏"
-            out.print(Text.assemble(plain(name.ljust(width)), f"  {bar} {times(ratio)}"))
-    for note in notes(compared):
-        out.print(plain(note), style="dim", soft_wrap=True)
-
-
-def _write_chart(path: Path, comparisons: Sequence[SideBySide]) -> None:
-    try:
-        path.write_text(comparisons_chart(comparisons), encoding="utf-8")
-    except OSError as error:
-        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None

@@ -6,6 +6,7 @@ The board runs one exchange after each reset. Ctrl-C ends it.
 import shlex
 import tempfile
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -22,16 +23,16 @@ from pqfarm_agents.session.debugging import debug_board, gdb_commands
 from pqfarm_agents.system.outcomes import Failed, Skipped
 from pqfarm_agents.system.sandbox import INSIDE
 from pqfarm_cli.arguments import options
-from pqfarm_cli.arguments.one_build import DEFAULT_BOARD, VirtualBoard, select_one, virtual_board
-from pqfarm_cli.local.jobs import checked_sandbox
-from pqfarm_cli.output.terminal import console, plain
+from pqfarm_cli.arguments.selection import select_one
+from pqfarm_cli.local.checkup import checked_sandbox
+from pqfarm_cli.output.terminal import say
 
 
 def debug(
     what: options.What,
     names: options.Names = None,
     scheme: options.SchemeId = None,
-    target: VirtualBoard = DEFAULT_BOARD,
+    target: options.VirtualBoard = options.DEFAULT_BOARD,
     seed: Annotated[
         str | None,
         typer.Option(metavar="HEX", help="The exchange to run.", show_default="the first timed"),
@@ -48,14 +49,17 @@ def debug(
     ] = None,
     no_sandbox: options.NoSandbox = False,
 ) -> None:
-    board, seeds = virtual_board(target), options.chosen_seeds([seed] if seed is not None else [])
+    board, seeds = (
+        options.chosen_virtual_board(target),
+        options.chosen_seeds([seed] if seed is not None else []),
+    )
     selected, sandbox = select_one(what, scheme, names), checked_sandbox(no_sandbox)
     kind = selected.scheme.kind
     case = seeded_case(kind, bytes.fromhex(seeds[0])) if seeds else next(fixed_cases(kind, "timed"))
     try:
         built = build(selected.scheme, selected.tree, board, JobOptions(), sandbox)
     except (Failed, Skipped) as error:
-        _tell(f"{selected.title} on {board.id}: {error}\n")
+        say(f"{selected.title} on {board.id}: {error}")
         verdict = Verdict.FAIL if isinstance(error, Failed) else Verdict.SKIP
         raise typer.Exit(verdict.exit_status) from None
     image = built.image(Program.TEST)
@@ -69,11 +73,7 @@ def debug(
         selected.tree.write_to(folder / "source")
         (folder / "test.elf").write_bytes(image.elf)
         (folder / "gdbinit").write_text(gdb_commands(folder, INSIDE, running.address))
-        _tell(f"{selected.title} is halted on {board.id}, with {case.label}.\n")
-        _tell("In another terminal, run this; then set a breakpoint and `continue`:\n")
+        say(f"{selected.title} is halted on {board.id}, with {case.label}.")
+        say("In another terminal, run this; then set a breakpoint and `continue`:")
         print(shlex.join(["gdb-multiarch", "-q", "-x", str(folder / "gdbinit")]), flush=True)
-        running.serve(kind, case, _tell)
-
-
-def _tell(text: str) -> None:
-    console.print(plain(text), end="", soft_wrap=True)
+        running.serve(kind, case, partial(say, end=""))

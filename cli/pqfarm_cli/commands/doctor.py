@@ -8,12 +8,12 @@ from pqfarm.model.base import Model
 from pqfarm.model.results import Verdict
 from pqfarm_agents.system.cores import counter_advice
 from pqfarm_cli.arguments import options
-from pqfarm_cli.local.checkup import Check, check_machine, remedies
-from pqfarm_cli.output.terminal import plain, standard_output
+from pqfarm_cli.local.checkup import Requirement, check_machine, remedies
+from pqfarm_cli.output.terminal import show, standard_output
 
 
 class Diagnosis(Model):
-    checks: list[Check]
+    checks: list[Requirement]
     remedies: list[str]
     advice: list[str]
     """Would make the figures better. pqfarm works without it."""
@@ -36,7 +36,6 @@ def _print(diagnosis: Diagnosis) -> None:
     for check in diagnosis.checks:
         state = Text("missing", "bold red") if check.problem else Text("ok", "green")
         table.add_row(state, check.name, check.needed_for)
-    out = standard_output()
-    out.print(table)
+    standard_output().print(table)
     for line in (*(diagnosis.remedies or ["Nothing is missing."]), *diagnosis.advice):
-        out.print(plain(f"\n{line}"), soft_wrap=True)
+        show(f"\n{line}")

@@ -17,14 +17,15 @@ from pqfarm.intake.project_file import gate_table
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments.bad_input import as_bad_input, write_text
 from pqfarm_cli.arguments.selection import select
 from pqfarm_cli.gate.bases import read_base
-from pqfarm_cli.gate.head import Head
 from pqfarm_cli.gate.local import compare_locally
 from pqfarm_cli.gate.project import ProjectGate
 from pqfarm_cli.gate.remote import FarmGate, targets_of
-from pqfarm_cli.local.jobs import checked_sandbox
-from pqfarm_cli.output.gate_reports import print_gate_report, write_report
+from pqfarm_cli.gate.repository import Head
+from pqfarm_cli.local.checkup import checked_sandbox
+from pqfarm_cli.output.gate_reports import print_gate_report
 from pqfarm_cli.remote.client import Client
 
 _Base = Annotated[
@@ -80,7 +81,9 @@ def gate(
 ) -> None:
     files = [(path, form) for path, form in ((markdown, as_markdown), (junit, as_junit)) if path]
     for path, _ in files:
-        write_report(path, "")  # Fails early, and leaves no report of an earlier run.
+        with as_bad_input(f"Cannot write {path}"):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text("")  # Fails early, and leaves no report of an earlier run.
     if project is None and (base is None or branch is not None):
         raise BadInput("Give --base to compare here, or --project (and --branch) to use a farm.")
     flags = {"stack": stack_threshold, "ram": ram_threshold, "size": size_threshold}
@@ -113,5 +116,5 @@ def gate(
         report = judge_all(results, thresholds)
     print_gate_report(report, as_json)
     for path, form in files:
-        write_report(path, form(report))
+        write_text(path, form(report))
     raise typer.Exit(report.verdict.exit_status)

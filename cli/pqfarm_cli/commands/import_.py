@@ -9,7 +9,6 @@ from contextlib import suppress
 from typing import Annotated
 
 import typer
-from rich import box
 from rich.table import Table
 
 from pqfarm.intake.detected import Intake
@@ -18,17 +17,15 @@ from pqfarm.model.jobs import JobOptions
 from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import Report
 from pqfarm.wire.lab import own_version
-from pqfarm.wire.submissions import Submission
+from pqfarm.wire.submissions import LOW_PRIORITY, Submission
 from pqfarm_agents.system.cache import key_of
 from pqfarm_cli.arguments import options
 from pqfarm_cli.arguments.selection import inspect, narrowed, origin, selected_from
 from pqfarm_cli.local.result_cache import ResultCache
-from pqfarm_cli.output.terminal import console, plain, print_report, standard_output
+from pqfarm_cli.output.reports import print_report
+from pqfarm_cli.output.terminal import console, plain, ruled_table, say, standard_output, words
 from pqfarm_cli.remote.client import Client, OverQuota
-from pqfarm_cli.remote.sending import send
 from pqfarm_cli.remote.waiting import wait_for
-
-_BULK_PRIORITY = -10
 
 
 def import_(
@@ -40,7 +37,7 @@ def import_(
     target: options.Targets = None,
     quick: options.Quick = False,
     thorough: options.Thorough = False,
-    wait: Annotated[bool, typer.Option("--wait", help="Wait for the results.")] = False,
+    wait: options.Wait = False,
     timeout: Annotated[
         int, typer.Option(metavar="SECONDS", min=1, help="How long --wait waits for each.")
     ] = 3600,
@@ -86,18 +83,19 @@ def _send_each(
         key = key_of(what, targets, job_options.model_dump_json(), own_version())
         try:
             if not (submission := _sent_before(client, finished, key)):
-                submission = send(client, [selected], targets, job_options, _BULK_PRIORITY)
+                request = client.request_for([selected], targets, job_options)
+                submission = client.submit(request.model_copy(update={"priority": LOW_PRIORITY}))
                 finished.store(key, submission)
         except BadInput as error:
-            console.print(plain(f"{selected.title} was refused: {error}"), soft_wrap=True)
+            say(f"{selected.title} was refused: {error}")
             if isinstance(error, OverQuota):
-                console.print("The same command, later, sends the rest.")
+                say("The same command, later, sends the rest.")
                 break
         else:
             sent.append(submission)
             page = client.submission_page(submission.id)
-            console.print(plain(f"{page}  {selected.title}"), soft_wrap=True)
-    console.print(f"Submitted {len(sent)} of {len(selection)}.")
+            say(f"{page}  {selected.title}")
+    say(f"Submitted {len(sent)} of {len(selection)}.")
     return sent
 
 
@@ -119,9 +117,7 @@ def _listing(intake: Intake) -> list[dict[str, object]]:
 
 
 def _table(intake: Intake) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in ("scheme", "implementation", "layout", "licence", "folder"):
-        table.add_column(heading, overflow="fold")
+    table = ruled_table(*words("scheme", "implementation", "layout", "licence", "folder"))
     for one in intake.implementations:
         scheme = one.scheme.id if one.identified else f"one of {len(one.candidates)}"
         note = " (unknown)" if one.identified and one.scheme.standing == "unknown" else ""

@@ -4,11 +4,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from pydantic import ValidationError
 
 from pqfarm.catalogue.targets import HOST_TARGET
-from pqfarm.model.base import describe_invalid
-from pqfarm.model.boards import Board
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.results import JobResult, Report
@@ -16,8 +13,10 @@ from pqfarm.vectors.files import read_vector_file
 from pqfarm_agents.pipeline.vector_job import run_vector_job
 from pqfarm_cli.arguments import options
 from pqfarm_cli.arguments.selection import select
-from pqfarm_cli.local.jobs import checked_sandbox, job_for, stage_line
-from pqfarm_cli.output.terminal import console, plain, print_report
+from pqfarm_cli.local.checkup import checked_sandbox
+from pqfarm_cli.local.jobs import job_for, stage_line
+from pqfarm_cli.output.reports import print_report
+from pqfarm_cli.output.terminal import say
 
 
 def kat(
@@ -39,23 +38,13 @@ def kat(
         Path | None,
         typer.Option(metavar="FILE", help="For the answers to a .req.", show_default="beside it"),
     ] = None,
-    via: Annotated[Via, typer.Option(help="How an image reaches a virtual board.")] = Via.DIRECT,
-    serial_port: Annotated[
-        str | None, typer.Option(metavar="DEVICE", help="A physical board's serial port.")
-    ] = None,
-    probe: Annotated[
-        str | None, typer.Option(metavar="SERIAL", help="The probe's serial number, if several.")
-    ] = None,
+    via: options.Route = Via.DIRECT,
+    serial_port: options.SerialPort = None,
+    probe: options.Probe = None,
     no_sandbox: options.NoSandbox = False,
     as_json: options.AsJson = False,
 ) -> None:
-    try:
-        boards = [
-            Board(name="local", target=chosen.id, serial_port=serial_port, probe_serial=probe)
-            for chosen in options.chosen_targets(target or [HOST_TARGET])
-        ]
-    except ValidationError as error:
-        raise BadInput(describe_invalid(error)) from None
+    boards = options.chosen_boards(target or [HOST_TARGET], serial_port, probe)
     vector_file = read_vector_file(file.expanduser())
     work = [(one, vector_file.for_scheme(one.scheme)) for one in select(what, scheme)]
     if output and not vector_file.is_request:
@@ -91,4 +80,4 @@ def _write(content: bytes, path: Path, replace: bool) -> None:
         path.expanduser().write_bytes(content)
     except OSError as error:
         raise BadInput(f"Cannot write {path}: {error.strerror}. Use --output.") from None
-    console.print(plain(f"Wrote {path}."), soft_wrap=True)
+    say(f"Wrote {path}.")

@@ -5,12 +5,10 @@ from typing import Annotated
 from urllib.parse import quote
 
 import typer
-from pydantic import ValidationError
 
-from pqfarm.model.base import describe_invalid
-from pqfarm.model.errors import BadInput
 from pqfarm.reports.pqm4_reader import read_pqm4_table
 from pqfarm.reports.table import Origin, PublishedFigures
+from pqfarm_cli.arguments.bad_input import as_bad_input
 from pqfarm_cli.arguments.figure_files import read_limited
 from pqfarm_cli.remote.client import Client
 
@@ -28,11 +26,9 @@ def load(
     ] = None,
 ) -> None:
     rows = read_pqm4_table(read_limited(file), str(file))
-    try:
+    with as_bad_input(f"Cannot load {file}"):
         clock_hz = round(megahertz * 1e6) if megahertz else None
         figures = PublishedFigures(description=description, clock_hz=clock_hz, rows=tuple(rows))
-    except ValidationError as error:
-        raise BadInput(f"Cannot load {file}: {describe_invalid(error)}.") from None
     with Client.from_environment() as client:
         slug = quote("-".join((name or file.stem).lower().split()), safe="")
         origin = client.call("PUT", f"/published/{slug}", Origin, figures)

@@ -10,7 +10,7 @@ from pqfarm.reports.nights import night_as_markdown
 from pqfarm.wire.connection import Unreachable
 from pqfarm.wire.nights import NightReport, Status
 from pqfarm_cli.arguments.options import AsJson
-from pqfarm_cli.output.terminal import console
+from pqfarm_cli.output.terminal import say
 from pqfarm_cli.remote.client import Client
 
 _POLL_SECONDS = 1
@@ -22,7 +22,7 @@ def nightly(
 ) -> None:
     with Client.from_environment() as client:
         report = client.call("POST", "/nights", NightReport)
-        console.print(f"{report.title}: {report.summary}. {client.url}/nightly/{report.id}")
+        say(f"{report.title}: {report.summary}. {client.url}/nightly/{report.id}")
         while wait and report.ended_at is None:
             time.sleep(_POLL_SECONDS)
             with suppress(Unreachable):  # A night outlasts a restart of the farm.

@@ -22,10 +22,12 @@ from pqfarm_agents.pipeline.job import Job
 from pqfarm_agents.pipeline.ledger import JobEnded
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments import options
-from pqfarm_cli.arguments.one_build import DEFAULT_BOARD, VirtualBoard, select_one, virtual_board
-from pqfarm_cli.local.jobs import checked_sandbox, job_for, stage_line
+from pqfarm_cli.arguments.bad_input import write_text
+from pqfarm_cli.arguments.selection import select_one
+from pqfarm_cli.local.checkup import checked_sandbox
+from pqfarm_cli.local.jobs import job_for, stage_line
 from pqfarm_cli.output.profiles import print_function, print_profile
-from pqfarm_cli.output.terminal import print_report
+from pqfarm_cli.output.reports import print_report
 
 _Attributions = dict[Operation, Attribution]
 
@@ -34,7 +36,7 @@ def profile(
     what: options.What,
     names: options.Names = None,
     scheme: options.SchemeId = None,
-    target: VirtualBoard = DEFAULT_BOARD,
+    target: options.VirtualBoard = options.DEFAULT_BOARD,
     operation: Annotated[Operation | None, typer.Option(help="Show only this one.")] = None,
     function: Annotated[
         str | None, typer.Option(metavar="NAME", help="List this function line by line.")
@@ -45,7 +47,7 @@ def profile(
     no_sandbox: options.NoSandbox = False,
     as_json: options.AsJson = False,
 ) -> None:
-    board = Board(name="local", target=virtual_board(target).id)
+    board = Board(name="local", target=options.chosen_virtual_board(target).id)
     selected = select_one(what, scheme, names)
     operations = selected.scheme.kind.operations
     if operation and operation not in operations:
@@ -58,7 +60,8 @@ def profile(
     shown = {name: one for name, one in found.items() if operation in (None, name)}
     lines = _lines_of(function, shown) if function else {}
     if svg:
-        _write_flame_graphs(svg, selected.title, shown)
+        profiles = {f"{selected.title} {name}": one.profile for name, one in shown.items()}
+        write_text(svg, flame_graphs(profiles))
     if as_json:
         listed = {name: [one.model_dump() for one in some] for name, some in lines.items()}
         document = report.model_dump(mode="json") | ({"lines": listed} if function else {})
@@ -101,11 +104,3 @@ def _lines_of(function: str, shown: _Attributions) -> dict[Operation, list[LineC
         for name in shown
         if function in ran[name]
     }
-
-
-def _write_flame_graphs(path: Path, title: str, shown: _Attributions) -> None:
-    graphs = flame_graphs({f"{title} {name}": one.profile for name, one in shown.items()})
-    try:
-        path.write_text(graphs, encoding="utf-8")
-    except OSError as error:
-        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None

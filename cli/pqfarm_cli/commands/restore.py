@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from pqfarm_cli.farm.database import Data, farm_database
-from pqfarm_cli.output.terminal import console
+from pqfarm_cli.output.terminal import say
 from pqfarm_orchestrator.storage import backups
 
 
@@ -21,4 +21,4 @@ def restore(
         if not file.seekable():  # A zip is read from its end.
             shutil.copyfileobj(file, copy)
         manifest = backups.restore(url, file if file.seekable() else copy)
-    console.print(f"Restored {manifest}.")
+    say(f"Restored {manifest}.")

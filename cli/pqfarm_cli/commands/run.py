@@ -12,9 +12,10 @@ from pqfarm.model.jobs import JobOptions, Via
 from pqfarm_cli.arguments import build_options, options
 from pqfarm_cli.arguments.selection import origin, select
 from pqfarm_cli.local.batches import run_batch
-from pqfarm_cli.local.jobs import checked_sandbox, run_locally
+from pqfarm_cli.local.checkup import checked_sandbox
+from pqfarm_cli.local.jobs import LocalRunner
 from pqfarm_cli.local.result_cache import ResultCache
-from pqfarm_cli.output.terminal import print_report
+from pqfarm_cli.output.reports import print_report
 
 
 def run(
@@ -23,7 +24,7 @@ def run(
     exclude: options.Exclude = None,
     scheme: options.SchemeId = None,
     target: options.Targets = None,
-    via: Annotated[Via, typer.Option(help="How an image reaches a virtual board.")] = Via.DIRECT,
+    via: options.Route = Via.DIRECT,
     quick: options.Quick = False,
     thorough: options.Thorough = False,
     seed: options.Seeds = None,
@@ -47,14 +48,8 @@ def run(
     job_options = build_options.with_messages(job_options, messages, message_bytes)
     boards = options.chosen_boards(target, serial_port, probe)
     selection = select(what, scheme, names or (), exclude or ())
-    sandbox = checked_sandbox(no_sandbox)
-    report = run_batch(
-        selection,
-        boards,
-        job_options,
-        ResultCache("run", origin(what), fresh=fresh),
-        lambda selected, board, one: run_locally(selected, board, one, sandbox, verbose, fresh),
-        sweep,
-    )
+    runner = LocalRunner(checked_sandbox(no_sandbox), verbose, fresh)
+    finished = ResultCache("run", origin(what), fresh=fresh)
+    report = run_batch(selection, boards, job_options, finished, runner.run, sweep)
     print_report(report, as_json)
     raise typer.Exit(report.verdict.exit_status)

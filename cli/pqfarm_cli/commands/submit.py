@@ -7,11 +7,10 @@ import typer
 from pqfarm.model.jobs import JobOptions
 from pqfarm_cli.arguments import build_options, options
 from pqfarm_cli.arguments.selection import select
-from pqfarm_cli.output.terminal import console, plain, print_report, standard_output
+from pqfarm_cli.output.reports import print_report
+from pqfarm_cli.output.terminal import say, show
 from pqfarm_cli.remote.client import Client
-from pqfarm_cli.remote.narration import describe
-from pqfarm_cli.remote.sending import request_for
-from pqfarm_cli.remote.waiting import wait_for
+from pqfarm_cli.remote.waiting import describe, wait_for
 
 
 def submit(
@@ -26,7 +25,7 @@ def submit(
     sweep: build_options.Sweep = False,
     messages: build_options.Messages = False,
     message_bytes: build_options.MessageBytes = None,
-    wait: Annotated[bool, typer.Option("--wait", help="Wait for the results.")] = False,
+    wait: options.Wait = False,
     timeout: Annotated[
         int, typer.Option(metavar="SECONDS", min=1, help="How long --wait waits.")
     ] = 3600,
@@ -39,12 +38,12 @@ def submit(
     job_options = build_options.with_build(job_options, compiler, optimisation, lto, sweep)
     job_options = build_options.with_messages(job_options, messages, message_bytes)
     with Client.from_environment() as client:
-        request = request_for(client, selection, targets, job_options)
+        request = client.request_for(selection, targets, job_options)
         submission = client.submit(request.model_copy(update={"sweep": sweep}))
         privacy = "" if submission.published_at else ", and private until you publish it"
-        console.print(f"Submission {submission.id} is queued{privacy}.")
+        say(f"Submission {submission.id} is queued{privacy}.")
         if wait:
-            console.print(plain(client.submission_page(submission.id)), soft_wrap=True)
+            say(client.submission_page(submission.id))
             report = wait_for(client, submission, timeout, with_logs=verbose)
             print_report(report, as_json)
             raise typer.Exit(report.verdict.exit_status)
@@ -52,5 +51,4 @@ def submit(
             print(submission.model_dump_json(indent=2))
             return
         for job in submission.jobs:
-            line = plain(f"{client.job_page(job.id)}  {describe(job)}")
-            standard_output().print(line, soft_wrap=True)
+            show(f"{client.job_page(job.id)}  {describe(job)}")

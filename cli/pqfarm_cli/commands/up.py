@@ -17,12 +17,13 @@ from pqfarm.model.results import Report
 from pqfarm.wire.submissions import Submission
 from pqfarm_cli.arguments import options
 from pqfarm_cli.farm import first_jobs
-from pqfarm_cli.farm.data_folder import DataFolder, default_data_folder
+from pqfarm_cli.farm.data_folder import DataFolder
 from pqfarm_cli.farm.record import ADMIN, password_link
 from pqfarm_cli.farm.startup import DEFAULT_PORT, LocalFarm, running_farm
-from pqfarm_cli.farm.stop_signals import Stopped
+from pqfarm_cli.farm.supervisor import StopRequested
 from pqfarm_cli.local.checkup import require_working_machine
-from pqfarm_cli.output.terminal import console, plain, print_report, standard_output
+from pqfarm_cli.output.reports import print_report
+from pqfarm_cli.output.terminal import say, show
 from pqfarm_cli.remote.client import Client
 from pqfarm_cli.remote.waiting import StillWaiting, wait_for
 
@@ -58,15 +59,15 @@ def up(
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    folder = DataFolder((data or default_data_folder()).expanduser().absolute())
+    folder = DataFolder.at(data)
     require_working_machine()
-    _say(f"Starting the farm, with its data in {folder.path}")
+    say(f"Starting the farm, with its data in {folder.path}")
     with (
-        running_farm(folder, port, warn=_say, lasting=not once) as farm,
+        running_farm(folder, port, warn=say, lasting=not once) as farm,
         Client(farm.url, farm.admin_token) as client,
     ):
         subject = "every bundled scheme" if everything else "ML-KEM"
-        _say(f"Measuring {subject}; watch at {farm.url}")
+        say(f"Measuring {subject}; watch at {farm.url}")
         request = (first_jobs.everything if everything else first_jobs.ml_kem)(farm.targets)
         submission = client.submit(request)
         measure = partial(_measure, farm, client, submission, as_json)
@@ -74,15 +75,14 @@ def up(
             # With --all the table is a long way off, and the farm is of use meanwhile.
             if not everything:
                 _measure_if_soon(measure)
-            with suppress(Stopped):  # From here on, that is how it is meant to end.
-                out = console if as_json else standard_output()
-                out.print(plain(_invitation(farm, folder, reset_password)), soft_wrap=True)
+            with suppress(StopRequested):  # From here on, that is how it is meant to end.
+                (say if as_json else show)(_invitation(farm, folder, reset_password))
                 if everything:
                     _measure_if_soon(measure)
                 _serve(farm)
             return
         report = measure()
-    _say(f"The farm has stopped. Without --once, it goes on serving at {farm.url}")
+    say(f"The farm has stopped. Without --once, it goes on serving at {farm.url}")
     raise typer.Exit(report.verdict.exit_status)
 
 
@@ -102,7 +102,7 @@ def _measure_if_soon(measure: Callable[[], Report]) -> None:
     try:
         measure()
     except (StillWaiting, BadInput) as reason:
-        _say(str(reason))
+        say(str(reason))
 
 
 def _serve(farm: LocalFarm) -> None:
@@ -130,7 +130,3 @@ def _invitation(farm: LocalFarm, folder: DataFolder, reset_password: bool) -> st
         f"    {shlex.quote(command)} submit ml-kem-768/ref --wait\n\n"
         "Ctrl-C stops the farm."
     )
-
-
-def _say(message: str) -> None:
-    console.print(plain(message), soft_wrap=True)

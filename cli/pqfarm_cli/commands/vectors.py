@@ -8,15 +8,19 @@ from urllib.parse import quote
 
 import typer
 from pydantic import ValidationError
-from rich import box
-from rich.table import Table
 
 from pqfarm.model.base import describe_invalid
 from pqfarm.model.errors import BadInput
 from pqfarm.vectors.files import read_contents
 from pqfarm.wire.vector_sets import NewVectorSet, StoredVectorSet, StoredVectorSets
 from pqfarm_cli.arguments import options
-from pqfarm_cli.output.terminal import console, plain, standard_output
+from pqfarm_cli.output.terminal import (
+    numbers,
+    ruled_table,
+    say,
+    standard_output,
+    words,
+)
 from pqfarm_cli.remote.client import Client
 
 vectors = typer.Typer(no_args_is_help=True)
@@ -66,7 +70,7 @@ def list_(as_json: options.AsJson = False) -> None:
     elif stored.sets:
         _print_table(stored.sets)
     else:
-        console.print("This farm has no vector sets.")
+        say("This farm has no vector sets.")
 
 
 @vectors.command()
@@ -76,7 +80,7 @@ def remove(
     """Remove a set. For admins."""
     with Client.from_environment() as client:
         removed = client.call("DELETE", _route(scheme, name), StoredVectorSet)
-    console.print(plain(f"Removed {removed.name} from {removed.scheme}."))
+    say(f"Removed {removed.name} from {removed.scheme}.")
 
 
 def _route(*names: str) -> str:
@@ -92,9 +96,7 @@ def _name_of(file: Path) -> str:
 
 
 def _print_table(sets: Sequence[StoredVectorSet]) -> None:
-    table = Table("scheme", "set", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in ("cases", "seeds"):
-        table.add_column(heading, justify="right")
+    table = ruled_table(*words("scheme", "set"), *numbers("cases", "seeds"))
     for one in sets:
         table.add_row(one.scheme, one.name, f"{one.cases:,}", f"{len(one.seeds):,}")
     standard_output().print(table)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import Self, TextIO
 
 from pqfarm.model.errors import BadInput
 
@@ -14,13 +14,14 @@ _LOCK = "pqfarm.lock"
 _PARTS = ("postgres", "redis", "tokens", "logs", "url")
 
 
-def default_data_folder() -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "pqfarm"
-
-
 @dataclass(frozen=True)
 class DataFolder:
     path: Path
+
+    @classmethod
+    def at(cls, chosen: Path | None) -> Self:
+        home = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+        return cls((chosen or home / "pqfarm").expanduser().absolute())
 
     @property
     def url_file(self) -> Path:
@@ -75,3 +76,14 @@ class DataFolder:
         return BadInput(
             f"Cannot keep the farm's data in {self.path}: {reason}. Choose a folder with --data."
         )
+
+
+def write_private(path: Path, text: str) -> None:
+    """The file is whole or absent, and at no moment can another user read it."""
+    draft = path.with_name(f"{path.name}.new")
+    draft.unlink(missing_ok=True)
+    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

@@ -11,9 +11,8 @@ import typer
 from sqlalchemy.exc import DBAPIError
 
 from pqfarm.model.errors import BadInput, FarmError
-from pqfarm_cli.farm.data_folder import DataFolder, default_data_folder
-from pqfarm_cli.farm.postgres import Postgres
-from pqfarm_cli.farm.startup import DATABASE
+from pqfarm_cli.farm.data_folder import DataFolder
+from pqfarm_cli.farm.postgres import DATABASE, Postgres
 
 Data = Annotated[
     Path | None,
@@ -30,7 +29,7 @@ def farm_database(data: Path | None, may_create: bool) -> Iterator[str]:
     """Yields its URL. A local farm's server is started for the while, unless it is running."""
     with ExitStack() as cleanup:
         url = None if data else os.environ.get("PQFARM_DATABASE_URL", "").strip()
-        folder = DataFolder((data or default_data_folder()).expanduser().absolute())
+        folder = DataFolder.at(data)
         try:
             yield url or _local_url(folder, may_create, cleanup)
         except (DBAPIError, psycopg.Error) as error:

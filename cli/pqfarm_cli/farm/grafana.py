@@ -4,34 +4,24 @@ import os
 import secrets
 import shutil
 from contextlib import closing
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from sqlalchemy import make_url
 
 from pqfarm.catalogue import paths
 from pqfarm_cli.farm import loopback
-from pqfarm_cli.farm.child import Child
 from pqfarm_cli.farm.data_folder import DataFolder
+from pqfarm_cli.farm.supervisor import Daemon
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.grafana_roles import Audience, admit_grafana
 
 _PACKAGED = "/usr/share/grafana"
 
 
-@dataclass
-class Grafana:
-    url: str
-    command: list[str]
-    settings: dict[str, str]
-    log: Path
-    child: Child = field(init=False)
-
-    def start(self) -> None:
-        self.child = Child("Grafana", self.command, log=self.log, environment=self.settings)
-
-    def stop(self) -> None:
-        self.child.stop()
+class Grafana(Daemon):
+    @property
+    def url(self) -> str:
+        return f"http://{loopback.HOST}:{self.environment['GF_SERVER_HTTP_PORT']}"
 
 
 def prepare_grafana(data: DataFolder, database_url: str) -> Grafana | None:
@@ -41,8 +31,6 @@ def prepare_grafana(data: DataFolder, database_url: str) -> Grafana | None:
     password, database = secrets.token_hex(24), make_url(database_url)
     with closing(Database(database_url)) as record, record.transaction() as session:
         admit_grafana(session, Audience.PUBLIC, password)
-    with loopback.listen(0) as listener:
-        port = listener.getsockname()[1]
     folder = data.path / "grafana"
     folder.mkdir(mode=0o700, exist_ok=True)
     settings = {
@@ -52,7 +40,7 @@ def prepare_grafana(data: DataFolder, database_url: str) -> Grafana | None:
         "GF_PATHS_PROVISIONING": str(paths.DASHBOARDS / "provisioning"),
         "GF_LOG_MODE": "console",
         "GF_SERVER_HTTP_ADDR": loopback.HOST,
-        "GF_SERVER_HTTP_PORT": str(port),
+        "GF_SERVER_HTTP_PORT": str(loopback.free_port()),
         "GF_AUTH_ANONYMOUS_ENABLED": "true",
         "GF_AUTH_DISABLE_LOGIN_FORM": "true",
         "GF_SECURITY_ADMIN_PASSWORD": secrets.token_hex(24),
@@ -63,7 +51,7 @@ def prepare_grafana(data: DataFolder, database_url: str) -> Grafana | None:
         "PQFARM_GRAFANA_PUBLIC_PASSWORD": password,
     }
     command = [program, "server", f"--homepath={_home(Path(program))}"]
-    return Grafana(f"http://{loopback.HOST}:{port}", command, settings, data.log_file("grafana"))
+    return Grafana("Grafana", command, settings, data.log_file("grafana"))
 
 
 def _home(program: Path) -> Path:

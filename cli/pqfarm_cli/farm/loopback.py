@@ -3,6 +3,7 @@
 import os
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm_cli.farm.child import Child
@@ -11,7 +12,7 @@ HOST = "127.0.0.1"
 _TRIES = 3
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.create_server((HOST, 0)) as probe:
         return int(probe.getsockname()[1])
 
@@ -27,14 +28,11 @@ def listen(port: int) -> socket.socket:
 
 def start_server(launch: Callable[[int], Child], ready: Callable[[], bool], port: int) -> Child:
     """A server that had a port keeps it, so that its clients find it again. Port 0 is none yet."""
-    if port:
-        return _once_ready(launch(port), ready)
-    for _ in range(_TRIES - 1):  # Another program may take a free port before the server binds it.
-        try:
-            return _once_ready(launch(_free_port()), ready)
-        except FarmError:
-            continue
-    return _once_ready(launch(_free_port()), ready)
+    # Another program may take a free port before the server binds it.
+    for _ in range(0 if port else _TRIES - 1):
+        with suppress(FarmError):
+            return _once_ready(launch(free_port()), ready)
+    return _once_ready(launch(port or free_port()), ready)
 
 
 def _once_ready(server: Child, ready: Callable[[], bool]) -> Child:

@@ -15,9 +15,10 @@ from psycopg import sql
 
 from pqfarm.model.errors import FarmError
 from pqfarm_cli.farm.child import Child
+from pqfarm_cli.farm.data_folder import write_private
 from pqfarm_cli.farm.loopback import HOST, start_server
-from pqfarm_cli.farm.private_files import write_private
 
+DATABASE = "pqfarm"
 _ROLE = "pqfarm"
 _ENVIRONMENT = {"PATH": os.defpath, "LC_ALL": "C"}
 
@@ -140,11 +141,9 @@ class Postgres:
         lock.unlink(missing_ok=True)
 
     def _answers(self) -> bool:
-        try:
-            self.connect().close()
-        except psycopg.OperationalError:
-            return False
-        return True
+        with suppress(psycopg.OperationalError), self.connect():
+            return True
+        return False
 
 
 def find_programs(version: str | None = None) -> Path:

@@ -6,8 +6,7 @@ from contextlib import closing, suppress
 from sqlalchemy.exc import SQLAlchemyError
 
 from pqfarm.model.errors import FarmError
-from pqfarm_cli.farm.data_folder import DataFolder
-from pqfarm_cli.farm.private_files import write_private
+from pqfarm_cli.farm.data_folder import DataFolder, write_private
 from pqfarm_orchestrator.identity.invitations import invite_to_set_password
 from pqfarm_orchestrator.identity.people import find_user
 from pqfarm_orchestrator.identity.tokens import Scope, authenticate, issue_token
@@ -21,14 +20,12 @@ ADMIN = "admin"
 def prepare_record(database_url: str, data: DataFolder, warn: Callable[[str], None]) -> str:
     """Returns the admin's token."""
     migrate(database_url)
-    with closing(Database(database_url)) as database:
-        return _token(database, data, ADMIN, Scope.ADMIN, warn)
+    return _token(database_url, data, ADMIN, Scope.ADMIN, warn)
 
 
 def agent_token(database_url: str, data: DataFolder, warn: Callable[[str], None]) -> str:
     try:
-        with closing(Database(database_url)) as database:
-            return _token(database, data, "agent", Scope.AGENT, warn)
+        return _token(database_url, data, "agent", Scope.AGENT, warn)
     except (SQLAlchemyError, OSError) as error:
         raise FarmError(f"Cannot give the workers their token: {error}") from None
 
@@ -43,11 +40,11 @@ def password_link(database_url: str, even_if_set: bool) -> str | None:
 
 
 def _token(
-    database: Database, data: DataFolder, name: str, scope: Scope, warn: Callable[[str], None]
+    database_url: str, data: DataFolder, name: str, scope: Scope, warn: Callable[[str], None]
 ) -> str:
     """The same one as at the last start, if it still holds, since people export it."""
     file = data.token_file(name)
-    with database.transaction() as session:
+    with closing(Database(database_url)) as database, database.transaction() as session:
         with suppress(FileNotFoundError, UnicodeError, Unauthenticated):
             kept = file.read_text().strip()
             if authenticate(session, kept).scope is scope:

@@ -2,14 +2,15 @@
 
 import secrets
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import redis
 
 from pqfarm.model.errors import FarmError
 from pqfarm_cli.farm.child import Child
+from pqfarm_cli.farm.data_folder import write_private
 from pqfarm_cli.farm.loopback import HOST, start_server
-from pqfarm_cli.farm.private_files import write_private
 
 
 class RedisServer:
@@ -46,8 +47,6 @@ class RedisServer:
         return Child("Redis", [program, configuration, *options], log=self._log)
 
     def _answers(self) -> bool:
-        try:
-            with self.connect() as client:
-                return bool(client.ping())
-        except redis.RedisError:
-            return False
+        with suppress(redis.RedisError), self.connect() as client:
+            return bool(client.ping())
+        return False

@@ -2,25 +2,26 @@
 
 import os
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from pqfarm.catalogue.targets import DEFAULT_TARGETS, find_target, native_architecture
 from pqfarm.model.errors import BadInput
 from pqfarm.wire.connection import ApiConnection
-from pqfarm_cli.farm import loopback, programs
+from pqfarm_cli.farm import loopback
 from pqfarm_cli.farm.data_folder import DataFolder
 from pqfarm_cli.farm.grafana import prepare_grafana
-from pqfarm_cli.farm.postgres import Postgres
+from pqfarm_cli.farm.postgres import DATABASE, Postgres
 from pqfarm_cli.farm.record import agent_token, prepare_record
 from pqfarm_cli.farm.redis_server import RedisServer
-from pqfarm_cli.farm.stop_signals import stoppable
-from pqfarm_cli.farm.supervisor import Supervisor
+from pqfarm_cli.farm.supervisor import Daemon, Supervisor, stoppable
 
 DEFAULT_PORT = 8000
-DATABASE = "pqfarm"
+_CREDENTIALS = ("PQFARM_DATABASE_URL", "PQFARM_TOKEN")
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class LocalFarm:
     admin_token: str
     database_url: str
     targets: tuple[str, ...]
-    workers: tuple[programs.Program, ...]
+    workers: tuple[Daemon, ...]
     supervisor: Supervisor
     """Call its `tend` often, from the main thread: it notices a process that died."""
     grafana_url: str | None
@@ -55,29 +56,43 @@ def running_farm(
         redis = RedisServer(data.path / "redis", data.log_file("redis"))
         supervisor.start(redis, essential=not lasting)
 
-        log = data.log_file("orchestrator")
-        orchestrator = programs.orchestrator(listener, database_url, redis.url(), log)
+        services = {"PQFARM_DATABASE_URL": database_url, "PQFARM_REDIS_URL": redis.url()}
+        serve = ["pqfarm_orchestrator", "serve", "--fd", str(listener.fileno())]
+        orchestrator = _own("The orchestrator", serve, services, data.log_file("orchestrator"))
+        orchestrator.pass_fds = [listener.fileno()]
         supervisor.start(orchestrator)
+
+        def worker_for(target: str) -> Daemon:
+            arguments = ["pqfarm_agents.worker", "--board", f"local-{target}", "--target", target]
+            settings = {"PQFARM_URL": url, "PQFARM_REDIS_URL": redis.url()}
+            worker = _own(f"The worker for {target}", arguments, settings, data.log_file(target))
+            worker.token = partial(agent_token, database_url, data, warn)
+            return worker
+
         targets = _runnable_targets()
-        token = partial(agent_token, database_url, data, warn)
-        workers = tuple(
-            programs.worker(target, url, token, redis.url(), data.log_file(target))
-            for target in targets
-        )
+        workers = tuple(map(worker_for, targets))
         for worker in workers:
             supervisor.start(worker, essential=not lasting)
 
         with ApiConnection(url, admin_token) as api:
             orchestrator.child.wait_until(api.is_healthy)
         if lasting and os.environ.get("PQFARM_NIGHTLY_AT") != "off":
-            log = data.log_file("scheduler")
-            supervisor.start(programs.scheduler(database_url, redis.url(), log), essential=False)
+            beat, log = ["pqfarm_orchestrator", "beat"], data.log_file("scheduler")
+            supervisor.start(_own("The nightly scheduler", beat, services, log), essential=False)
         grafana = prepare_grafana(data, database_url) if lasting else None
         if grafana:
             supervisor.start(grafana, essential=False)
         data.url_file.write_text(f"{url}\n")
         grafana_url = grafana.url if grafana else None
         yield LocalFarm(url, admin_token, database_url, targets, workers, supervisor, grafana_url)
+
+
+def _own(name: str, arguments: list[str], settings: dict[str, str], log: Path) -> Daemon:
+    """One of the farm's own programs, started just as it is on a machine of its own."""
+    inherited = {key: value for key, value in os.environ.items() if key not in _CREDENTIALS}
+    no_proxy = dict.fromkeys(("no_proxy", "NO_PROXY"), loopback.HOST)
+    command = [sys.executable, "-P", "-m", *arguments]  # -P: import nothing from the cwd.
+    return Daemon(name, command, inherited | no_proxy | settings, log)
 
 
 def _listen(port: int | None) -> socket.socket:

@@ -1,9 +1,11 @@
 """Keeps the farm's processes running, and stops them in the reverse of their starting order."""
 
+import signal
 import time
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 from pqfarm.model.errors import FarmError
@@ -22,6 +24,29 @@ class Service(Protocol):
     def start(self) -> None: ...
 
     def stop(self) -> None: ...
+
+
+@dataclass
+class Daemon:
+    """A service that is one command."""
+
+    name: str
+    command: Sequence[str]
+    environment: dict[str, str]
+    log: Path
+    pass_fds: Sequence[int] = ()
+    token: Callable[[], str] | None = None
+    """Asked at each start, since the last one may have been revoked."""
+    child: Child = field(init=False)
+
+    def start(self) -> None:
+        environment = self.environment | ({"PQFARM_TOKEN": self.token()} if self.token else {})
+        self.child = Child(
+            self.name, self.command, log=self.log, environment=environment, pass_fds=self.pass_fds
+        )
+
+    def stop(self) -> None:
+        self.child.stop()
 
 
 @dataclass
@@ -91,3 +116,26 @@ class Supervisor:
         now = time.monotonic()
         self._restart_times = [then for then in self._restart_times if now - then < 60] + [now]
         return len(self._restart_times) <= _MAX_RESTARTS_A_MINUTE
+
+
+class StopRequested(SystemExit):
+    """Its exit status is the shell's own for that signal."""
+
+
+@contextmanager
+def stoppable() -> Iterator[None]:
+    """Inside, a signal raises `StopRequested`. Afterwards none can cut the clean-up short."""
+    listening = True
+
+    def stop(number: int, _frame: object) -> None:
+        if listening:
+            raise StopRequested(128 + number)
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        # Under nohup, a hang-up is meant to change nothing.
+        if number != signal.SIGHUP or signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        listening = False

@@ -10,7 +10,7 @@ from pqfarm.model.loaded import LoadedImplementation
 from pqfarm_cli.arguments.git_sources import is_git_url
 from pqfarm_cli.arguments.selection import at_git_ref, select
 from pqfarm_cli.gate.repository import Repository
-from pqfarm_cli.output.terminal import console, plain
+from pqfarm_cli.output.terminal import say
 
 _FORK_POINT = re.compile(r"(.+)\.\.\.(?:HEAD)?")
 _SUBMISSION = re.compile(r"(?:#|https?://\S+/submissions/)?([1-9][0-9]{0,17})/?")
@@ -52,7 +52,7 @@ def at_commit(
     repository: Repository, sha: str, scheme_id: str | None
 ) -> list[LoadedImplementation]:
     """Empty if the head's folder is new since then."""
-    console.print(plain(f"The base is commit {sha[:12]}."))
+    say(f"The base is commit {sha[:12]}.")
     if not repository.has_folder_at(sha):
         return []
     try:

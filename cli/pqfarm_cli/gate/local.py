@@ -9,7 +9,7 @@ from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import JobResult
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.gate.bases import named
-from pqfarm_cli.local.jobs import job_for, run_spec
+from pqfarm_cli.local.jobs import LocalRunner, job_for
 
 
 def compare_locally(
@@ -20,6 +20,7 @@ def compare_locally(
     sandbox: Sandbox,
     shortcut: bool,
 ) -> Iterator[JobResult]:
+    run = LocalRunner(sandbox).run_spec
     by_name = {named(base): base for base in bases}
     matches = match_bases([named(head) for head in heads], list(by_name))
     for board in boards:
@@ -29,8 +30,8 @@ def compare_locally(
             if name := matches.get(named(head)):
                 of_base, its_sources = job_for(by_name[name], board.target, options)
                 if name not in measured:
-                    measured[name] = run_spec(of_base, its_sources, board, sandbox, role="Base")
+                    measured[name] = run(of_base, its_sources, board, role="Base")
                 baseline = baseline_of(of_base, shortcut, result=measured[name])
                 spec = spec.model_copy(update={"baseline": baseline})
                 sources |= its_sources
-            yield run_spec(spec, sources, board, sandbox, role="Head")
+            yield run(spec, sources, board, role="Head")

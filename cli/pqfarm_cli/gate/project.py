@@ -1,6 +1,7 @@
 """The gate in a project, whose history on the farm says what a commit is compared with."""
 
 import math
+import posixpath
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,16 +14,17 @@ from pqfarm.gate.commits import Bases, BasesRequest
 from pqfarm.gate.judging import GateReport
 from pqfarm.gate.matching import match_bases
 from pqfarm.gate.projects import Commit, Project, ProjectSettings
+from pqfarm.intake.upload import tidy_name
 from pqfarm.model.base import Slug
 from pqfarm.model.errors import BadInput
-from pqfarm.wire.submissions import Submission, SubmissionRequest
+from pqfarm.model.loaded import LoadedImplementation
+from pqfarm.wire.submissions import Submission, SubmissionRequest, SubmittedImplementation
+from pqfarm_cli.arguments.git_sources import git
 from pqfarm_cli.gate.bases import at_commit, named
-from pqfarm_cli.gate.head import Head
-from pqfarm_cli.gate.paths import with_paths
 from pqfarm_cli.gate.remote import FarmGate
-from pqfarm_cli.output.terminal import console, plain
+from pqfarm_cli.gate.repository import Head, Repository
+from pqfarm_cli.output.terminal import say
 from pqfarm_cli.remote.client import Client, Missing
-from pqfarm_cli.remote.sending import upload
 from pqfarm_cli.remote.waiting import wait_for
 
 
@@ -37,7 +39,7 @@ class ProjectGate:
     def run(self, base: str | None, scheme_id: str | None) -> GateReport:
         nearest, is_final = self._nearest_base(base)
         whole = self._farm.upload_heads()
-        placed = with_paths(self._repository, whole.implementations, self._farm.heads)
+        placed = _with_paths(self._repository, whole.implementations, self._farm.heads)
         whole = whole.model_copy(update={"implementations": placed})
         bases = [nearest] * (len(whole.implementations) * len(whole.targets))
         if nearest and not is_final:
@@ -49,7 +51,7 @@ class ProjectGate:
         reports = [self._report(submission) for submission in submissions]
         query = urlencode({"branch": self._commit.branch})
         history = f"{self._client.url}/projects/{self._project.name}?{query}"
-        console.print(plain(f"The branch's history is at {history}"), soft_wrap=True)
+        say(f"The branch's history is at {history}")
         return GateReport.judged(
             [result for report in reports for result in report.results],
             [judgement for report in reports for judgement in report.judgements],
@@ -82,7 +84,7 @@ class ProjectGate:
             )
             if bases.awaited_submission is None:
                 return bases.commits
-            console.print("Waiting for an earlier commit, which is the base if it passes.")
+            say("Waiting for an earlier commit, which is the base if it passes.")
             self._wait(self._client.submission(bases.awaited_submission))
 
     def _submit(
@@ -100,14 +102,14 @@ class ProjectGate:
         wanted = {matches.get(named(one)) for one in heads}
         paths = {(one.scheme.id, one.path) for one in heads}
         bases = [one for one in bases if named(one) in wanted or (one.scheme.id, one.path) in paths]
-        uploaded = [upload(self._client, one) for one in bases]
+        uploaded = [self._client.upload_implementation(one) for one in bases]
         chosen = tuple(whole.implementations[place] for place in places)
         return self._farm.submit(
             whole.model_copy(update={"implementations": chosen, "targets": targets}),
             project=self._project.name,
             commit=self._commit,
             base_commit=self._describe_base(sha) if sha else None,
-            base=with_paths(self._repository, uploaded, bases),
+            base=_with_paths(self._repository, uploaded, bases),
         )
 
     def _describe_base(self, sha: str) -> Commit:
@@ -149,5 +151,22 @@ def _found_or_made(client: Client, typed: str, default_branch: str) -> Project:
     except Missing:
         settings = ProjectSettings(default_branch=default_branch)
         project = client.call("PUT", f"/projects/{name}", Project, settings)
-    console.print(plain(f"Made the private project {name}, with {default_branch} as default."))
+    say(f"Made the private project {name}, with {default_branch} as default.")
     return project
+
+
+def _with_paths(
+    repository: Repository,
+    sent: Sequence[SubmittedImplementation],
+    selection: Sequence[LoadedImplementation],
+) -> tuple[SubmittedImplementation, ...]:
+    """A farm knows each implementation by where in the repository it lies."""
+    folder = tidy_name(git(repository.folder, "rev-parse", "--show-prefix"))
+
+    def placed(
+        named: SubmittedImplementation, one: LoadedImplementation
+    ) -> SubmittedImplementation:
+        path = posixpath.normpath(folder + one.path)
+        return named.model_copy(update={"path": path, "name_is_stated": one.name_is_stated})
+
+    return tuple(map(placed, sent, selection))

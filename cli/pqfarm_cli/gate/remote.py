@@ -11,9 +11,8 @@ from pqfarm.model.jobs import JobOptions
 from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.wire.submissions import Submission, SubmissionRequest
 from pqfarm_cli.gate.bases import named
-from pqfarm_cli.output.terminal import console, plain
+from pqfarm_cli.output.terminal import say
 from pqfarm_cli.remote.client import Client
-from pqfarm_cli.remote.sending import request_for
 from pqfarm_cli.remote.waiting import wait_for
 
 
@@ -36,13 +35,13 @@ class FarmGate:
         return judge_all(results, self.thresholds, targets_of(base))
 
     def upload_heads(self) -> SubmissionRequest:
-        return request_for(self.client, self.heads, self.targets, self.options)
+        return self.client.request_for(self.heads, self.targets, self.options)
 
     def submit(self, head: SubmissionRequest, **against: object) -> Submission:
         own = {"head": head, "thresholds": self.thresholds, "shortcut": self.shortcut}
         request = GateRequest.model_validate(own | against)
         submission = self.client.call("POST", "/gates", Submission, request)
-        console.print(plain(self.client.submission_page(submission.id)), soft_wrap=True)
+        say(self.client.submission_page(submission.id))
         return submission
 
 

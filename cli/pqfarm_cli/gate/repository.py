@@ -1,21 +1,23 @@
 """What the gate asks of the git repository that holds the head."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-
-from pydantic import ValidationError
+from typing import Self
 
 from pqfarm.gate.commits import MAX_ANCESTORS
 from pqfarm.gate.projects import MAX_SUBJECT, Commit
-from pqfarm.model.base import describe_invalid
 from pqfarm.model.errors import BadInput
-from pqfarm_cli.arguments.git_sources import git
+from pqfarm_cli.arguments.bad_input import as_bad_input
+from pqfarm_cli.arguments.git_sources import as_it_was, git
+from pqfarm_cli.output.terminal import say
 
 # CI checks out a commit and not a branch, and says here which it was.
 _BRANCH_VARIABLES = ("GITHUB_HEAD_REF", "GITHUB_REF_NAME", "CI_COMMIT_REF_NAME")
+_FILES_NAMED = 3
 _DEEPEN = (
     " The clone is shallow: fetch all of it, with `fetch-depth: 0` on GitHub, "
     "`GIT_DEPTH: 0` on GitLab, or `git fetch --unshallow`."
@@ -88,15 +90,13 @@ class Repository:
     def describe(self, sha: str, branch: str) -> Commit:
         told = git(self.folder, "log", "-1", "--no-show-signature", "--format=%ct %s", sha, "--")
         seconds, _, subject = told.partition(" ")
-        try:
+        with as_bad_input("Cannot record the commit"):
             return Commit(
                 branch=branch,
                 sha=sha,
                 subject="".join(c if c.isprintable() else " " for c in subject[:MAX_SUBJECT]),
                 committed_at=datetime.fromtimestamp(int(seconds), UTC),
             )
-        except ValidationError as error:
-            raise BadInput(f"Cannot record the commit: {describe_invalid(error)}.") from None
 
     def advice(self) -> str:
         return _DEEPEN if self._ask("rev-parse", "--is-shallow-repository") == "true" else ""
@@ -111,3 +111,37 @@ class Repository:
         with suppress(BadInput):
             return git(self.folder, *arguments)
         return None
+
+
+@dataclass(frozen=True)
+class Head:
+    """The commit that `--project` records. None of its files is read from the work tree."""
+
+    repository: Repository
+    sha: str
+
+    @classmethod
+    def of(cls, what: str) -> Self:
+        if not (repository := Repository.holding(what)):
+            raise BadInput(
+                f"--project records commits, and {what} is not a folder in a repository."
+            )
+        if repository.has_uncommitted_changes():
+            raise BadInput(
+                "--project records commits, and this repository has uncommitted changes. "
+                "Commit them, or leave out --project."
+            )
+        sha = repository.require("HEAD")
+        if not repository.has_folder_at(sha):
+            raise BadInput(f"{what} is not in the commit. Commit it, or leave out --project.")
+        return cls(repository, sha)
+
+    @contextmanager
+    def exported(self) -> Iterator[str]:
+        """The path of a copy of the folder, which lasts for the block."""
+        if untracked := self.repository.untracked_files():
+            more = len(untracked) - _FILES_NAMED
+            named = ", ".join(untracked[:_FILES_NAMED]) + (f" and {more} more" if more > 0 else "")
+            say(f"Not in the commit, and so not sent: {named}")
+        with as_it_was(self.repository.folder, self.sha) as folder:
+            yield str(folder)

@@ -14,7 +14,7 @@ from pqfarm.reports.builds import swept
 from pqfarm.reports.job_errors import error_result
 from pqfarm_cli.local.jobs import job_for, job_key, recall
 from pqfarm_cli.local.result_cache import ResultCache
-from pqfarm_cli.output.terminal import console, plain
+from pqfarm_cli.output.terminal import console, say
 
 RunOne = Callable[[LoadedImplementation, Board, JobOptions], JobResult]
 
@@ -37,9 +37,7 @@ def run_batch(
             key = job_key(spec, selected.tree, board)
             if result := recall(finished, key):
                 title = f"{selected.title} on {result.target}"
-                console.print(
-                    plain(f"{title}: {result.verdict}, before the interruption"), soft_wrap=True
-                )
+                say(f"{title}: {result.verdict}, before the interruption")
             else:
                 try:
                     result = run_one(selected, board, chosen)

@@ -11,7 +11,7 @@ from pqfarm.model.errors import FarmError
 from pqfarm_agents.system.sandbox import Sandbox
 
 
-class Check(Model):
+class Requirement(Model):
     name: str
     needed_for: str
     problem: str | None = None
@@ -19,13 +19,13 @@ class Check(Model):
     """The Debian package that would mend it."""
 
 
-def check_machine() -> list[Check]:
+def check_machine() -> list[Requirement]:
     packages = _check_packages()
     bubblewrap_missing = any(check.package == "bubblewrap" for check in packages)
     return [*packages, _check_simulator(), *([] if bubblewrap_missing else [_check_sandbox()])]
 
 
-def remedies(checks: list[Check]) -> list[str]:
+def remedies(checks: list[Requirement]) -> list[str]:
     advice = [check.problem for check in checks if check.problem and not check.package]
     if packages := [check.package for check in checks if check.package]:
         sudo = "" if os.geteuid() == 0 else "sudo "
@@ -34,18 +34,24 @@ def remedies(checks: list[Check]) -> list[str]:
     return advice
 
 
+def checked_sandbox(no_sandbox: bool) -> Sandbox:
+    sandbox = Sandbox(isolated=not no_sandbox)
+    sandbox.check()
+    return sandbox
+
+
 def require_working_machine() -> None:
     if advice := remedies(check_machine()):
         raise FarmError("\n".join(["This machine cannot run a farm yet.", *advice]))
 
 
-def _check_packages() -> list[Check]:
+def _check_packages() -> list[Requirement]:
     listing = files("pqfarm_cli").joinpath("system-packages.txt").read_text()
     rows = (line.split(maxsplit=3) for line in listing.splitlines() if line.startswith("run "))
     return [
-        Check(name=package, needed_for=purpose)
+        Requirement(name=package, needed_for=purpose)
         if _is_present(sign)
-        else Check(
+        else Requirement(
             name=package, needed_for=purpose, problem=f"There is no {sign}.", package=package
         )
         for _, package, sign, purpose in rows
@@ -59,17 +65,19 @@ def _is_present(sign: str) -> bool:
     return any(Path("/").glob(sign[1:])) or ("*" in sign and _is_present(Path(sign).name))
 
 
-def _check_simulator() -> Check:
+def _check_simulator() -> Requirement:
     problem = None
     if not os.access(paths.SIMULATOR, os.X_OK):
         problem = f"There is no {paths.SIMULATOR}. Run scripts/setup, or install pqfarm again."
-    return Check(name="simulator", needed_for="the virtual boards", problem=problem)
+    return Requirement(name="simulator", needed_for="the virtual boards", problem=problem)
 
 
-def _check_sandbox() -> Check:
+def _check_sandbox() -> Requirement:
     problem = None
     try:
         Sandbox().check()
     except FarmError as error:
         problem = str(error)
-    return Check(name="a working sandbox", needed_for="running submitted code", problem=problem)
+    return Requirement(
+        name="a working sandbox", needed_for="running submitted code", problem=problem
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from pqfarm.catalogue.schemes import find_scheme
 from pqfarm.catalogue.targets import Driver, find_target
@@ -18,13 +19,7 @@ from pqfarm_agents.system.cache import key_of
 from pqfarm_agents.system.outcomes import Failed, Skipped
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.local.result_cache import ResultCache
-from pqfarm_cli.output.terminal import VERDICT_STYLES, console, plain
-
-
-def checked_sandbox(no_sandbox: bool) -> Sandbox:
-    sandbox = Sandbox(isolated=not no_sandbox)
-    sandbox.check()
-    return sandbox
+from pqfarm_cli.output.terminal import VERDICT_STYLES, console, say
 
 
 def job_for(
@@ -46,38 +41,28 @@ def job_for(
     return spec, sources
 
 
-def run_locally(
-    selected: LoadedImplementation,
-    board: Board,
-    options: JobOptions,
-    sandbox: Sandbox,
-    verbose: bool = False,
-    fresh: bool = False,
-) -> JobResult:
-    spec, sources = job_for(selected, board.target, options)
-    return run_spec(spec, sources, board, sandbox, verbose=verbose, fresh=fresh)
+@dataclass(frozen=True)
+class LocalRunner:
+    sandbox: Sandbox
+    verbose: bool = False
+    fresh: bool = False
 
+    def run(self, selected: LoadedImplementation, board: Board, options: JobOptions) -> JobResult:
+        return self.run_spec(*job_for(selected, board.target, options), board)
 
-def run_spec(
-    spec: JobSpec,
-    sources: Mapping[str, SourceTree],
-    board: Board,
-    sandbox: Sandbox,
-    *,
-    role: str = "",
-    verbose: bool = False,
-    fresh: bool = False,
-) -> JobResult:
-    passes, tree = ResultCache("quick passes"), sources[spec.implementation.source_hash]
-    key = job_key(spec, tree, board) if _is_repeatable(spec) else None
-    with stage_line(spec, verbose, role) as progress:
-        if not (fresh or verbose) and (remembered := recall(passes, key)):
-            console.print(" as before, since nothing has changed", end="")
-            return remembered
-        result = run_job(spec, sources, board, sandbox, progress)
-    if key and result.verdict is Verdict.PASS:
-        passes.store(key, result)
-    return result
+    def run_spec(
+        self, spec: JobSpec, sources: Mapping[str, SourceTree], board: Board, role: str = ""
+    ) -> JobResult:
+        passes, tree = ResultCache("quick passes"), sources[spec.implementation.source_hash]
+        key = job_key(spec, tree, board) if _is_repeatable(spec) else None
+        with stage_line(spec, self.verbose, role) as progress:
+            if not (self.fresh or self.verbose) and (remembered := recall(passes, key)):
+                say(" as before, since nothing has changed", end="")
+                return remembered
+            result = run_job(spec, sources, board, self.sandbox, progress)
+        if key and result.verdict is Verdict.PASS:
+            passes.store(key, result)
+        return result
 
 
 def job_key(spec: JobSpec, tree: SourceTree, board: Board) -> str | None:
@@ -110,29 +95,29 @@ def _is_repeatable(spec: JobSpec) -> bool:
 def stage_line(spec: JobSpec, verbose: bool = False, role: str = "") -> Iterator[Progress]:
     name = f"{spec.scheme.id}/{spec.implementation.name} {spec.options.build}".rstrip()
     title = f"{role} {name} on {spec.target}:".lstrip()
-    console.print(plain(title), end="", soft_wrap=True)
+    say(title, end="")
     try:
         yield _StageLine(verbose)
     finally:
         console.print()
 
 
+@dataclass(frozen=True)
 class _StageLine:
     """Names each stage as it starts, all on one line unless the log is wanted too."""
 
-    def __init__(self, verbose: bool) -> None:
-        self._verbose = verbose
+    verbose: bool
 
     def stage_started(self, stage: Stage) -> None:
-        console.print(f"\n== {stage}\n" if self._verbose else f" {stage}", end="")
+        console.print(f"\n== {stage}\n" if self.verbose else f" {stage}", end="")
 
     def stage_ended(self, stage: Stage, verdict: Verdict) -> None:
         if verdict is not Verdict.PASS:
-            console.print(f" ({verdict})", style=VERDICT_STYLES[verdict], end="")
+            say(f" ({verdict})", VERDICT_STYLES[verdict], end="")
 
     def built(self, programs: Mapping[str, bytes]) -> None:
         """They stay in the cache, where `pqfarm build` finds them."""
 
     def log(self, text: str) -> None:
-        if self._verbose:
-            console.print(plain(text), end="", soft_wrap=True)
+        if self.verbose:
+            say(text, end="")

@@ -12,7 +12,7 @@ from pqfarm.model.statistics import summarise
 from pqfarm_agents.measurements.round_robin import Samples, time_in_turns
 from pqfarm_agents.system.outcomes import Failed
 from pqfarm_agents.system.sandbox import Sandbox
-from pqfarm_cli.output.terminal import console, plain
+from pqfarm_cli.output.terminal import say
 
 
 def retimed_in_turns(
@@ -29,12 +29,12 @@ def retimed_in_turns(
         places = [at for at in places if selection[at].scheme.kind is kind]
         if len(places) < 2:
             continue
-        console.print(f"Timing {len(places)} implementations in turns")
+        say(f"Timing {len(places)} implementations in turns")
         entrants = [(selection[at].scheme, selection[at].tree) for at in places]
         try:
             timed = time_in_turns(entrants, board, options, sandbox)
         except Failed as failed:
-            console.print(plain(f"One of them broke down, so they keep their own times. {failed}"))
+            say(f"One of them broke down, so they keep their own times. {failed}")
             continue
         turns = token_hex(8)
         for at, samples in zip(places, timed, strict=True):

@@ -3,13 +3,12 @@
 import posixpath
 from collections.abc import Sequence
 
-from rich import box
 from rich.table import Table
 from rich.text import Text
 
 from pqfarm.model.profiles import LineCycles, Profile
 from pqfarm.model.sources import SourceTree
-from pqfarm_cli.output.terminal import plain, standard_output
+from pqfarm_cli.output.terminal import numbers, plain, ruled_table, show, standard_output, words
 
 _FUNCTIONS = 15
 _LINES = 10
@@ -19,44 +18,33 @@ _LONGEST_SOURCE = 100
 
 
 def print_profile(heading: str, profile: Profile, tree: SourceTree) -> None:
-    out = standard_output()
-    out.print(_heading(f"{heading}: {profile.cycles:,} cycles"), soft_wrap=True)
-    out.print(Text(f"Model, not silicon; one run, on {profile.exchange}.", "dim"), soft_wrap=True)
+    show(f"\n{heading}: {profile.cycles:,} cycles", "bold")
+    show(f"Model, not silicon; one run, on {profile.exchange}.", "dim")
     shares = (f"{one.label} {profile.share(count):.1%}" for one, count in profile.hashing.items())
-    out.print(f"Hashing: {profile.hashing_share:.1%} ({', '.join(shares)})", soft_wrap=True)
+    show(f"Hashing: {profile.hashing_share:.1%} ({', '.join(shares)})")
     lines = _lines(profile.lines[:_LINES], profile, tree)
     for table in (_functions(profile), lines, _calls(profile), _stack(profile)):
-        out.print()
-        out.print(table)
+        standard_output().print("", table)
 
 
 def print_function(
     heading: str, function: str, lines: Sequence[LineCycles], profile: Profile, tree: SourceTree
 ) -> None:
-    out = standard_output()
     rows = [one for one in profile.functions if one.function == function]
     own, calls = sum(one.self_cycles for one in rows), sum(one.calls for one in rows)
-    out.print(_heading(f"{heading}: {function}"), soft_wrap=True)
-    out.print(
+    show(f"\n{heading}: {function}", "bold")
+    show(
         f"Own cycles: {own:,}, {profile.share(own):.1%} of all. "
-        f"Calls: {calls:,}, of {own / calls:,.0f} cycles each.\n",
-        soft_wrap=True,
+        f"Calls: {calls:,}, of {own / calls:,.0f} cycles each.\n"
     )
     in_order = sorted(lines, key=lambda one: (one.file, one.line))
-    out.print(_lines(in_order, profile, tree) if lines else "Its source is not known.")
+    standard_output().print(
+        _lines(in_order, profile, tree) if lines else "Its source is not known."
+    )
 
 
-def _heading(text: str) -> Text:
-    return Text(f"\n{plain(text).plain}", style="bold")
-
-
-def _table(numbers: Sequence[str], words: Sequence[str]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for name in numbers:
-        table.add_column(name, justify="right", no_wrap=True, min_width=len(name))
-    for name in words:
-        table.add_column(name, overflow="fold")
-    return table
+def _table(counts: Sequence[str], texts: Sequence[str]) -> Table:
+    return ruled_table(*numbers(*counts), *words(*texts), compact=True)
 
 
 def _counted(cycles: int, profile: Profile) -> tuple[str, str]:
@@ -77,8 +65,8 @@ def _functions(profile: Profile) -> Table:
 def _lines(lines: Sequence[LineCycles], profile: Profile, tree: SourceTree) -> Table:
     table = _table(("cycles", "share"), ("line", "in", "source"))
     for one in lines:
-        words = f"{one.file}:{one.line}", one.function, _source(tree, one)
-        table.add_row(*_counted(one.cycles, profile), *map(plain, words))
+        cells = f"{one.file}:{one.line}", one.function, _source(tree, one)
+        table.add_row(*_counted(one.cycles, profile), *map(plain, cells))
     return table
 
 

@@ -1,6 +1,7 @@
 """The orchestrator's API, for the commands that use a farm."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self, TypeVar
 from urllib.parse import urlencode, urlsplit
@@ -8,12 +9,22 @@ from urllib.parse import urlencode, urlsplit
 import httpx
 from pydantic import ValidationError
 
+from pqfarm.model.attribution import joint_credit, joint_licence
 from pqfarm.model.base import Model
 from pqfarm.model.errors import BadInput, FarmError
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.sources import SourceTree
 from pqfarm.reports.table import Tables
 from pqfarm.wire.connection import ApiConnection, Refused
-from pqfarm.wire.submissions import API_PREFIX, StoredSource, Submission, SubmissionRequest
+from pqfarm.wire.submissions import (
+    API_PREFIX,
+    MAX_JOBS_PER_SUBMISSION,
+    StoredSource,
+    Submission,
+    SubmissionRequest,
+    SubmittedImplementation,
+)
 
 _Reply = TypeVar("_Reply", bound=Model)
 
@@ -40,6 +51,31 @@ class Client(ApiConnection):
 
     def upload(self, tree: SourceTree) -> StoredSource:
         return self.call("POST", "/sources", StoredSource, tree)
+
+    def upload_implementation(self, selected: LoadedImplementation) -> SubmittedImplementation:
+        return SubmittedImplementation(
+            scheme=selected.scheme.id,
+            kind=selected.scheme.kind if selected.scheme.standing == "unknown" else None,
+            name=selected.name,
+            source_hash=None if selected.bundled else self.upload(selected.tree).hash,
+        )
+
+    def request_for(
+        self, selection: Sequence[LoadedImplementation], targets: Sequence[str], options: JobOptions
+    ) -> SubmissionRequest:
+        """Uploads the sources that it names."""
+        if (count := len(selection) * len(targets)) > MAX_JOBS_PER_SUBMISSION:
+            raise BadInput(
+                f"That makes {count} jobs, and one submission holds {MAX_JOBS_PER_SUBMISSION}. "
+                "For a whole checkout, use `pqfarm import`."
+            )
+        return SubmissionRequest(
+            implementations=tuple(map(self.upload_implementation, selection)),
+            targets=tuple(targets),
+            options=options,
+            licence=joint_licence(selected.licence for selected in selection),
+            credit=joint_credit(selected.credit for selected in selection),
+        )
 
     def submit(self, request: SubmissionRequest) -> Submission:
         return self.call("POST", "/submissions", Submission, request)

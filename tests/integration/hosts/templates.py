@@ -7,7 +7,7 @@ from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.results import Effort
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments.selection import select
-from pqfarm_cli.local.jobs import run_locally
+from pqfarm_cli.local.jobs import LocalRunner
 from tests.support.runs import HOST, TESTS
 
 EXAMPLES = TESTS.parent / "docs" / "examples"
@@ -16,7 +16,7 @@ EXAMPLES = TESTS.parent / "docs" / "examples"
 def run(what, target=HOST, scheme=None, effort=Effort.QUICK, **options):
     (selected,) = select(str(what), scheme)
     chosen = JobOptions(effort=effort, via=Via.DIRECT, **options)
-    return run_locally(selected, Board(name="local", target=target), chosen, Sandbox())
+    return LocalRunner(Sandbox()).run(selected, Board(name="local", target=target), chosen)
 
 
 def only_finding(result, verdict):

@@ -8,7 +8,7 @@ from alembic import command
 from pqfarm.gate.changes import changes_between
 from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.results import Report
-from pqfarm_cli.output.terminal import print_report
+from pqfarm_cli.output.reports import print_report
 from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.storage.backups import back_up, restore
 from pqfarm_orchestrator.storage.database import Database

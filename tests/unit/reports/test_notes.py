@@ -14,7 +14,7 @@ from pqfarm.reports.comparison_text import ComparisonFormat, export_comparison
 from pqfarm.reports.exports import Format, export
 from pqfarm.reports.pqm4_reader import read_pqm4_table
 from pqfarm.reports.table import Tables
-from pqfarm_cli.output.terminal import print_report
+from pqfarm_cli.output.reports import print_report
 from tests.support.results import measured, spec_of
 
 OF_TABLES = [str(one) for one in Format]

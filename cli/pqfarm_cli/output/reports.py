@@ -1,0 +1,168 @@
+"""Results and comparisons in the terminal."""
+
+from collections import Counter as Tally
+from collections.abc import Sequence
+from textwrap import indent
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from pqfarm.model.labels import Label, LabelValue
+from pqfarm.model.results import Counter, Finding, JobResult, Platform, Report, Source, Verdict
+from pqfarm.reports.builds import with_best_builds
+from pqfarm.reports.comparison import Column, SideBySide
+from pqfarm.reports.comparison_text import Grid, grids, message_grid, notes
+from pqfarm.reports.host_times import time_grid
+from pqfarm.reports.notes import grouped_notes
+from pqfarm.reports.table import Origin, Row
+from pqfarm.reports.units import megahertz, times
+from pqfarm_cli.output.terminal import (
+    VERDICT_STYLES,
+    numbers,
+    plain,
+    ruled_table,
+    show,
+    show_verdict,
+    standard_output,
+    words,
+)
+
+_BAR_WIDTH = 40
+_SOURCE_NOTES = {
+    Source.SILICON: "silicon",
+    Source.MODEL: "model, not silicon",
+    Source.HOST: "host",
+    Source.PUBLISHED: "published",
+}
+
+
+def print_report(report: Report, as_json: bool) -> None:
+    report = with_best_builds(report)
+    if as_json:
+        print(report.model_dump_json(indent=2), flush=True)
+        return
+    out = standard_output()
+    by_platform: dict[Platform, list[JobResult]] = {}
+    for result in report.results:
+        if result.platform and result.operations:
+            by_platform.setdefault(result.platform, []).append(result)
+    for platform, results in by_platform.items():
+        show(f"\n{platform.target} ({_SOURCE_NOTES[platform.source]})", "bold")
+        show(_describe(platform), "dim")
+        out.print(_figures(platform, results))
+        for note in grouped_notes(map(Row.of, results), Origin.of(platform)):
+            show(note)
+        _print_times(out, Origin.of(platform), results)
+    for best in report.best_builds:
+        build = best.build_name or "the default, gcc -O3"
+        title = f"{best.scheme}/{best.implementation} on {best.target}"
+        show(f"\nBest build of {title}: {build}", "bold")
+    for result in report.results:
+        if result.findings or result.vectors or _labels(result):
+            print_findings(out, result)
+    tally = Tally(result.verdict for result in report.results)
+    counts = (f"{tally[verdict]} {verdict}" for verdict in Verdict if tally[verdict])
+    show_verdict(report.verdict, ", ".join(counts))
+
+
+def print_comparison(compared: SideBySide) -> None:
+    out = standard_output()
+    for grid in grids(compared):
+        out.print("", _grid_table(grid))
+    total = next((line for line in compared.lines if line.metric.counts_cycles), None)
+    cells = zip(compared.columns, total.cells if total else (), strict=False)
+    ratios = [(column.name, cell.ratio) for column, cell in cells if cell.ratio]
+    if total and len(ratios) > 1:
+        show(f"\nTime of {total.metric.heading}")
+        width, longest = max(len(name) for name, _ in ratios), max(one for _, one in ratios)
+        for name, ratio in ratios:
+            bar = "█" * round(_BAR_WIDTH * ratio / longest) or "▏"
+            out.print(Text.assemble(plain(name.ljust(width)), f"  {bar} {times(ratio)}"))
+    for note in notes(compared):
+        show(note, "dim")
+
+
+def _grid_table(grid: Grid) -> Table:
+    table = ruled_table(*words(*grid.headings))
+    for column, heading in zip(table.columns[1:], grid.headings[1:], strict=True):
+        column.justify = "left" if heading == "operation" else "right"
+    for row in grid.rows:
+        table.add_row(*map(plain, row))
+    return table
+
+
+def _print_times(out: Console, origin: Origin, results: Sequence[JobResult]) -> None:
+    columns = tuple(Column.of(origin, Row.of(result)) for result in results)
+    together = SideBySide(columns=columns, lines=())
+    if conditions := together.worst_conditions:
+        out.print("", _grid_table(time_grid(origin, results)))
+        show(f"Host: {conditions.summary}.", "dim")
+        if conditions.warning:
+            show(conditions.warning, "yellow")
+    if by_length := message_grid(together):
+        out.print("", _grid_table(by_length))
+
+
+def _title(result: JobResult) -> str:
+    return f"{result.scheme}/{result.implementation} {result.build_name}".rstrip()
+
+
+def _describe(platform: Platform) -> str:
+    if platform.counter is Counter.NONE:
+        return f"{platform.cpu}; not timed; sizes in bytes"
+    clock = f" at {megahertz(platform.clock_hz)}" if platform.clock_hz else ""
+    unit = "rdtsc ticks, not core cycles" if platform.counter is Counter.RDTSC else "cycles"
+    return f"{platform.cpu}{clock}; median {unit}; sizes in bytes"
+
+
+def _figures(platform: Platform, results: Sequence[JobResult]) -> Table:
+    unit = "ticks" if platform.counter is Counter.RDTSC else "cycles"
+    timed = [] if platform.counter is Counter.NONE else [unit]
+    uses_heap = any(one.heap_bytes for result in results for one in result.operations.values())
+    memory = ["stack", *(["heap"] if uses_heap else []), "total RAM"]
+    counts = numbers(*timed, *memory, "text", "data", "bss")
+    table = ruled_table(*words("implementation", "operation"), *counts)
+    table.columns[1].no_wrap = True
+    for result in results:
+        name = plain(_title(result))
+        if not result.verified:
+            name.append(" (unverified)", style="yellow")
+        if result.labels.get(Label.CONSTANT_TIME) == LabelValue.LEAKS:
+            name.append(" (leaks)", style="bold red")
+        if result.doubt:
+            name.append(" (timing in doubt)", style="yellow")
+        sizes = [f"{count:,}" for count in result.size.model_dump().values()] if result.size else []
+        for operation, figures in result.operations.items():
+            cycles = [f"{figures.cycles.median:,}"] if figures.cycles else []
+            heap = [figures.heap_bytes] if uses_heap else []
+            total = figures.ram_bytes(result.size)
+            ram = [] if total is None else [figures.stack_bytes, *heap, total]
+            table.add_row(name, operation, *cycles, *(f"{count:,}" for count in ram), *sizes)
+            name, sizes = Text(), []
+        if result.constructor_cycles:
+            table.add_row(name, "constructors", f"{result.constructor_cycles:,}")
+    return table
+
+
+def print_findings(out: Console, result: JobResult) -> None:
+    heading = plain(f"{_title(result)} on {result.target}")
+    verdict = (result.verdict, VERDICT_STYLES[result.verdict])
+    out.print(Text.assemble("\n", verdict, " ", heading))
+    summaries = (vectors.summary for vectors in result.vectors)
+    for text in filter(None, (_labels(result), *summaries, *map(_finding_text, result.findings))):
+        out.print(plain(indent(text, "  ")), soft_wrap=True)
+
+
+def _labels(result: JobResult) -> str:
+    return "; ".join(
+        f"{name}: {value}"
+        for name, value in result.labels.items()
+        if value != LabelValue.NOT_CHECKED or name == Label.CONSTANT_TIME
+    )
+
+
+def _finding_text(finding: Finding) -> str:
+    stage = f"{finding.stage}: " if finding.stage else ""
+    warning = "warning: " if finding.is_warning else ""
+    return f"{stage}{warning}{finding.message}"
