@@ -13,7 +13,7 @@ from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.results import Effort, JobResult
 from pqfarm.model.sources import SourceTree
-from pqfarm_agents.measurements.base import LogOnly
+from pqfarm_agents.pipeline.base import LogOnly
 from pqfarm_agents.pipeline.job import run_job
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments.selection import select

@@ -1,19 +1,15 @@
 """Builds a `kat` program that also reaches what an api.h has beyond the NIST API."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from pqfarm.catalogue.targets import Target
-from pqfarm.model.jobs import JobOptions
 from pqfarm.model.operations import OptionalCall
-from pqfarm.model.schemes import Scheme
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.adaptation import Adaptation
-from pqfarm_agents.build.builder import Build, build
+from pqfarm_agents.build.builder import Build
 from pqfarm_agents.build.c.operations import row
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.system.outcomes import Failed
-from pqfarm_agents.system.sandbox import Sandbox
 
 
 def with_calls(calls: Sequence[OptionalCall], max_message: int | None = None) -> Adaptation:
@@ -25,18 +21,15 @@ def with_calls(calls: Sequence[OptionalCall], max_message: int | None = None) ->
 
 
 def build_with_optional_calls(
-    scheme: Scheme,
+    build: Callable[[Adaptation], Build],
     tree: SourceTree,
-    target: Target,
-    options: JobOptions,
-    sandbox: Sandbox,
     wanted: Iterable[OptionalCall],
     max_message: int,
 ) -> Build:
     """With those of `wanted` that compile and link. The program's hello says which they are."""
 
     def attempt(calls: list[OptionalCall]) -> Build:
-        return build(scheme, tree, target, options, sandbox, with_calls(calls, max_message))
+        return build(with_calls(calls, max_message))
 
     def can_call(call: OptionalCall) -> bool:
         try:

@@ -1,1 +1,1 @@
-"""What the stages look for beyond an honest exchange."""
+"""Whether an implementation is right. The target reports, and this code judges."""

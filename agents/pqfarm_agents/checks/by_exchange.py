@@ -1,69 +1,39 @@
 """Code that draws its own randomness has no known answers. It must work with the reference."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from pqfarm.model.findings import FindingKind
+from pqfarm.model.labels import Label, LabelValue
 from pqfarm.model.operations import Buffer, Operation
-from pqfarm.model.results import Finding
-from pqfarm.model.schemes import Kind
+from pqfarm.model.results import Finding, Stage
 from pqfarm_agents.build.programs import Program
-from pqfarm_agents.checks.allowances import checks_for
-from pqfarm_agents.checks.bad_input import check_bad_input
-from pqfarm_agents.checks.key_checks import label_key_checks
-from pqfarm_agents.checks.probes import probes
-from pqfarm_agents.session.cases import Case, fixed_cases, varied_cases
+from pqfarm_agents.session import budgets
+from pqfarm_agents.session.cases import Case, varied_cases
 from pqfarm_agents.session.client import Harness
-from pqfarm_agents.session.exchanges import Exchange, Values, require_right, run_exchange
+from pqfarm_agents.session.context import Context, RegistryEntry
+from pqfarm_agents.session.evidence import Evidence, Labelled
+from pqfarm_agents.session.exchanges import Values
 from pqfarm_agents.session.oracle import Oracle, Response
-from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import failure
 
-LABEL = "checked"
 
-
-def try_bad_input(trial: Trial, harness: Harness) -> list[Finding]:
-    """The `test` stage. The inputs are the reference's, where it can read them."""
-    trial.variant = next(iter(trial.scheme.known_answers), None)
-    case = replace(next(fixed_cases(trial.scheme.kind, "test")), replay_seed=None)
-    own = run_exchange(harness, case, likely={})
-    require_right(own, expected=None)
-    if (oracle := trial.oracle) is None:
-        return check_bad_input(trial, harness, own)
-    _exchange_both_ways(oracle, harness, case)  # Or else every probe would be misread.
-    as_seeded = replace(trial, own_randomness=False)
-    references = Exchange(case, oracle.calls(case), oracle.answers(case))
-    if trial.scheme.kind is Kind.KEM and not _has_standard_keys(oracle, harness):
-        return _altered_ciphertexts(as_seeded, oracle, harness, references, own)
-    findings = check_bad_input(as_seeded, harness, references)
-    label_key_checks(trial, harness, references)
-    return findings
-
-
-def exchange_with_reference(trial: Trial) -> list[Finding]:
-    """The `kat` stage."""
-    if oracle := trial.oracle:
-        with trial.start(Program.KAT) as harness:
+def _check(context: Context) -> Iterator[Evidence]:
+    if oracle := context.oracle:
+        with context.start(Program.KAT) as harness:
             done = 0
-            for case in trial.plan.kat.ration(varied_cases(trial.scheme.kind), harness):
-                _exchange_both_ways(oracle, harness, case)
+            for case in context.budget.ration(varied_cases(context.kind), harness):
+                exchange_both_ways(oracle, harness, case)
                 done += 1
-        trial.labels[LABEL] = "by-exchange"
-        trial.log(f"It draws its own randomness. Exchanges with the reference, each way: {done}.")
+        yield Labelled(Label.CHECKED, LabelValue.BY_EXCHANGE)
+        context.log(f"It draws its own randomness. Exchanges with the reference, each way: {done}.")
     else:
-        trial.log("It draws its own randomness, and there is no reference to exchange with.")
-    if not (trial.spec.vector_sets or trial.spec.options.seeds):
-        return []
-    message = "No seed or vector set can be replayed on code that draws its own randomness."
-    return [Finding(kind=FindingKind.VECTOR_SET_UNUSED, message=message)]
+        context.log("It draws its own randomness, and there is no reference to exchange with.")
+    if context.spec.vector_sets or context.spec.options.seeds:
+        message = "No seed or vector set can be replayed on code that draws its own randomness."
+        yield Finding(kind=FindingKind.VECTOR_SET_UNUSED, message=message)
 
 
-def _has_standard_keys(oracle: Oracle, harness: Harness) -> bool:
-    """Some libraries give out only the seed of a secret key."""
-    return oracle.scheme.sizes in (None, harness.hello.sizes)
-
-
-def _exchange_both_ways(oracle: Oracle, harness: Harness, case: Case) -> None:
+def exchange_both_ways(oracle: Oracle, harness: Harness, case: Case) -> None:
     theirs = oracle.answers(case)
     keys = _honest_call(harness, Operation.KEYPAIR, {})
     exchanges = _kem_exchanges if case.message is None else _signature_exchanges
@@ -121,24 +91,4 @@ def _honest_call(harness: Harness, operation: Operation, inputs: Values) -> Valu
     return {buffer: harness.read(buffer, output) for buffer, output in reply.outputs.items()}
 
 
-def _altered_ciphertexts(
-    trial: Trial, oracle: Oracle, harness: Harness, references: Exchange, own: Exchange
-) -> list[Finding]:
-    """A flip that costs the reference its shared secret must cost this code its own."""
-    ciphertext, received = Buffer.CIPHERTEXT, Buffer.DECAPSULATED_SECRET
-    altered = (one for one in probes(trial, None, references) if one.family == "altered")
-    allowance = checks_for(trial.spec.options.effort, Kind.KEM).bad_input
-    for probe in allowance.ration(altered, harness):
-        if (
-            oracle.respond(Operation.DECAPS, probe.values).digests[received]
-            == (references.outputs[received])
-        ):
-            continue
-        parts = own.values[ciphertext], probe.values[ciphertext], references.values[ciphertext]
-        flipped = bytes(a ^ b ^ c for a, b, c in zip(*parts, strict=True))
-        harness.load({Buffer.SECRET_KEY: own.values[Buffer.SECRET_KEY], ciphertext: flipped})
-        reply = harness.call(Operation.DECAPS, given=probe.description).reply
-        if reply.returned == 0 and reply.outputs[received] == own.outputs[received]:
-            message = f"decaps accepted {probe.description}: it gave the sender's shared secret."
-            return [Finding(kind=FindingKind.ACCEPTS_BAD_INPUT, message=message)]
-    return []
+ENTRY = RegistryEntry(Stage.KAT, _check, lambda c: c.own_randomness, budgets.KNOWN_ANSWERS)

@@ -1,30 +1,37 @@
 """Whether an implementation validates keys, as FIPS 203 asks. Many leave that to their caller."""
 
-from pqfarm.model.operations import Buffer, Operation
+from collections.abc import Iterator
+
+from pqfarm.model.labels import Label, LabelValue
+from pqfarm.model.operations import Buffer
+from pqfarm.model.results import Stage
 from pqfarm.model.schemes import KeyCheck
-from pqfarm_agents.session.client import Harness
-from pqfarm_agents.session.exchanges import Exchange
-from pqfarm_agents.session.trial import Trial
-
-LABEL = "key-checks"
+from pqfarm_agents.session.context import Context, RegistryEntry
+from pqfarm_agents.session.evidence import Labelled
+from pqfarm_agents.session.exchanges import Values
 
 
-def label_key_checks(trial: Trial, harness: Harness, honest: Exchange) -> None:
-    if not trial.scheme.key_checks:
-        return
-    missed = [check for check in trial.scheme.key_checks if not _refuses(harness, honest, check)]
-    trial.labels[LABEL] = "absent" if missed else "present"
+def _check(context: Context) -> Iterator[Labelled]:
+    honest = context.honest.values
+    missed = [one for one in context.scheme.key_checks if not _refuses(context, honest, one)]
+    yield Labelled(Label.KEY_CHECKS, LabelValue.ABSENT if missed else LabelValue.PRESENT)
     for check in missed:
-        trial.log(f"It takes a key with {check.description}.")
+        context.log(f"It takes a key with {check.description}.")
 
 
-def _refuses(harness: Harness, honest: Exchange, check: KeyCheck) -> bool:
-    operation, buffer = (
-        (Operation.ENCAPS, Buffer.PUBLIC_KEY)
-        if check.field == "pk"
-        else (Operation.DECAPS, Buffer.SECRET_KEY)
-    )
-    key, patch = bytearray(honest.values[buffer]), bytes.fromhex(check.overwrite)
+def _refuses(context: Context, honest: Values, check: KeyCheck) -> bool:
+    buffer = next(one for one in Buffer if one.field == check.field)
+    operation = next(one for one in context.kind.operations if buffer in one.reads)
+    key, patch = bytearray(honest[buffer]), bytes.fromhex(check.overwrite)
     key[check.offset : check.offset + len(patch)] = patch
-    harness.load({buffer: bytes(key), Buffer.CIPHERTEXT: honest.values[Buffer.CIPHERTEXT]})
-    return harness.call(operation, given=f"a key with {check.description}").reply.returned != 0
+    context.harness.load({buffer: bytes(key), Buffer.CIPHERTEXT: honest[Buffer.CIPHERTEXT]})
+    given = f"a key with {check.description}"
+    return context.harness.call(operation, given=given).reply.returned != 0
+
+
+def _applies(context: Context) -> bool:
+    has_keys = context.reads_honest_keys and (context.oracle or not context.own_randomness)
+    return bool(context.scheme.key_checks and context.first_is_right and has_keys)
+
+
+ENTRY = RegistryEntry(Stage.TEST, _check, _applies)

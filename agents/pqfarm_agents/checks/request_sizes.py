@@ -7,7 +7,7 @@ from pqfarm.model.operations import Operation
 from pqfarm.model.results import Finding
 from pqfarm_agents.session.cases import fixed_cases
 from pqfarm_agents.session.client import Call, Harness
-from pqfarm_agents.session.exchanges import Exchange, round_trip_problem, run_exchange, wrong_answer
+from pqfarm_agents.session.exchanges import Exchange, problem_in, run_exchange
 from pqfarm_agents.session.messages import Generator
 from pqfarm_agents.session.oracle import Oracle
 
@@ -28,7 +28,7 @@ def explained(finding: Finding, exchange: Exchange, harness: Harness, oracle: Or
     case = next(fixed_cases(harness.hello.kind, "one stream"))
     expected = oracle.answers(case)
     again = run_exchange(harness, case, likely=expected)
-    if not (wrong_answer(again, expected) or round_trip_problem(again)):
+    if not problem_in(again, expected):
         sizes += (
             " That is the only difference: given one stream of random bytes, the two agree."
             " NIST's generator gives other bytes to calls of other sizes."

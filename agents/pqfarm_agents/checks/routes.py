@@ -26,11 +26,8 @@ def functions_for(call: SingleCall) -> set[OptionalCall]:
 def route(call: SingleCall, hello: Hello) -> Route | str:
     """The first route that the program has, or else why the case cannot be expressed."""
     sizes = hello.sizes
-    for name, size in (
-        ("pk", sizes.public_key),
-        ("sk", sizes.secret_key),
-        ("ct", sizes.ciphertext),
-    ):
+    lengths = {"pk": sizes.public_key, "sk": sizes.secret_key, "ct": sizes.ciphertext}
+    for name, size in lengths.items():
         if name in call.inputs and len(call.inputs[name]) != size:
             return f"the API has no length for {name}, so it cannot be given a wrong one"
     if len(call.inputs.get("prefix", b"")) > _MAX_CONTEXT_BYTES:
@@ -59,11 +56,8 @@ def _routes(call: SingleCall) -> Iterator[Route]:
     if call.operation in (Operation.SIGN, Operation.VERIFY):
         yield from _signature_routes(call, inputs)
         return
-    secret = (
-        Buffer.SHARED_SECRET if call.operation is Operation.ENCAPS else Buffer.DECAPSULATED_SECRET
-    )
-    buffers = _KEM_BUFFERS | {"ss": secret}
-    yield Route(call.operation, inputs, {buffers[name]: one for name, one in call.outputs.items()})
+    written = {buffer.field: buffer for buffer in call.operation.writes}
+    yield Route(call.operation, inputs, {written[name]: one for name, one in call.outputs.items()})
 
 
 def _signature_routes(call: SingleCall, key: dict[Buffer, bytes]) -> Iterator[Route]:

@@ -8,6 +8,7 @@ from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Buffer
 from pqfarm.model.results import Finding
 from pqfarm_agents.build.binaries.locations import Location
+from pqfarm_agents.session.crashes import finding_at
 from pqfarm_agents.session.inspection import Places
 
 GUARD_BYTES = 4096
@@ -21,7 +22,7 @@ _BACKTRACE = re.compile(r"(?:^ +#\d+ .*\n)+", re.M)
 _ACCESS = re.compile(r"^(READ|WRITE) of size (\d+)", re.M)
 _ADDRESS = re.compile(r".* address (0x[0-9a-f]+)")
 _VARIABLE = re.compile(r"of global variable '(\w+)'|'(\w+)'.* <== Memory access")
-_BUFFER = re.compile(r"pqfarm: buffer ([0-8]) at (0x[0-9a-f]+), (\d{1,10}) bytes")
+_BUFFER = re.compile(r"pqfarm: buffer (\d) at (0x[0-9a-f]+), (\d{1,10}) bytes")
 
 _Buffers = dict[Buffer, range]
 
@@ -32,11 +33,8 @@ def read_findings(report: str, places: Places) -> list[Finding]:
     by_place: dict[Location | None, Finding] = {}
     for finding, backtrace in found[:_MOST_FINDINGS]:
         place = places.innermost(backtrace)
-        where = (
-            {"function": place.function, "file": place.file, "line": place.line} if place else {}
-        )
         message = f"{finding.message}{f', in {place}' if place else ''}."
-        by_place.setdefault(place, finding.model_copy(update={"message": message, **where}))
+        by_place.setdefault(place, finding_at(place, FindingKind(finding.kind), message))
     return list(by_place.values())
 
 
@@ -44,6 +42,7 @@ def _reports(report: str) -> Iterator[tuple[Finding, list[str]]]:
     buffers = {
         Buffer(int(number)): range(int(start, 16), int(start, 16) + int(size))
         for number, start, size in _BUFFER.findall(report)
+        if int(number) in set(Buffer)
     }
     for heading in islice(_HEADING.finditer(report), 1_000):
         details = report[heading.end() : heading.end() + 20_000]

@@ -1,33 +1,30 @@
 """AddressSanitizer and UndefinedBehaviorSanitizer, on a host build of portable C."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 
 from pqfarm.catalogue.targets import Target, host_target
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.labels import Label, LabelValue
 from pqfarm.model.recipes import Language
-from pqfarm.model.results import Finding
+from pqfarm.model.results import Finding, Stage
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.build.c.library import Library
 from pqfarm_agents.build.programs import Program
-from pqfarm_agents.checks.allowances import checks_for
-from pqfarm_agents.checks.probes import probes
 from pqfarm_agents.checks.sanitizer_reports import GUARD_BYTES, read_findings
+from pqfarm_agents.session import budgets, commands
+from pqfarm_agents.session.bad_cases import bad_cases
 from pqfarm_agents.session.cases import record_cases, varied_cases
+from pqfarm_agents.session.context import Context, RegistryEntry, Session
+from pqfarm_agents.session.evidence import Evidence, Labelled
 from pqfarm_agents.session.exchanges import Exchange
 from pqfarm_agents.session.inspection import PROGRAM, Places, inspect
-from pqfarm_agents.session.scripts import script
-from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import Failed, Skipped
 
-LABEL = "sanitizers"
-
-_MOST_EXCHANGES = 8
-_PROBES_AN_EXCHANGE = 4
-_LEAST_PROBES = 16
+_BAD_CASES_AN_EXCHANGE = 4
+_LEAST_BAD_CASES = 16
 _CRASHES = (FindingKind.FAULT, FindingKind.HARNESS_BROKEN, FindingKind.STRAY_WRITE)
 _ADAPTATION = Adaptation(
     programs=(Program.KAT,),
@@ -46,45 +43,43 @@ _COMMAND = (
 )
 
 
-def check_sanitized(trial: Trial, honest: Exchange, cycles: int) -> list[Finding]:
-    """`cycles` is what one exchange cost."""
-    trial.labels[LABEL] = "not-checked"
-    budget = checks_for(trial.spec.options.effort, trial.scheme.kind).sanitized_cycles
-    exchanges = min(_MOST_EXCHANGES, budget // max(1, cycles))
-    if not exchanges or trial.build.language is not Language.C:
-        return []
-    library = Library.of(trial.scheme, trial.tree, trial.driver.target, trial.spec.options)
+def _check(context: Context) -> Iterator[Evidence]:
+    affordable = context.budget.cycles // max(1, context.first_cycles)
+    return _sanitized(context, context.first, min(context.budget.runs, affordable))
+
+
+def _sanitized(session: Session, honest: Exchange, exchanges: int) -> Iterator[Evidence]:
+    yield Labelled(Label.SANITIZERS, LabelValue.NOT_CHECKED)
+    if not exchanges or session.build.language is not Language.C:
+        return None
+    library = Library.of(session.scheme, session.tree, session.target, session.spec.options)
     if library.target.firmware and library.has_assembly and not library.recipe.on:
-        return _not_checked(trial, "it has assembly for the board")
-    sandbox = trial.driver.sandbox
+        return _log_not_checked(session, "it has assembly for the board")
+    sandbox = session.driver.sandbox
     try:
-        built = build(trial.scheme, trial.tree, _host(), JobOptions(), sandbox, _ADAPTATION)
+        built = build(session.scheme, session.tree, _host(), JobOptions(), sandbox, _ADAPTATION)
     except (Failed, Skipped):
-        return _not_checked(trial, "it does not build for this host")
+        return _log_not_checked(session, "it does not build for this host")
     elf = built.image(Program.KAT).elf
-    cases = [honest.case, *islice(varied_cases(trial.scheme.kind), exchanges - 1)]
-    bad = islice(probes(trial, None, honest), max(_LEAST_PROBES, exchanges * _PROBES_AN_EXCHANGE))
-    inspection = inspect(elf, _COMMAND, script(trial.scheme.kind, cases, bad), sandbox)
-    findings = read_findings(inspection.report, Places(elf, sandbox))
-    if not findings and not inspection.finished:
-        return _not_checked(trial, f"the host build stopped. {inspection.report[:2_000]}")
-    trial.labels[LABEL] = "findings" if findings else "clean"
-    return findings
+    cases = [honest.case, *islice(varied_cases(session.kind), exchanges - 1)]
+    most = max(_LEAST_BAD_CASES, exchanges * _BAD_CASES_AN_EXCHANGE)
+    bad = (one.values for one in islice(bad_cases(session, honest), most))
+    finished, report = inspect(elf, _COMMAND, commands.script(session.kind, cases, bad), sandbox)
+    findings = read_findings(report, Places(elf, sandbox))
+    if not findings and not finished:
+        return _log_not_checked(session, f"the host build stopped. {report[:2_000]}")
+    yield Labelled(Label.SANITIZERS, LabelValue.FINDINGS if findings else LabelValue.CLEAN)
+    yield from findings
 
 
-@contextmanager
-def explaining_crashes(trial: Trial) -> Iterator[None]:
+def explain_crash(session: Session, crash: Finding) -> Iterator[Evidence]:
     """A program that overruns an array often stops far from the overrun."""
-    try:
-        yield
-    except Failed as failed:
-        crash, (_, case) = failed.findings[0], next(record_cases(trial.scheme))
-        if crash.kind in _CRASHES and (values := trial.expected(case)):
-            budget = checks_for(trial.spec.options.effort, trial.scheme.kind).sanitized_cycles
-            found = check_sanitized(trial, Exchange(case, {}, values), cycles=budget)
-            elsewhere = (one for one in found if (one.file, one.line) != (crash.file, crash.line))
-            failed.findings += tuple(elsewhere)
-        raise
+    _, case = next(record_cases(session.scheme))
+    if crash.kind in _CRASHES and (values := session.expected(case)):
+        exchanges = min(1, budgets.SANITIZERS.of(session.spec).runs)
+        for one in _sanitized(session, Exchange(case, {}, values), exchanges):
+            if not isinstance(one, Finding) or (one.file, one.line) != (crash.file, crash.line):
+                yield one
 
 
 def _host() -> Target:
@@ -94,6 +89,8 @@ def _host() -> Target:
     return host.model_copy(update={"toolchain": host.toolchain.model_copy(update={"flags": flags})})
 
 
-def _not_checked(trial: Trial, reason: str) -> list[Finding]:
-    trial.log(f"Not checked under the sanitizers: {reason.strip().rstrip('.')}.")
-    return []
+def _log_not_checked(session: Session, reason: str) -> None:
+    session.log(f"Not checked under the sanitizers: {reason.strip().rstrip('.')}.")
+
+
+ENTRY = RegistryEntry(Stage.TEST, _check, lambda c: not c.own_randomness, budgets.SANITIZERS)

@@ -4,22 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pqfarm.model.findings import FindingKind
+from pqfarm.model.labels import LabelValue
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Secrecy
 from pqfarm_agents.build.binaries.locations import Location
+from pqfarm_agents.drivers.events import SecretUseKind
+from pqfarm_agents.session.crashes import finding_at
 from pqfarm_agents.session.exchanges import Exchange
 
 MOST_SITES = 40
 
-_SUBJECTS = {"branch": "a branch", "address": "an address", "division": "a division"}
+_FINDINGS = {
+    SecretUseKind.BRANCH: (FindingKind.SECRET_BRANCH, "a branch"),
+    SecretUseKind.ADDRESS: (FindingKind.SECRET_ADDRESS, "an address"),
+    SecretUseKind.DIVISION: (FindingKind.SECRET_DIVISION, "a division"),
+}
 
 
 @dataclass(frozen=True)
 class Use:
     operation: Operation
-    what: str
-    """A branch, an address or a division."""
+    what: SecretUseKind
     place: Location | None
     """The innermost in the implementation's own sources."""
     within: str | None = None
@@ -32,20 +38,21 @@ class Trace:
     declassifies: bool
     public_values_found: int
 
-    def label(self, secrecy: Secrecy) -> str:
+    def label(self, secrecy: Secrecy) -> LabelValue:
         if not self.uses:
-            return "clean"
+            return LabelValue.CLEAN
         if self.declassifies:
-            return "leaks"
+            return LabelValue.LEAKS
         # Code with a Keccak of its own may derive its public values where they cannot be seen.
         unseen = self.public_values_found < len(secrecy.public_values)
         may_be_public = unseen and all(use.operation is Operation.KEYPAIR for use in self.uses)
-        return "needs-review" if secrecy.rejects_on_secrets or may_be_public else "leaks"
+        may_be_allowed = secrecy.rejects_on_secrets or may_be_public
+        return LabelValue.NEEDS_REVIEW if may_be_allowed else LabelValue.LEAKS
 
     def findings(self) -> list[Finding]:
         """One for each site. Divisions come first, as no design calls for one."""
         sites: dict[object, Use] = {}
-        for use in sorted(self.uses, key=lambda use: use.what != "division"):
+        for use in sorted(self.uses, key=lambda use: use.what is not SecretUseKind.DIVISION):
             sites.setdefault((use.what, use.place), use)
         return [_finding(use) for use in list(sites.values())[:MOST_SITES]]
 
@@ -56,13 +63,7 @@ def public_values(secrecy: Secrecy, honest: Exchange) -> list[bytes]:
 
 
 def _finding(use: Use) -> Finding:
-    place = use.place
-    where = ", called from ".join(str(part) for part in (use.within, place) if part)
-    return Finding(
-        kind=FindingKind(f"secret-{use.what}"),
-        message=f"In {use.operation}, {_SUBJECTS[use.what]} depends on a secret"
-        f"{f' in {where}' if where else ''}.",
-        function=place.function if place else None,
-        file=place.file if place else None,
-        line=place.line if place else None,
-    )
+    kind, subject = _FINDINGS[use.what]
+    where = ", called from ".join(str(part) for part in (use.within, use.place) if part)
+    message = f"In {use.operation}, {subject} depends on a secret{f' in {where}' if where else ''}."
+    return finding_at(use.place, kind, message)

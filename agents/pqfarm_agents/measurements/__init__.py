@@ -1,1 +1,1 @@
-"""Cycles, stack and profiles, and comparisons with a baseline."""
+"""What an implementation costs: cycles, stack and heap."""

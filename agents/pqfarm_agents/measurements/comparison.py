@@ -1,61 +1,97 @@
 """Head against base on a host: a ratio with its interval, and the instructions beside it."""
 
-from collections.abc import Sequence
-from statistics import median
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from statistics import median, median_low
 
 from pqfarm.model.operations import Operation
-from pqfarm.model.results import PairedTiming
+from pqfarm.model.results import PairedTiming, Source, Stage
+from pqfarm.model.schemes import Kind
 from pqfarm.model.statistics import FEWEST_FOR_AN_INTERVAL, Ratio, median_ratio
 from pqfarm_agents.build.builder import Build
-from pqfarm_agents.measurements.instructions import count_instructions
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.measurements.turns import Rival, Round, Turns, least
-from pqfarm_agents.session.plan import Allowance
-from pqfarm_agents.session.trial import Trial
+from pqfarm_agents.session import budgets, commands
+from pqfarm_agents.session.budgets import Budget
+from pqfarm_agents.session.cases import fixed_cases
+from pqfarm_agents.session.context import Context, RegistryEntry
+from pqfarm_agents.session.evidence import OfOperation, Timing
+from pqfarm_agents.session.inspection import PROGRAM, inspect
+from pqfarm_agents.system.sandbox import Sandbox
 
-_EACH_ROUND = Allowance(exchanges=10, cycles=100_000_000)
+_EACH_ROUND = Budget(runs=10, cycles=100_000_000)
 _USUAL_ROUNDS = 9
-_MOST_ROUNDS = 31
 _NARROW_ENOUGH = 1.015
 """The upper end of an interval over its lower end."""
-_BUDGET_CYCLES = 10 * 10**9
 _TRACEABLE_CYCLES = 2 * 10**9
-"""Callgrind is some thirty times slower."""
+"""Callgrind is some thirty times slower, but its count of instructions has no noise at all."""
+# One dump after each operation, and a last one at exit. Their folder ends with the sandbox.
+_CALLGRIND = f"""
+dumps=$(mktemp -d) && trap 'rm -r "$dumps"' EXIT &&
+valgrind --quiet --vgdb=no --tool=callgrind --toggle-collect=pqfarm_host_call_on_stack \\
+    --zero-before=pqfarm_board_measure --dump-after=pqfarm_board_measure \\
+    --callgrind-out-file="$dumps/out" {PROGRAM} 2>/dev/null &&
+grep --no-filename '^totals:' "$dumps"/out.? >&2
+"""
 
 
-def time_beside_base(trial: Trial, base: Build, cycles: int) -> dict[Operation, PairedTiming]:
-    """`cycles` is what one of the trial's exchanges takes."""
-    kind, sandbox = trial.scheme.kind, trial.driver.sandbox
+def _measure(context: Context) -> Iterator[OfOperation]:
+    if (base := context.base_build()) is None:
+        return
+    kind, turns = context.kind, Turns(context, Rival("The base", base), _EACH_ROUND)
     rounds: list[Round] = []
-    for finished in Turns(trial, Rival("The base", base), _EACH_ROUND).rounds():
+    for finished in islice(turns.rounds(), context.budget.runs):
         rounds.append(finished)
-        if _are_enough(rounds, kind.operations):
+        if _are_enough(rounds, context):
             break
     pairs = [exchange for one in rounds for exchange in one.theirs]
-    trial.log(f"Timed beside the base: {len(pairs)} pairs in {len(rounds)} rounds.")
+    context.log(f"Timed beside the base: {len(pairs)} pairs in {len(rounds)} rounds.")
+    ours = Timing([exchange for one in rounds for exchange in one.ours])
+    cycles = sum(median_low(ours.samples(name)) for name in kind.operations)
     before, after = (
-        count_instructions(built, kind, sandbox) if cycles < _TRACEABLE_CYCLES else {}
-        for built in (base, trial.build)
+        _count_instructions(built, kind, context.driver.sandbox)
+        if cycles < _TRACEABLE_CYCLES
+        else {}
+        for built in (base, context.build)
     )
-    return {
-        name: PairedTiming(
+    for name in kind.operations:
+        timing = PairedTiming(
             ratio=_ratio(rounds, name),
             pairs=len(pairs),
             base_cycles=round(median(least(theirs, name) for theirs in pairs)),
             instructions=(before[name], after[name]) if before and after else None,
         )
-        for name in kind.operations
-    }
+        yield OfOperation(name, timing)
 
 
-def _are_enough(rounds: Sequence[Round], operations: Sequence[Operation]) -> bool:
+def _are_enough(rounds: Sequence[Round], context: Context) -> bool:
     """By the width of the intervals alone. To stop on where they lie would bias them."""
     if len(rounds) < FEWEST_FOR_AN_INTERVAL:
         return False
-    if len(rounds) == _MOST_ROUNDS or sum(one.spent_cycles for one in rounds) > _BUDGET_CYCLES:
+    if sum(one.spent_cycles for one in rounds) > context.budget.cycles:
         return True
-    ratios = (_ratio(rounds, name) for name in operations)
+    ratios = (_ratio(rounds, name) for name in context.kind.operations)
     return len(rounds) >= _USUAL_ROUNDS and all(r.high < r.low * _NARROW_ENOUGH for r in ratios)
 
 
 def _ratio(rounds: Sequence[Round], operation: Operation) -> Ratio:
     return median_ratio([one.ratio(operation) for one in rounds])
+
+
+def _count_instructions(built: Build, kind: Kind, sandbox: Sandbox) -> dict[Operation, int]:
+    """On the first timed seed. Empty without valgrind, or for code that it cannot run."""
+    if built.language.is_out_of_process or built.own_randomness:
+        return {}
+    steps = commands.script(kind, [next(fixed_cases(kind, "timed"))])
+    elf = built.image(Program.SPEED).elf
+    inspection = inspect(elf, ["sh", "-c", _CALLGRIND], steps, sandbox)
+    totals = re.findall(r"^totals: (\d{1,18})$", inspection.report, re.M)
+    if not inspection.finished or len(totals) != len(kind.operations):
+        return {}
+    return dict(zip(kind.operations, map(int, totals), strict=True))
+
+
+ENTRY = RegistryEntry(
+    Stage.SPEED, _measure, lambda c: c.target.source is Source.HOST, budgets.ROUNDS_BESIDE_BASE
+)

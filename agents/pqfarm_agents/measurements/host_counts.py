@@ -8,7 +8,6 @@ from pqfarm.model.operations import Operation
 from pqfarm.model.results import Doubt
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.build.c.library import LIBRARY
-from pqfarm_agents.measurements.timing import Doubtful
 from pqfarm_agents.measurements.turns import least
 from pqfarm_agents.measurements.yardstick import Yardstick
 from pqfarm_agents.session.exchanges import Exchange
@@ -26,19 +25,19 @@ _HARNESS_STATE = re.compile(
 )
 
 
-def hidden_state(built: Build, left_behind: str | None) -> Doubtful | None:
+def hidden_state(built: Build, left_behind: str | None) -> tuple[Doubt, str] | None:
     """A restart cannot undo what is kept in the kernel, or among the harness's own variables."""
     is_linked_in = not built.language.is_out_of_process
     if is_linked_in and (used := _HARNESS_STATE.search(built.files[LIBRARY])):
-        return Doubtful(Doubt.UNCONFIRMED, f"It uses the harness's own {used[1].decode()}.")
+        return Doubt.UNCONFIRMED, f"It uses the harness's own {used[1].decode()}."
     if left_behind:
-        return Doubtful(Doubt.UNCONFIRMED, f"It leaves {left_behind} from one call to the next.")
+        return Doubt.UNCONFIRMED, f"It leaves {left_behind} from one call to the next."
     return None
 
 
 def doubt_about(
     ours: Sequence[Exchange], reference: Sequence[Exchange], yardstick: Yardstick
-) -> Doubtful | None:
+) -> tuple[Doubt, str] | None:
     """`reference` is empty where there is none to compare with, or ours is the reference."""
     noise, rate = _noise(ours, yardstick), yardstick.nanoseconds_a_count
     most = _MOST_WHEN_NOISY if noise else _MOST_SEEN_OVER_COUNTED
@@ -47,12 +46,11 @@ def doubt_about(
         harness = max(0, _cpu_time(reference, name) - _counted(reference, name) * rate)
         seen, counted = _cpu_time(ours, name) - harness, _counted(ours, name) * rate
         if seen > most * counted + _UNCOUNTED_NANOSECONDS:
-            return Doubtful(
-                Doubt.UNCONFIRMED,
+            return Doubt.UNCONFIRMED, (
                 f"The program counted {counted / 1000:,.1f} µs for {name}, "
-                f"but the agent saw it take {seen / 1000:,.1f} µs.",
+                f"but the agent saw it take {seen / 1000:,.1f} µs."
             )
-    return Doubtful(Doubt.NOISY, noise) if noise else None
+    return (Doubt.NOISY, noise) if noise else None
 
 
 def _noise(ours: Sequence[Exchange], yardstick: Yardstick) -> str | None:

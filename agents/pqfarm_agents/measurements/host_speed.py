@@ -1,81 +1,79 @@
 """Times a host's calls, in turns with the scheme's reference and with a yardstick."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import islice
 from statistics import median, median_low
 
-from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.hosts import HostRecord
 from pqfarm.model.jobs import JobOptions
-from pqfarm.model.results import Effort
+from pqfarm.model.results import Doubt, Effort, Finding, Source, Stage
 from pqfarm_agents.build.builder import build
-from pqfarm_agents.checks.bad_input import require_rejection
 from pqfarm_agents.drivers.host import HostDriver
 from pqfarm_agents.measurements.host_counts import doubt_about, hidden_state
-from pqfarm_agents.measurements.timing import Timing
-from pqfarm_agents.measurements.turns import Rival, Round, Turns
+from pqfarm_agents.measurements.turns import Rival, Turns
 from pqfarm_agents.measurements.yardstick import Yardstick
+from pqfarm_agents.session import budgets
 from pqfarm_agents.session.client import Harness
+from pqfarm_agents.session.context import Context, RegistryEntry, Session
+from pqfarm_agents.session.evidence import Evidence, Timing
 from pqfarm_agents.session.exchanges import Exchange
-from pqfarm_agents.session.plan import Allowance
-from pqfarm_agents.session.trial import Trial
+from pqfarm_agents.session.rejection import require_rejection
 from pqfarm_agents.system import machine
-from pqfarm_agents.system.outcomes import Failed, Skipped
+from pqfarm_agents.system.outcomes import as_farm_error
 
 _ROUNDS = 5
+_WARNINGS = {
+    Doubt.NOISY: FindingKind.NOISY_TIMING,
+    Doubt.UNCONFIRMED: FindingKind.UNCONFIRMED_TIMING,
+}
 
 
-def time_on_host(trial: Trial) -> Timing:
-    assert isinstance(trial.driver, HostDriver)
-    is_ranked = trial.spec.options.effort is not Effort.QUICK
-    reference = _reference(trial) if is_ranked else None
-    is_reference = reference is not None and reference.build.key == trial.build.key
+def _measure(context: Context) -> Iterator[Evidence]:
+    assert isinstance(context.driver, HostDriver)
+    is_ranked = context.effort is not Effort.QUICK
+    reference = _reference(context) if is_ranked else None
+    is_reference = reference is not None and reference.build.key == context.build.key
+    most, budget = _ROUNDS if is_ranked else 1, context.budget
+    each_round = replace(budget, cycles=budget.cycles // most)
+    turns, rounds = Turns(context, None if is_reference else reference, each_round), []
     with ExitStack() as owner:
-        seen = _Observations(trial, Yardstick(trial.driver, owner) if is_ranked else None)
-        rounds = _rounds(trial, None if is_reference else reference, seen, is_ranked)
+        seen = _Observations(context, Yardstick(context.driver, owner) if is_ranked else None)
+        for finished in islice(turns.rounds(seen.after), most):
+            rounds.append(finished)
+            if sum(one.spent_cycles for one in rounds) > budget.cycles:
+                break
     ours = [exchange for one in rounds for exchange in one.ours]
     theirs = [exchange for one in rounds for exchange in one.theirs]
-    trial.log(f"Fresh seeds timed: {len(ours)}, in {len(rounds)} starts of the program.")
+    context.log(f"Fresh seeds timed: {len(ours)}, in {len(rounds)} starts of the program.")
     ratios = {
         name: 1.0 if is_reference else median(one.ratio(name) for one in rounds)
-        for name in (trial.scheme.kind.operations if reference else ())
+        for name in (context.kind.operations if reference else ())
     }
     host = HostRecord(
-        conditions=machine.conditions(trial.driver.core),
+        conditions=machine.conditions(context.driver.core),
         peak_memory_bytes=seen.peak_memory_bytes,
         steps={name: median_low(times) for name, times in seen.steps.items()},
         yardstick=seen.yardstick.count if seen.yardstick else None,
     )
-    doubt = None
-    if seen.yardstick:
-        doubt = hidden_state(trial.build, seen.left_behind)
-        doubt = doubt or doubt_about(ours, theirs, seen.yardstick)
-    return Timing.of(ours, ratios=ratios, host=host, doubt=doubt)
-
-
-def _rounds(
-    trial: Trial, rival: Rival | None, seen: "_Observations", is_ranked: bool
-) -> list[Round]:
-    most, budget = _ROUNDS if is_ranked else 1, trial.plan.speed.cycles
-    turns = Turns(trial, rival, Allowance(trial.plan.speed.exchanges, budget // most))
-    rounds: list[Round] = []
-    for finished in islice(turns.rounds(seen.after), most):
-        rounds.append(finished)
-        if sum(one.spent_cycles for one in rounds) > budget:
-            break
-    return rounds
+    doubt, reason = seen.doubt(ours, theirs) or (None, None)
+    yield Timing(ours, ratios, host, doubt)
+    if doubt:
+        yield Finding(kind=_WARNINGS[doubt], message=f"{reason} These figures are not ranked.")
 
 
 class _Observations:
     """What is looked at between one pair of exchanges and the next."""
 
-    def __init__(self, trial: Trial, yardstick: Yardstick | None) -> None:
-        self._trial = trial
+    def __init__(self, session: Session, yardstick: Yardstick | None) -> None:
+        self._session = session
         self._has_rejected = False
         self.yardstick = yardstick
         self.peak_memory_bytes: int | None = None
-        self.left_behind: str | None = None
+        self._left_behind: str | None = None
         self.steps: dict[str, list[int]] = defaultdict(list)
 
     def after(self, harness: Harness, exchange: Exchange) -> None:
@@ -87,19 +85,27 @@ class _Observations:
             times.clear()
         if self.yardstick:
             self.yardstick.measure()
-            self.left_behind = self.left_behind or harness.left_behind()
+            self._left_behind = self._left_behind or harness.left_behind()
             if not self._has_rejected:
-                require_rejection(self._trial, harness, exchange)
+                require_rejection(self._session, harness, exchange)
                 self._has_rejected = True
 
+    def doubt(self, ours: list[Exchange], theirs: list[Exchange]) -> tuple[Doubt, str] | None:
+        if self.yardstick is None:
+            return None
+        hidden = hidden_state(self._session.build, self._left_behind)
+        return hidden or doubt_about(ours, theirs, self.yardstick)
 
-def _reference(trial: Trial) -> Rival | None:
+
+def _reference(context: Context) -> Rival | None:
     """Always with the default options, so that all ratios of a scheme are to one program."""
-    if not trial.reference:
+    if (tree := context.oracles.reference) is None:
         return None
-    driver = trial.driver
-    try:
-        built = build(trial.scheme, trial.reference, driver.target, JobOptions(), driver.sandbox)
-    except (Failed, Skipped) as error:
-        raise FarmError(f"The reference of {trial.scheme.id} is broken. {error}") from None
+    with as_farm_error(f"The reference of {context.scheme.id} is broken."):
+        built = build(context.scheme, tree, context.target, JobOptions(), context.driver.sandbox)
     return Rival("The reference", built)
+
+
+ENTRY = RegistryEntry(
+    Stage.SPEED, _measure, lambda c: c.target.source is Source.HOST, budgets.SPEED
+)

@@ -14,7 +14,7 @@ from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.session.cases import Case, fresh_case
 from pqfarm_agents.session.client import Harness, connect
-from pqfarm_agents.session.exchanges import require_right, run_exchange
+from pqfarm_agents.session.exchanges import checked_exchange
 from pqfarm_agents.system.sandbox import Sandbox
 
 Samples = dict[Operation, list[int]]
@@ -61,8 +61,7 @@ def time_in_turns(
 def _take_turn(harness: Harness, cases: Sequence[Case], samples: Samples) -> None:
     before, exchanges = harness.spent_cycles(), []
     for case in cases:
-        exchanges.append(run_exchange(harness, case))
-        require_right(exchanges[-1], expected=None)
+        exchanges.append(checked_exchange(harness, case))
         if harness.spent_cycles() - before > _TURN_CYCLES:
             break
     # The first finds another program in the caches, which matters only to a short one.

@@ -9,8 +9,8 @@ from pqfarm.model.operations import Operation
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.session.cases import fresh_cases
 from pqfarm_agents.session.client import Harness
+from pqfarm_agents.session.context import Context
 from pqfarm_agents.session.exchanges import Exchange
-from pqfarm_agents.session.trial import Trial
 from pqfarm_agents.system.outcomes import failure
 
 _MIN_SEEDS = {Kind.KEM: 1, Kind.SIGNATURE: 10}
@@ -24,17 +24,19 @@ _WORTH_MORE_SEEDS, _CERTAIN = 1.0, 5.5
 """Standard deviations. Honest code passes the second about once in fifty million jobs."""
 
 
-def check_against_fresh_seeds(trial: Trial, harness: Harness, timed: Sequence[Exchange]) -> None:
+def check_against_fresh_seeds(
+    context: Context, harness: Harness, timed: Sequence[Exchange]
+) -> None:
     """Draws seeds until each operation has been as quick on them as it is on the fixed ones."""
-    kind = trial.scheme.kind
+    kind = context.kind
 
     def counts(exchanges: Sequence[Exchange]) -> Mapping[Operation, list[int]]:
         return {name: [one.calls[name].cycles[0] for one in exchanges] for name in kind.operations}
 
     fixed, drawn = counts(timed), []
-    limit = harness.spent_cycles() + trial.plan.speed.cycles
+    limit = harness.spent_cycles() + context.budget.cycles
     for seeds, case in enumerate(fresh_cases(kind), start=1):
-        drawn.append(trial.checked_exchange(harness, case))
+        drawn.append(context.checked_exchange(harness, case))
         fresh = counts(drawn)
         suspects = [one for one in kind.operations if is_suspect(fresh[one], fixed[one])]
         cleared = not suspects and seeds >= min(_MIN_SEEDS[kind], len(timed) // 4)

@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import median
 
-from pqfarm.model.errors import FarmError
 from pqfarm.model.operations import Operation
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.build.programs import Program
+from pqfarm_agents.session.budgets import Budget
 from pqfarm_agents.session.cases import Case, fresh_cases
-from pqfarm_agents.session.client import Harness, connect
-from pqfarm_agents.session.exchanges import Exchange, require_right, run_exchange
-from pqfarm_agents.session.plan import Allowance
-from pqfarm_agents.session.trial import Trial
-from pqfarm_agents.system.outcomes import Failed
+from pqfarm_agents.session.client import Harness
+from pqfarm_agents.session.context import Session
+from pqfarm_agents.session.exchanges import Exchange, checked_exchange
+from pqfarm_agents.system.outcomes import as_farm_error
 
 _REPEATS = 5
 """The first finds the other program's code in the caches. Most do not."""
@@ -51,18 +50,18 @@ def least(exchange: Exchange, operation: Operation) -> int:
     return max(1, min(exchange.calls[operation].cycles))
 
 
-def repeats_after(trial: Trial, first: Exchange) -> int:
+def repeats_after(session: Session, first: Exchange) -> int:
     """How often to run each call on a host, given an exchange that ran each once."""
     # The least of several signatures with fresh randomness would be a lucky one.
-    is_random = trial.own_randomness and trial.scheme.kind is Kind.SIGNATURE
+    is_random = session.own_randomness and session.kind is Kind.SIGNATURE
     is_slow = sum(call.spent_cycles for call in first.calls.values()) > _WORTH_REPEATING_CYCLES
     # Code in a process of its own is started anew for each call, so its caches stay cold.
-    return 1 if is_random or is_slow or trial.build.language.is_out_of_process else _REPEATS
+    return 1 if is_random or is_slow or session.build.language.is_out_of_process else _REPEATS
 
 
 class Turns:
-    def __init__(self, trial: Trial, rival: Rival | None, each_round: Allowance) -> None:
-        self._trial = trial
+    def __init__(self, session: Session, rival: Rival | None, each_round: Budget) -> None:
+        self._session = session
         self._rival = rival
         self._each_round = each_round
         self._repeats = 0
@@ -72,14 +71,14 @@ class Turns:
         self, between: Callable[[Harness, Exchange], None] = lambda *_: None
     ) -> Iterator[Round]:
         """Without end. `between` gets our program and its exchange after each pair."""
-        trial = self._trial
+        session = self._session
         while True:
             with ExitStack() as running:
-                programs = [running.enter_context(trial.start(Program.SPEED))]
+                programs = [running.enter_context(session.start(Program.SPEED))]
                 programs[0].left_behind()  # The first look, with which later ones are compared.
                 if self._rival:
-                    image = self._rival.build.image(Program.SPEED)
-                    programs.append(running.enter_context(connect(trial.driver, image)))
+                    starting = session.start(Program.SPEED, self._rival.build)
+                    programs.append(running.enter_context(starting))
                 finished = self._round(programs, between)
             yield finished
 
@@ -88,7 +87,7 @@ class Turns:
     ) -> Round:
         timed: list[list[Exchange]] = [[], []]
         spent = 0
-        for case in islice(fresh_cases(self._trial.scheme.kind), self._each_round.exchanges):
+        for case in islice(fresh_cases(self._session.kind), self._each_round.runs):
             # They go first in turn, which cancels a steady drift. Ours starts, to set the repeats.
             sides = list(enumerate(programs))[:: -1 if self._pairs_so_far % 2 else 1]
             self._pairs_so_far += 1
@@ -102,18 +101,14 @@ class Turns:
 
     def _time(self, harness: Harness, case: Case) -> Exchange:
         if not self._repeats:
-            first = self._trial.checked_exchange(harness, case)
-            self._repeats = repeats_after(self._trial, first)
+            first = self._session.checked_exchange(harness, case)
+            self._repeats = repeats_after(self._session, first)
             if self._repeats == 1:
                 return first
-        return self._trial.checked_exchange(harness, case, self._repeats)
+        return self._session.checked_exchange(harness, case, self._repeats)
 
     def _time_rival(self, harness: Harness, case: Case) -> Exchange:
-        """It is not held to the oracle, as it may give another of the scheme's sets of answers."""
+        """Not compared with the oracle, as it may give another of the scheme's sets of answers."""
         assert self._rival
-        try:
-            exchange = run_exchange(harness, case, repeats=self._repeats)
-            require_right(exchange, expected=None)
-        except Failed as failed:
-            raise FarmError(f"{self._rival.title} broke down as it was timed. {failed}") from None
-        return exchange
+        with as_farm_error(f"{self._rival.title} broke down as it was timed."):
+            return checked_exchange(harness, case, repeats=self._repeats)

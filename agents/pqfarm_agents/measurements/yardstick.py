@@ -3,12 +3,11 @@
 from contextlib import ExitStack
 from statistics import median, median_low
 
-from pqfarm.model.errors import FarmError
 from pqfarm.model.operations import Operation
 from pqfarm_agents.build.own_images import own_image
 from pqfarm_agents.drivers.base import Driver
 from pqfarm_agents.session.client import Call, connect
-from pqfarm_agents.system.outcomes import Failed
+from pqfarm_agents.system.outcomes import as_farm_error
 
 _REPEATS = 5
 
@@ -20,10 +19,8 @@ class Yardstick:
         self._calls: list[Call] = []
 
     def measure(self) -> None:
-        try:
+        with as_farm_error("The farm's yardstick broke down."):
             self._calls.append(self._harness.measure(Operation.KEYPAIR, _REPEATS))
-        except Failed as failed:
-            raise FarmError(f"The farm's yardstick broke down. {failed}") from None
 
     @property
     def counts(self) -> list[int]:

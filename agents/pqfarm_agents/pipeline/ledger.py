@@ -1,13 +1,19 @@
-"""Keeps each stage's verdict and findings as a job runs."""
+"""Keeps each stage's verdict, and what checks and measurements give back, as a job runs."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import Progress
+from pqfarm.model.labels import is_adverse
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Finding, Stage, Verdict
+from pqfarm_agents.session.evidence import Evidence, Labelled, OfOperation
 from pqfarm_agents.system.outcomes import Failed, Skipped
+
+Kept = TypeVar("Kept")
 
 
 class JobEnded(Exception):
@@ -19,6 +25,26 @@ class Ledger:
         self._progress = progress
         self.stages = dict.fromkeys(stages, Verdict.SKIP)
         self.findings: list[Finding] = []
+        self.labels: dict[str, str] = {}
+        self._counts: list[object] = []
+
+    def keep(self, evidence: Iterable[Evidence]) -> list[Finding]:
+        """Returns the findings, which are kept as their stage ends."""
+        findings = []
+        for one in evidence:
+            if isinstance(one, Finding):
+                findings.append(one)
+            elif not isinstance(one, Labelled):
+                self._counts.append(one)
+            elif not is_adverse(one.name, self.labels.get(one.name, "")):
+                self.labels[one.name] = one.value  # No check clears what another has found.
+        return findings
+
+    def every(self, kind: type[Kept]) -> tuple[Kept, ...]:
+        return tuple(one for one in self._counts if isinstance(one, kind))
+
+    def by_operation(self, kind: type[Kept]) -> dict[Operation, Kept]:
+        return {name: one for name, one in self.every(OfOperation) if isinstance(one, kind)}
 
     @property
     def verdict(self) -> Verdict:

@@ -11,17 +11,16 @@ from pqfarm.model.results import Finding, JobResult, Stage, Verdict
 from pqfarm.model.rsp import response_text
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.vectors import Record, VectorReport, VectorSet
-from pqfarm_agents.checks.test import check_sizes
 from pqfarm_agents.checks.vector_sets import program_for, run_vector_set
 from pqfarm_agents.drivers.clearance import Clearance
-from pqfarm_agents.measurements.stack import skipping_if_too_deep
+from pqfarm_agents.pipeline.first_exchange import require_sizes
 from pqfarm_agents.pipeline.hardware import run_guarded
-from pqfarm_agents.pipeline.job import Job
+from pqfarm_agents.pipeline.job import Pipeline
 from pqfarm_agents.pipeline.ledger import JobEnded
 from pqfarm_agents.session.cases import record_case
 from pqfarm_agents.session.client import Harness
-from pqfarm_agents.session.exchanges import require_right, run_exchange
-from pqfarm_agents.session.trial import Trial
+from pqfarm_agents.session.context import Session
+from pqfarm_agents.session.exchanges import checked_exchange
 from pqfarm_agents.system.outcomes import Skipped
 from pqfarm_agents.system.sandbox import Sandbox
 
@@ -39,61 +38,54 @@ def run_vector_job(
 
     def run(spec: JobSpec, board: Board, progress: Progress, clearance: Clearance) -> JobResult:
         nonlocal response
-        result, response = _run(spec, vectors, sources, board, sandbox, progress, clearance)
+        result, response = _run(
+            Pipeline(sources, sandbox, spec, board, progress, clearance), vectors
+        )
         return result
 
     result = run_guarded(spec, board, sandbox, progress, run)
     return result, response if result.verdict is Verdict.PASS else None
 
 
-def _run(
-    spec: JobSpec,
-    vectors: VectorSet,
-    sources: Mapping[str, SourceTree],
-    board: Board,
-    sandbox: Sandbox,
-    progress: Progress,
-    clearance: Clearance,
-) -> tuple[JobResult, str | None]:
-    job = Job(spec, progress)
-    job.ledger.stages = dict.fromkeys((Stage.BUILD, Stage.KAT), Verdict.SKIP)
+def _run(pipeline: Pipeline, vectors: VectorSet) -> tuple[JobResult, str | None]:
+    ledger = pipeline.ledger
+    ledger.stages = dict.fromkeys((Stage.BUILD, Stage.KAT), Verdict.SKIP)
     is_request = any(not record.answers for record in vectors.records)
     more = [OptionalCall.TELL_NAME] if is_request else []
     response = None
     with ExitStack() as owner, suppress(JobEnded):
-        trial = job.build(sources, board, sandbox, owner, clearance)
+        session = pipeline.build(owner)
         with (
-            job.ledger.stage(Stage.KAT) as findings,
-            skipping_if_too_deep(trial),
-            program_for(trial, vectors, *more) as harness,
+            pipeline.stage(Stage.KAT, session) as findings,
+            program_for(session, vectors, *more) as harness,
         ):
-            if trial.own_randomness:
+            pipeline.note_hello(harness)
+            if session.own_randomness:
                 message = "It draws its own randomness, so no vector can be replayed on it."
                 raise Skipped(Finding(kind=FindingKind.NOT_EXPRESSIBLE, message=message))
-            check_sizes(trial.scheme, harness.hello.sizes)
+            require_sizes(session, harness.hello.sizes)
             if is_request:
-                response = _answer(trial, harness, vectors)
+                response = _answer(session, harness, vectors)
+                ledger.keep([VectorReport(name=vectors.name, ran=len(vectors.records))])
             else:
-                findings += run_vector_set(trial, harness, vectors)
-            if not trial.vector_reports[0].ran:
+                findings += ledger.keep(run_vector_set(session, harness, vectors))
+            if not ledger.every(VectorReport)[0].ran:
                 message = "Its API can express none of the cases."
                 raise Skipped(Finding(kind=FindingKind.NOT_EXPRESSIBLE, message=message))
-    result = job.result()
+    result = pipeline.result()
     verified = result.verdict is Verdict.PASS and not is_request
     return result.model_copy(update={"verified": verified}), response
 
 
-def _answer(trial: Trial, harness: Harness, request: VectorSet) -> str:
+def _answer(session: Session, harness: Harness, request: VectorSet) -> str:
     """Like NIST's generator, it checks only that each exchange works."""
     answered: list[Record] = []
     for record in request.records:
-        case = record_case(trial.scheme, record.count, record.seed, record.message)
-        exchange = run_exchange(harness, case, likely={})
-        require_right(exchange, expected=None)
+        case = record_case(session.scheme, record.count, record.seed, record.message)
+        exchange = checked_exchange(harness, case, {})
         answers = {buffer.field: value for buffer, value in exchange.values.items()}
         answered.append(record.model_copy(update={"answers": answers}))
-    trial.vector_reports.append(VectorReport(name=request.name, ran=len(answered)))
-    return response_text(_algorithm_name(harness) or trial.scheme.name, answered)
+    return response_text(_algorithm_name(harness) or session.scheme.name, answered)
 
 
 def _algorithm_name(harness: Harness) -> str | None:

@@ -1,1 +1,1 @@
-"""A running program: the protocol, exchanges and the oracle."""
+"""A running program, the protocol that it speaks, and the oracle that it is compared with."""

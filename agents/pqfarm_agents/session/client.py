@@ -18,10 +18,11 @@ from pqfarm_agents.build.binaries.locations import Locator
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.base import POLL_SECONDS, Count, Driver, RunningProgram
+from pqfarm_agents.drivers.events import CallObserved
 from pqfarm_agents.drivers.violations import abi_warnings
 from pqfarm_agents.session import commands
 from pqfarm_agents.session.crashes import as_failure
-from pqfarm_agents.session.frames import Frame, FrameReader
+from pqfarm_agents.session.frames import FrameReader, ProtocolFrame
 from pqfarm_agents.session.messages import VERSION, CallReply, FrameType, Generator, Hello, Output
 from pqfarm_agents.system.outcomes import failure
 from pqfarm_agents.system.processes import as_text
@@ -56,6 +57,21 @@ class Call:
             )
         return figures
 
+    @property
+    def stack_bytes(self) -> int:
+        if self.counts is not None:
+            return self.counts[0].stack_bytes
+        if len(self.reply.figures) != 1 or self.reply.figures[0] >= 2**32:
+            message = "The program reported an impossible depth of stack."
+            raise failure(FindingKind.HARNESS_BROKEN, message)
+        return self.reply.figures[0]
+
+    @property
+    def seen(self) -> CallObserved:
+        """By a virtual board that watched it."""
+        assert self.counts
+        return self.counts[0].seen or CallObserved()
+
 
 @contextmanager
 def connect(driver: Driver, image: Image) -> Iterator["Harness"]:
@@ -78,7 +94,7 @@ class Harness:
         log: Callable[[str], None],
     ) -> None:
         self._running = running
-        self._locator = locator
+        self.locator = locator
         self._log = log
         self._reader = FrameReader()
         self._sequence = 0
@@ -115,7 +131,7 @@ class Harness:
 
     def warnings(self) -> list[Finding]:
         """What the board has seen so far that is suspect, but fails nobody."""
-        return abi_warnings(self._running.abi_violations(), self._locator)
+        return abi_warnings(self._running.abi_violations(), self.locator)
 
     def write(self, buffer: Buffer, value: bytes) -> None:
         self._held.pop(buffer, None)
@@ -177,7 +193,7 @@ class Harness:
             self._constructors, counts = counts[-2:-1], counts[1::2]  # Each run has restarted.
         if counts is not None and len(counts) != repeats:
             raise self._broken(f"it reported {repeats} calls, but made {len(counts)}")
-        if reply.violations:
+        if reply.stray_writes:
             self._held.clear()
         self._doing = f"The harness, after {operation},"
         return Call(reply, counts)
@@ -207,13 +223,13 @@ class Harness:
         self._sequence = (self._sequence + 1) % 256
         marked = self._running.on_serial_line and command is not FrameType.HELLO
         mark = FrameType.AT_MOST_ONCE if marked else 0
-        encoded = Frame(command | mark, self._sequence, payload).encode()
+        encoded = ProtocolFrame(command | mark, self._sequence, payload).encode()
         try:
             self._running.start_clock(calls)
             self._running.send(encoded)
             return self._await_reply(command, encoded)
         except Stopped as stopped:
-            raise as_failure(self._doing, stopped, self._locator) from None
+            raise as_failure(self._doing, stopped, self.locator) from None
 
     def _await_reply(self, command: FrameType, encoded: bytes) -> bytes:
         # On any line, a program that was still starting has missed the first hello.
@@ -240,7 +256,7 @@ class Harness:
                 self._running.send(encoded)
                 sent_at = now
 
-    def _hear_unasked(self, frame: Frame) -> None:
+    def _hear_unasked(self, frame: ProtocolFrame) -> None:
         if frame.type == FrameType.TEXT:
             self._note_printed(frame.payload)
         elif frame.type == FrameType.STEP:

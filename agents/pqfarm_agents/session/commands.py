@@ -1,16 +1,19 @@
 """The commands that the agent sends, for a live program or for a script that one reads later."""
 
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from pqfarm.model.operations import ApiCall, Buffer
-from pqfarm_agents.session.frames import Frame
+from pqfarm.model.schemes import Kind
+from pqfarm_agents.session.cases import Case
+from pqfarm_agents.session.frames import ProtocolFrame
 from pqfarm_agents.session.messages import FrameType, Generator
 
 CHUNK_BYTES = 512
 _MOST_FLIPS = 4
 
 Command = tuple[FrameType, bytes]
+GREETING: Command = FrameType.HELLO, bytes(4)
 
 
 def write(buffer: Buffer, value: bytes, start: int = 0) -> Iterator[Command]:
@@ -47,6 +50,19 @@ def call(operation: ApiCall, repeats: int = 1) -> Command:
     return FrameType.CALL, bytes([operation.number, repeats])
 
 
-def script(commands: Iterable[Command]) -> bytes:
-    greeting = FrameType.HELLO, bytes(4)
-    return b"".join(Frame(kind, 0, payload).encode() for kind, payload in (greeting, *commands))
+def prepare(case: Case) -> Iterator[Command]:
+    """What goes before the calls of an exchange."""
+    yield seed(case.generator, case.seed)
+    if case.message is not None:
+        yield from write(Buffer.MESSAGE, case.message)
+
+
+def script(kind: Kind, cases: Iterable[Case], bad: Iterable[Mapping[Buffer, bytes]] = ()) -> bytes:
+    """For a program that a tool watches: exchanges, and then the last operation on bad input."""
+    commands = [GREETING]
+    for case in cases:
+        commands += [*prepare(case), *map(call, kind.operations)]
+    for values in bad:
+        commands += [one for buffer, value in values.items() for one in write(buffer, value)]
+        commands.append(call(kind.operations[-1]))
+    return b"".join(ProtocolFrame(command, 0, payload).encode() for command, payload in commands)

@@ -9,29 +9,25 @@ from pqfarm_agents.build.binaries.locations import Location, Locator
 from pqfarm_agents.system.outcomes import Failed, StackOverflow
 
 
+def finding_at(place: Location | None, kind: FindingKind, message: str) -> Finding:
+    function, file, line = (place.function, place.file, place.line) if place else (None,) * 3
+    return Finding(kind=kind, message=message, function=function, file=file, line=line)
+
+
 def as_failure(doing: str, stopped: Stopped, locator: Locator) -> Failed:
     here = locator.locate(stopped.pc) if stopped.pc else []
     place = _authors(here)
     where = f" in {place}" if place else ""
     if not place:
-        place = authors_place(_callers(stopped), locator)
+        callers = _callers(stopped)
+        places = locator.locate_all(callers)
+        place = _authors([one for address in callers for one in places[address]])
         where = f" in {here[0]}" if here else ""
         if place:
             where += f", called from {place}" if here else f" in a call from {place}"
         place = place or next(iter(here), None)
-    finding = Finding(
-        kind=stopped.kind,
-        message=f"{doing} {stopped.what}{where}.",
-        function=place.function if place else None,
-        file=place.file if place else None,
-        line=place.line if place else None,
-    )
+    finding = finding_at(place, stopped.kind, f"{doing} {stopped.what}{where}.")
     return StackOverflow(finding) if stopped.kind == FindingKind.STACK_OVERFLOW else Failed(finding)
-
-
-def authors_place(chain: Sequence[int], locator: Locator) -> Location | None:
-    places = locator.locate_all(chain)
-    return _authors([place for address in chain for place in places[address]])
 
 
 def _callers(stopped: Stopped) -> Sequence[int]:

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from pqfarm.catalogue.targets import Firmware, Target, firmware_of
 from pqfarm.model.errors import FarmError
-from pqfarm.model.operations import Buffer, Operation
+from pqfarm.model.operations import Operation
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.events import CallReturned, CoreFaulted
@@ -22,7 +22,7 @@ from pqfarm_agents.drivers.simulator import Simulator, run_simulator
 from pqfarm_agents.drivers.virtual import ADAPTER, JTAG_SOCKET, NO_SPEED_CHANGES
 from pqfarm_agents.session import commands
 from pqfarm_agents.session.cases import Case
-from pqfarm_agents.session.frames import Frame, FrameReader
+from pqfarm_agents.session.frames import FrameReader, ProtocolFrame
 from pqfarm_agents.session.messages import CallReply, FrameType
 from pqfarm_agents.system.processes import (
     TO_COLLECT,
@@ -68,19 +68,16 @@ class _Exchange:
                 self._send_next()
 
     def _script(self) -> Iterator[tuple[commands.Command, Operation | None]]:
-        yield (FrameType.HELLO, bytes(4)), None
-        yield commands.seed(self._case.generator, self._case.seed), None
-        if self._case.message is not None:
-            yield from ((one, None) for one in commands.write(Buffer.MESSAGE, self._case.message))
+        yield from ((one, None) for one in (commands.GREETING, *commands.prepare(self._case)))
         yield from ((commands.call(operation), operation) for operation in self._kind.operations)
         self._tell("The exchange is over. `monitor reset halt` starts it again.\n")
 
     def _send_next(self) -> None:
         command, self._running = next(self._steps, (None, None))
         if command:
-            self._line.write(Frame(command[0], 0, command[1]).encode())
+            self._line.write(ProtocolFrame(command[0], 0, command[1]).encode())
 
-    def _tell_outcome(self, frame: Frame) -> None:
+    def _tell_outcome(self, frame: ProtocolFrame) -> None:
         if self._running and frame.type == FrameType.CALL | FrameType.REPLY:
             returned = CallReply.parse(frame.payload).returned
             self._tell(f"{self._running} returned {returned} after {self.cycles:,} cycles.\n")

@@ -69,7 +69,7 @@ def _exchange(
     return Exchange(case, calls, values, harness.constructor_cycles() if measured else 0)
 
 
-def round_trip_problem(exchange: Exchange) -> Finding | None:
+def _round_trip_problem(exchange: Exchange) -> Finding | None:
     """What is wrong with an honest exchange, as far as that shows without a reference."""
     where, outputs = exchange.case.label, exchange.outputs
     for operation, call in exchange.calls.items():
@@ -86,31 +86,41 @@ def round_trip_problem(exchange: Exchange) -> Finding | None:
     return None
 
 
-def wrong_answer(exchange: Exchange, expected: Values) -> Finding | None:
+def wrong_answer(exchange: Exchange, expected: Values | None) -> Finding | None:
     """The first field in which an exchange differs from the reference's."""
     for operation in exchange.calls:
         for buffer in operation.writes:
-            if exchange.values[buffer] != expected[buffer]:
-                return Finding(
-                    kind=FindingKind.WRONG_ANSWER,
-                    message=(
-                        f"In {exchange.case.label}, field {buffer.field} (the {buffer.title}, "
-                        f"from {operation}) is wrong: "
-                        f"{describe_difference(exchange.values[buffer], expected[buffer])}."
-                    ),
+            if expected and exchange.values[buffer] != expected[buffer]:
+                how = describe_difference(exchange.values[buffer], expected[buffer])
+                message = (
+                    f"In {exchange.case.label}, field {buffer.field} (the {buffer.title}, "
+                    f"from {operation}) is wrong: {how}."
                 )
+                return Finding(kind=FindingKind.WRONG_ANSWER, message=message)
     return None
 
 
-def problem_in(exchange: Exchange, expected: Values | None) -> Finding | None:
-    difference = wrong_answer(exchange, expected) if expected else None
-    finding = difference or round_trip_problem(exchange)
+def problem_in(exchange: Exchange, expected: Values | None = None) -> Finding | None:
+    finding = wrong_answer(exchange, expected) or _round_trip_problem(exchange)
     return finding and _replayable(finding, exchange.case)
 
 
-def require_right(exchange: Exchange, expected: Values | None) -> None:
+def require_right(exchange: Exchange, expected: Values | None = None) -> Exchange:
     if finding := problem_in(exchange, expected):
         raise Failed(finding)
+    return exchange
+
+
+def checked_exchange(
+    harness: Harness, case: Case, expected: Values | None = None, repeats: int = 1
+) -> Exchange:
+    return require_right(run_exchange(harness, case, expected, repeats), expected)
+
+
+def problems_in(exchange: Exchange, expected: Values | None = None) -> list[Finding]:
+    """With the writes that the `test` program saw where the API permits none."""
+    found = [one for name, call in exchange.calls.items() for one in call.reply.violations(name)]
+    return [*found, *filter(None, [problem_in(exchange, expected)])]
 
 
 def _replayable(finding: Finding, case: Case) -> Finding:

@@ -14,7 +14,7 @@ _MAX_ENCODED = 2 * (MAX_PAYLOAD + _OVERHEAD)
 
 
 @dataclass(frozen=True)
-class Frame:
+class ProtocolFrame:
     type: int
     sequence: int
     payload: bytes
@@ -31,7 +31,7 @@ class FrameReader:
         self.damaged = 0
         """How often something other than a good frame lay between two frames' ends."""
 
-    def feed(self, data: bytes) -> list[Frame]:
+    def feed(self, data: bytes) -> list[ProtocolFrame]:
         *finished, unfinished = (self._unfinished + data).split(_END)
         self._unfinished = unfinished[-_MAX_ENCODED - 1 :]
         frames = [_decode(encoded) for encoded in finished if encoded]
@@ -39,10 +39,10 @@ class FrameReader:
         return [frame for frame in frames if frame]
 
 
-def _decode(encoded: bytes) -> Frame | None:
+def _decode(encoded: bytes) -> ProtocolFrame | None:
     body = encoded.replace(_ESCAPED_END, _END).replace(_ESCAPED_ESCAPE, _ESCAPE)
     if not _OVERHEAD <= len(body) <= MAX_PAYLOAD + _OVERHEAD:
         return None
     if zlib.crc32(body[:-4]) != int.from_bytes(body[-4:], "little"):
         return None
-    return Frame(body[0], body[1], body[2:-4])
+    return ProtocolFrame(body[0], body[1], body[2:-4])

@@ -4,8 +4,8 @@ import subprocess
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache as memoised
+from typing import NamedTuple
 
 import psutil
 
@@ -33,8 +33,7 @@ _LIMITS = Limits(
 )
 
 
-@dataclass(frozen=True)
-class Inspection:
+class Inspection(NamedTuple):
     finished: bool
     """The program obeyed every command."""
     report: str

@@ -2,16 +2,21 @@
 
 import hashlib
 import struct
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Self
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Buffer, OptionalCall
-from pqfarm.model.results import Counter
+from pqfarm.model.results import Counter, Finding
 from pqfarm.model.schemes import Kind, Sizes
 from pqfarm_agents.build.programs import Program
 
 VERSION = 1
+
+_PROGRAMS = {0: Program.TEST, 1: Program.KAT, 2: Program.SPEED, 3: Program.STACK}
+_COUNTERS = {0: Counter.SYSTICK, 1: Counter.PERF, 2: Counter.RDTSC}
 
 
 class FrameType(IntEnum):
@@ -66,7 +71,6 @@ class Hello:
     kind: Kind
     counter: Counter
     sizes: Sizes
-    max_message: int
     stack_room: int
     optional_calls: frozenset[OptionalCall]
 
@@ -74,23 +78,21 @@ class Hello:
     def parse(cls, payload: bytes) -> Self:
         fields = _Fields(payload)
         nonce, version, program, is_signature, counter, operations = fields.take("IBBBBI")
-        public_key, secret_key, third, shared_secret, max_message, stack_room = fields.take("6I")
-        counters = (Counter.SYSTICK, Counter.PERF, Counter.RDTSC)
-        if program >= len(Program) or counter >= len(counters):
+        public_key, secret_key, third, shared_secret, stack_room = fields.take("4I4xI")
+        if program not in _PROGRAMS or counter not in _COUNTERS:
             raise ValueError("unknown program or counter")
         rest = {"ciphertext": third, "shared_secret": shared_secret}
         return cls(
             nonce=nonce,
             version=version,
-            program=list(Program)[program],
+            program=_PROGRAMS[program],
             kind=Kind.SIGNATURE if is_signature else Kind.KEM,
-            counter=counters[counter],
+            counter=_COUNTERS[counter],
             sizes=Sizes(
                 public_key=public_key,
                 secret_key=secret_key,
                 **({"signature": third} if is_signature else rest),
             ),
-            max_message=max_message,
             stack_room=stack_room,
             optional_calls=frozenset(
                 call for call in OptionalCall if operations >> call.number & 1
@@ -111,41 +113,40 @@ class Output:
 
 
 @dataclass(frozen=True)
-class Violation:
-    buffer: Buffer
-    changed_input: bool
-    """Otherwise a write outside the buffer, at `offset` from its start."""
-    offset: int
-
-
-@dataclass(frozen=True)
 class CallReply:
     returned: int
-    randomness_ran_out: bool
     random_requests: int
     first_request_sizes: tuple[int, ...]
     outputs: dict[Buffer, Output]
-    violations: tuple[Violation, ...]
+    stray_writes: tuple[tuple[Buffer, bool, int], ...]
+    """The buffer, whether it is an input that changed, and else the offset from its start."""
     figures: tuple[int, ...]
     heap_bytes: int
 
     @classmethod
     def parse(cls, payload: bytes) -> Self:
         fields = _Fields(payload)
-        returned, ran_out, requests = fields.take("iBI")
+        returned, requests = fields.take("ixI")
         return cls(
             returned=returned,
-            randomness_ran_out=bool(ran_out),
             random_requests=requests,
             first_request_sizes=tuple(size for (size,) in fields.take_list("I")),
             outputs={
                 Buffer(buffer): Output(length, digest)
                 for buffer, length, digest in fields.take_list("BI16s")
             },
-            violations=tuple(
-                Violation(Buffer(buffer), kind == 1, offset)
-                for buffer, kind, offset in fields.take_list("BBi")
+            stray_writes=tuple(
+                (Buffer(one), changed, offset) for one, changed, offset in fields.take_list("B?i")
             ),
             figures=tuple(figure for (figure,) in fields.take_list("Q")),
             heap_bytes=fields.take("I")[0],
         )
+
+    def violations(self, doing: str) -> Iterator[Finding]:
+        for buffer, changed_input, offset in self.stray_writes:
+            if changed_input:
+                message = f"{doing} changed its input, the {buffer.title}."
+                yield Finding(kind=FindingKind.INPUT_CHANGED, message=message)
+            else:
+                message = f"{doing} wrote outside the {buffer.title}, at offset {offset}."
+                yield Finding(kind=FindingKind.BUFFER_OVERRUN, message=message)

@@ -1,9 +1,9 @@
 """A scheme's reference, built for this host in a sandbox of its own."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass, field, replace
 
 from pqfarm.catalogue.targets import host_target
 from pqfarm.model import kat_records
@@ -21,10 +21,15 @@ from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.host import HostDriver
 from pqfarm_agents.session.cases import Case, record_cases
 from pqfarm_agents.session.client import Call, Harness, connect
-from pqfarm_agents.session.exchanges import Exchange, Values, require_right, run_exchange
+from pqfarm_agents.session.exchanges import (
+    Exchange,
+    Values,
+    checked_exchange,
+    run_exchange,
+)
 from pqfarm_agents.session.messages import Generator, Output
 from pqfarm_agents.system import cache
-from pqfarm_agents.system.outcomes import Failed, Skipped, failure
+from pqfarm_agents.system.outcomes import as_farm_error, failure
 from pqfarm_agents.system.sandbox import Sandbox
 
 _WORTH_KEEPING_SECONDS = 0.01
@@ -45,18 +50,11 @@ class Response:
 class Oracle:
     """Whatever goes wrong in here is the farm's fault. The program starts on first need."""
 
-    def __init__(
-        self,
-        scheme: Scheme,
-        tree: SourceTree,
-        sandbox: Sandbox,
-        variant: KnownAnswers | None,
-        owner: ExitStack,
-        longest_message: int | None = None,
-    ) -> None:
+    def __init__(self, oracles: "Oracles", tree: SourceTree, variant: KnownAnswers | None) -> None:
+        scheme, sandbox = oracles.scheme, oracles.sandbox
         defines = scheme.defines | (variant.defines if variant else {})
         self.scheme = scheme.model_copy(update={"defines": defines})
-        self._owner = owner
+        self._owner = oracles.owner
         self._harness: Harness | None = None
         host = host_target()
         board = Board(name="oracle", target=host.id)
@@ -64,9 +62,9 @@ class Oracle:
             board, host, sandbox, scheme.deadline_cycles, log=lambda _: None, pinned=False
         )
         adaptation = _CRAFTING if scheme.flaws else STANDARD
-        if longest_message:
+        if oracles.longest_message:
             adaptation = replace(adaptation, programs=(Program.KAT,))
-            adaptation = adaptation.for_messages_of(longest_message)
+            adaptation = adaptation.for_messages_of(oracles.longest_message)
         with self._as_farm_error():
             self._build = build(self.scheme, tree, host, JobOptions(), sandbox, adaptation)
         if variant:
@@ -74,8 +72,7 @@ class Oracle:
 
     def answers(self, case: Case) -> Values:
         def compute(harness: Harness) -> cache.Files:
-            exchange = run_exchange(harness, case, likely={})
-            require_right(exchange, expected=None)
+            exchange = checked_exchange(harness, case, {})
             return {buffer.name: value for buffer, value in exchange.values.items()}
 
         files = self._remembered(compute, "exchange", case.generator, case.seed, case.message)
@@ -92,12 +89,10 @@ class Oracle:
     def require_sound(self, exchange: Exchange) -> None:
         """Repeats the last operation of an exchange that it could not foresee."""
         operation, values = self.scheme.kind.operations[-1], exchange.values
-        read = Buffer.PUBLIC_KEY, Buffer.SIGNED_MESSAGE
-        if operation is Operation.DECAPS:
-            read, sizes = (Buffer.SECRET_KEY, Buffer.CIPHERTEXT), self.scheme.sizes
-            if sizes and sizes.secret_key != len(values[Buffer.SECRET_KEY]):
-                return  # It is in a form of the implementation's own.
-        response = self.respond(operation, {buffer: values[buffer] for buffer in read})
+        sizes = self.scheme.sizes if Buffer.SECRET_KEY in operation.reads else None
+        if sizes and sizes.secret_key != len(values[Buffer.SECRET_KEY]):
+            return  # It is in a form of the implementation's own.
+        response = self.respond(operation, {buffer: values[buffer] for buffer in operation.reads})
         if response != Response(0, {buffer: values[buffer] for buffer in operation.writes}):
             message = f"In {exchange.case.label}, the reference's {operation} gives another answer."
             raise failure(FindingKind.WRONG_ANSWER, message)
@@ -159,12 +154,31 @@ class Oracle:
         if kat_records.digest([as_record(request, self.answers(case))]) != published.first:
             raise FarmError(f"The reference of {self.scheme.id} misses its published digest.")
 
-    @contextmanager
-    def _as_farm_error(self) -> Iterator[None]:
-        try:
-            yield
-        except (Failed, Skipped) as error:
-            raise FarmError(f"The reference of {self.scheme.id} is broken. {error}") from None
+    def _as_farm_error(self) -> AbstractContextManager[None]:
+        return as_farm_error(f"The reference of {self.scheme.id} is broken.")
+
+
+@dataclass(frozen=True)
+class Oracles:
+    """One for each variant of a scheme's answers, built on first need."""
+
+    scheme: Scheme
+    reference: SourceTree | None
+    sandbox: Sandbox
+    owner: ExitStack
+    """Ends their programs when the job ends."""
+    longest_message: int | None = None
+    _built: dict[str | None, Oracle] = field(default_factory=dict, init=False)
+
+    def of(self, variant: KnownAnswers | None) -> Oracle | None:
+        name = variant.variant if variant else None
+        if self.reference is not None and name not in self._built:
+            self._built[name] = Oracle(self, self.reference, variant)
+        return self._built.get(name)
+
+    def giving(self, case: Case, values: Values) -> Oracle | None:
+        oracles = map(self.of, self.scheme.known_answers or [None])
+        return next((one for one in oracles if one and one.answers(case) == values), None)
 
 
 def as_record(request: kat_records.Request, values: Values) -> str:

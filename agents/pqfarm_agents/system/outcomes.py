@@ -1,5 +1,9 @@
 """The ways in which a job ends early on account of the implementation."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 
@@ -26,3 +30,12 @@ class StackOverflow(Failed):
 
 def failure(kind: FindingKind, message: str) -> Failed:
     return Failed(Finding(kind=kind, message=message))
+
+
+@contextmanager
+def as_farm_error(what: str) -> Iterator[None]:
+    """Around code that is not the implementation, and so cannot fail it."""
+    try:
+        yield
+    except (Failed, Skipped) as error:
+        raise FarmError(f"{what} {error}") from None

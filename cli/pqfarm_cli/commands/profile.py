@@ -1,8 +1,6 @@
 """Show where the cycles and the stack go on a virtual board, after the quick checks."""
 
 import json
-from contextlib import ExitStack, suppress
-from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
@@ -18,8 +16,7 @@ from pqfarm.model.profiles import LineCycles
 from pqfarm.model.results import Effort, JobResult, Report, Verdict
 from pqfarm.reports.flame_graph import flame_graphs
 from pqfarm_agents.measurements.attribution import Attribution
-from pqfarm_agents.pipeline.job import Job
-from pqfarm_agents.pipeline.ledger import JobEnded
+from pqfarm_agents.pipeline.job import Pipeline
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments import options
 from pqfarm_cli.arguments.bad_input import write_text
@@ -81,14 +78,8 @@ def _run(
     quick = JobOptions(effort=Effort.QUICK, via=Via.DIRECT)
     spec, sources = job_for(selected, board.target, quick)
     with stage_line(spec) as progress:
-        job = Job(spec, progress)
-        job.plan = replace(job.plan, watched_cycles=None)
-        with ExitStack() as owner, suppress(JobEnded):
-            trial = job.build(sources, board, sandbox, owner)
-            job.check(trial)
-            if job.ledger.verdict is not Verdict.FAIL:
-                job.measure(trial)
-    return job.result(), job.attributions
+        pipeline = Pipeline(sources, sandbox, spec, board, progress, watches_every_cycle=True)
+        return pipeline.run(), pipeline.ledger.by_operation(Attribution)
 
 
 def _lines_of(function: str, shown: _Attributions) -> dict[Operation, list[LineCycles]]:

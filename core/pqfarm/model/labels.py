@@ -61,6 +61,10 @@ def label_meaning(name: str, value: str) -> tuple[Verdict, str]:
     return _MEANINGS.get((name, value), (Verdict.SKIP, ""))
 
 
+def is_adverse(name: str, value: str) -> bool:
+    return label_meaning(name, value)[0] in (Verdict.FAIL, Verdict.ERROR)
+
+
 def warning_labels(labels: Mapping[str, str]) -> dict[str, str]:
     """Those that go wherever the figures do, with constant time first."""
     if labels.get(Label.CHECKED) == LabelValue.BY_EXCHANGE:

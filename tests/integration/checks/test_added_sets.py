@@ -1,10 +1,7 @@
-from dataclasses import replace
-
 from pqfarm.model.schemes import Kind
 from pqfarm.model.vectors import SingleCall, VectorSet
-from pqfarm_agents.pipeline import job as pipeline
+from pqfarm_agents.session import budgets
 from pqfarm_agents.session.cases import seeded_case
-from pqfarm_agents.session.plan import Allowance, plan_for
 from tests.integration.checks.jobs import run
 from tests.support.runs import BOARD
 
@@ -40,10 +37,7 @@ def test_a_set_that_the_reference_fails_too_fails_nobody(toy):
 
 
 def test_a_set_past_the_budget_says_how_much_was_left_out(toy, monkeypatch):
-    def with_few_cycles(effort, kind):
-        return replace(plan_for(effort, kind), kat=Allowance(2, 1))
-
-    monkeypatch.setattr(pipeline, "plan_for", with_few_cycles)
+    monkeypatch.setitem(vars(budgets.KNOWN_ANSWERS), "quick", (2, 0))
     large = VectorSet(name="large", seeds=(SEED,), calls=(verifying(valid=False),) * 5)
     (report,) = run(toy, BOARD, "quick", vector_sets=(large,)).result.vectors
     assert (report.ran, report.past_budget) == (2, 4)

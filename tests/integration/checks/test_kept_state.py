@@ -1,6 +1,5 @@
 """A measured call gains nothing from earlier ones, and a doubtful count is not ranked."""
 
-from dataclasses import replace
 from functools import cache
 from itertools import islice
 
@@ -19,7 +18,7 @@ from pqfarm.model.sources import read_folder
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.choice import driver_for
-from pqfarm_agents.pipeline import job as pipeline
+from pqfarm_agents.session import budgets
 from pqfarm_agents.session.cases import fixed_cases
 from pqfarm_agents.session.client import connect
 from pqfarm_agents.system.sandbox import Sandbox
@@ -116,9 +115,7 @@ def test_code_that_keeps_state_passes_at_its_true_cost(edit):
 
 
 def test_an_exchange_that_serves_every_stage_is_at_its_true_cost_too(monkeypatch):
-    plan = pipeline.plan_for(Effort.QUICK, Kind.KEM)
-    too_slow = replace(plan, speed=replace(plan.speed, cycles=1))
-    monkeypatch.setattr(pipeline, "plan_for", lambda *_: too_slow)
+    monkeypatch.setitem(vars(budgets.SPEED), "quick", (1, 0))
     figures = on_the_board.__wrapped__(edits.with_the_last_answer).operations
     assert figures["decaps"].cycles.median > figures["encaps"].cycles.median
 

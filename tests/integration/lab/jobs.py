@@ -4,7 +4,7 @@ from pqfarm.catalogue.schemes import find_scheme
 from pqfarm.model.implementations import Implementation
 from pqfarm.model.jobs import JobOptions, JobSpec
 from pqfarm.model.sources import SourceTree
-from pqfarm_agents.measurements.base import LogOnly
+from pqfarm_agents.pipeline.base import LogOnly
 from pqfarm_agents.pipeline.job import run_job
 from pqfarm_agents.system.sandbox import Sandbox
 

@@ -1,11 +1,11 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pqfarm_agents.session.frames import MAX_PAYLOAD, Frame, FrameReader
+from pqfarm_agents.session.frames import MAX_PAYLOAD, FrameReader, ProtocolFrame
 
 BYTE = st.integers(0, 255)
 AWKWARD = st.lists(st.sampled_from(b"\xc0\xdb\xdc\xdd\x00"), max_size=MAX_PAYLOAD).map(bytes)
-FRAMES = st.builds(Frame, BYTE, BYTE, AWKWARD | st.binary(max_size=MAX_PAYLOAD))
+FRAMES = st.builds(ProtocolFrame, BYTE, BYTE, AWKWARD | st.binary(max_size=MAX_PAYLOAD))
 
 
 @settings(derandomize=True, database=None, deadline=None)

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import chain, islice, zip_longest
 
 from pqfarm.model.operations import Buffer
@@ -10,8 +11,8 @@ from pqfarm.model.results import Effort
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.session.cases import Case, fixed_cases
 from pqfarm_agents.session.client import Harness
+from pqfarm_agents.session.context import Session
 from pqfarm_agents.session.exchanges import Exchange, Values, run_exchange
-from pqfarm_agents.session.trial import Trial
 
 REGION_BYTES = 32
 
@@ -19,41 +20,53 @@ _Flips = dict[int, int]
 """Masks by offset."""
 
 
+class Family(Enum):
+    """Cases of one family share a finding."""
+
+    ALTERED = auto()
+    OTHER_KEY = auto()
+    HONEST = auto()
+    RESIZED = auto()
+    MADE_UP = auto()
+    CRAFTED = auto()
+
+
 @dataclass(frozen=True)
-class Probe:
-    family: str
-    """Probes of one family share a finding."""
+class BadCase:
+    family: Family
     description: str
     values: Values
     certainly_invalid: bool = False
     """Some schemes ignore some bits, so only a reference can say that a flip must matter."""
     offset: int | None = None
+    flaw: int | None = None
 
 
-def probes(trial: Trial, harness: Harness | None, honest: Exchange) -> Iterator[Probe]:
-    """The most telling come first, so that a budget that ends early leaves a fair sample."""
-    is_kem = trial.scheme.kind is Kind.KEM
-    sent, key = (
-        (Buffer.CIPHERTEXT, Buffer.SECRET_KEY)
-        if is_kem
-        else (Buffer.SIGNED_MESSAGE, Buffer.PUBLIC_KEY)
-    )
+def bad_cases(
+    session: Session, honest: Exchange, harness: Harness | None = None
+) -> Iterator[BadCase]:
+    """The most telling come first, so that a budget that ends early leaves a fair sample.
+
+    `harness` makes a second key pair where there is no oracle to do so.
+    """
+    is_kem = session.kind is Kind.KEM
+    sent, key = session.kind.operations[-1].reads
     value, with_key = honest.values[sent], {key: honest.values[key]}
-    every_byte = trial.spec.options.effort is Effort.THOROUGH
+    every_byte = session.effort is Effort.THOROUGH
     flips = _flips(len(value), is_kem, every_byte) if value else iter(())
     altered = (_altered(sent, value, with_key, one) for one in flips)
     yield from islice(altered, 2)
-    if other := _other_exchange(trial, harness):
+    if other := _other_exchange(session, harness):
         description = f"a {sent.title} with another {key.title}"
-        yield Probe("other key", description, {key: other[key], sent: value}, True)
+        yield BadCase(Family.OTHER_KEY, description, {key: other[key], sent: value}, True)
         # Code that keeps anything from the last key pair goes wrong on this one.
         description = f"an honest {sent.title} under a key that it had not just made"
-        yield Probe("honest", description, {key: other[key], sent: other[sent]})
+        yield BadCase(Family.HONEST, description, {key: other[key], sent: other[sent]})
     if not is_kem:
         message_bytes = len(honest.case.message or b"")
         yield from _resized(value, message_bytes, with_key)
         yield from _made_up(len(value) - message_bytes, with_key)
-    for pair in zip_longest(_crafted(trial, honest), altered):
+    for pair in zip_longest(_crafted(session, honest), altered):
         yield from filter(None, pair)
 
 
@@ -61,11 +74,11 @@ def other_case(kind: Kind) -> Case:
     return next(fixed_cases(kind, "wrong key"))
 
 
-def _other_exchange(trial: Trial, harness: Harness | None) -> Values | None:
-    case = other_case(trial.scheme.kind)
-    if trial.oracle or trial.sole_exchange or harness is None:
-        return trial.expected(case)
-    return run_exchange(harness, case, likely={}).values
+def _other_exchange(session: Session, harness: Harness | None) -> Values | None:
+    case = other_case(session.kind)
+    if session.oracle:
+        return session.oracle.answers(case)
+    return run_exchange(harness, case, likely={}).values if harness else None
 
 
 def _flips(length: int, is_kem: bool, every_byte: bool) -> Iterator[_Flips]:
@@ -90,7 +103,7 @@ def _flips(length: int, is_kem: bool, every_byte: bool) -> Iterator[_Flips]:
         yield from ({chance.choice(region): 2 << chance.randrange(7)} for region in regions)
 
 
-def _altered(sent: Buffer, value: bytes, with_key: Values, flips: _Flips) -> Probe:
+def _altered(sent: Buffer, value: bytes, with_key: Values, flips: _Flips) -> BadCase:
     altered = bytearray(value)
     for offset, mask in flips.items():
         altered[offset] ^= mask
@@ -99,37 +112,41 @@ def _altered(sent: Buffer, value: bytes, with_key: Values, flips: _Flips) -> Pro
         for offset, mask in flips.items()
     )
     description = f"a {sent.title} with {bits} flipped"
-    return Probe("altered", description, {**with_key, sent: bytes(altered)}, offset=min(flips))
+    return BadCase(
+        Family.ALTERED, description, {**with_key, sent: bytes(altered)}, offset=min(flips)
+    )
 
 
-def _resized(signed: bytes, message_bytes: int, with_key: Values) -> Iterator[Probe]:
+def _resized(signed: bytes, message_bytes: int, with_key: Values) -> Iterator[BadCase]:
     """The bytes that are cut off stay in the buffer, for code that ignores the length to find."""
 
-    def probe(description: str, value: bytes) -> Probe:
-        return Probe("resized", description, {**with_key, Buffer.SIGNED_MESSAGE: value}, not value)
+    def resized(what: str, value: bytes) -> BadCase:
+        return BadCase(Family.RESIZED, what, {**with_key, Buffer.SIGNED_MESSAGE: value}, not value)
 
     signature_bytes = len(signed) - message_bytes
     for length in dict.fromkeys((len(signed) - 1, 0, signature_bytes - 1, signature_bytes, 1)):
         if 0 <= length < len(signed):
             cut = f"a signed message cut to {length:,} of its {len(signed):,} bytes"
-            yield probe(cut if length else "an empty signed message", signed[:length])
-    yield probe("a signed message with a byte added", signed + b"\0")
+            yield resized(cut if length else "an empty signed message", signed[:length])
+    yield resized("a signed message with a byte added", signed + b"\0")
 
 
-def _made_up(length: int, with_key: Values) -> Iterator[Probe]:
+def _made_up(length: int, with_key: Values) -> Iterator[BadCase]:
     """No message follows, so a decoder that trusts a count in them runs off the buffer's end."""
     for what, value in (
         ("zeros", bytes(length)),
         ("bytes of FF", b"\xff" * length),
         ("bytes that count up to FF", bytes((at - length) % 256 for at in range(length))),
     ):
-        yield Probe("made up", f"a signature of {what}", {**with_key, Buffer.SIGNED_MESSAGE: value})
+        yield BadCase(
+            Family.MADE_UP, f"a signature of {what}", {**with_key, Buffer.SIGNED_MESSAGE: value}
+        )
 
 
-def _crafted(trial: Trial, honest: Exchange) -> Iterator[Probe]:
-    if (oracle := trial.oracle) is None:
+def _crafted(session: Session, honest: Exchange) -> Iterator[BadCase]:
+    if (oracle := session.oracle) is None:
         return
-    flaws = trial.scheme.flaws
+    flaws = session.scheme.flaws
     # From the last position, which a loop that ends early misses, and each flaw in turn.
     places = (
         [(number, position) for position in reversed(range(flaw.positions))]
@@ -142,4 +159,4 @@ def _crafted(trial: Trial, honest: Exchange) -> Iterator[Probe]:
             Buffer.PUBLIC_KEY: flaws[number].public_key(honest.values[Buffer.PUBLIC_KEY]),
             Buffer.SIGNED_MESSAGE: signed,
         }
-        yield Probe(f"flaw {number}", f"a signature {what}", values)
+        yield BadCase(Family.CRAFTED, f"a signature {what}", values, flaw=number)

@@ -8,6 +8,7 @@ from io import BytesIO
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
+from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import JobSpec
@@ -17,15 +18,16 @@ from pqfarm_agents.build.builder import Build, build
 from pqfarm_agents.build.c.library import ATTACHED
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.pipeline.inputs import inputs_hash
-from pqfarm_agents.session.trial import Trial
-from pqfarm_agents.system.outcomes import Failed, Skipped
+from pqfarm_agents.system.outcomes import Failed, Skipped, as_farm_error
+from pqfarm_agents.system.sandbox import Sandbox
 
 
 @dataclass
-class Base:
+class BaseRun:
     head: JobSpec
     sources: Mapping[str, SourceTree]
     board: Board
+    sandbox: Sandbox
     run: Callable[[JobSpec], JobResult]
 
     @cached_property
@@ -33,28 +35,25 @@ class Base:
         """The one that came with the job, if running the base here and now would only repeat it."""
         assert self.head.baseline
         spec, known = self.head.of_base(), self.head.baseline.result
-        if not known or known.verdict is Verdict.ERROR or not known.inputs_hash:
-            return self.run(spec)
-        if known.inputs_hash != inputs_hash(spec, self.board):
-            return self.run(spec)
-        return known.model_copy(update={"comparison": None})
+        is_usable = known and known.verdict is not Verdict.ERROR and known.inputs_hash
+        if known and is_usable and known.inputs_hash == inputs_hash(spec, self.board):
+            return known.model_copy(update={"comparison": None})
+        return self.run(spec)
 
-    def programs(self, trial: Trial) -> Build | None:
+    def programs(self) -> Build | None:
         """None unless the base passed."""
         if self.result.verdict is not Verdict.PASS:
             return None
-        try:
-            return self._build(trial)
-        except (Failed, Skipped) as error:
-            raise FarmError(f"The base passed, but no longer builds. {error}") from None
+        with as_farm_error("The base passed, but no longer builds."):
+            return self._build()
 
-    def result_if_unchanged(self, trial: Trial) -> JobResult | None:
+    def result_if_unchanged(self, new: Build) -> JobResult | None:
         assert self.head.baseline
         # A vector set's calls reach functions that the four programs leave out.
         if not self.head.baseline.shortcut or any(one.calls for one in self.head.vector_sets):
             return None
         try:
-            old, new = self._build(trial), trial.build
+            old = self._build()
         except (Failed, Skipped, FarmError, OSError):
             return None  # The base's own result will say why.
         same_code = all(_loaded(old, program) == _loaded(new, program) for program in Program)
@@ -73,10 +72,10 @@ class Base:
         }
         return self.result.model_copy(update=own)
 
-    def _build(self, trial: Trial) -> Build:
-        spec, driver = self.head.of_base(), trial.driver
+    def _build(self) -> Build:
+        spec = self.head.of_base()
         tree = self.sources[spec.implementation.source_hash]
-        return build(spec.scheme, tree, driver.target, spec.options, driver.sandbox)
+        return build(spec.scheme, tree, find_target(spec.target), spec.options, self.sandbox)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,66 @@
+"""What every check builds on: the sizes that api.h declares, and one exchange."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from pqfarm.model import kat_records
+from pqfarm.model.findings import FindingKind
+from pqfarm.model.results import Source
+from pqfarm.model.schemes import Sizes
+from pqfarm_agents.build.builder import Build
+from pqfarm_agents.session import budgets
+from pqfarm_agents.session.budgets import Budget
+from pqfarm_agents.session.cases import fixed_cases, record_cases
+from pqfarm_agents.session.client import Harness
+from pqfarm_agents.session.context import Context, Session
+from pqfarm_agents.session.exchanges import checked_exchange, problems_in, run_exchange
+from pqfarm_agents.session.oracle import as_record
+from pqfarm_agents.system.outcomes import failure
+
+_SIZE_MACROS = {
+    "public_key": "CRYPTO_PUBLICKEYBYTES",
+    "secret_key": "CRYPTO_SECRETKEYBYTES",
+    "ciphertext": "CRYPTO_CIPHERTEXTBYTES",
+    "shared_secret": "CRYPTO_BYTES",
+}
+
+
+def require_sizes(session: Session, sizes: Sizes) -> None:
+    scheme = session.scheme
+    for name, macro in _SIZE_MACROS.items():
+        declared, wanted = getattr(sizes, name), getattr(scheme.sizes or sizes, name)
+        # A library with its own randomness may keep a secret key in a form of its own.
+        if declared != wanted and not (session.own_randomness and name == "secret_key"):
+            message = f"api.h sets {macro} to {declared}, but for {scheme.id} it is {wanted}."
+            raise failure(FindingKind.WRONG_SIZE, message)
+
+
+def first_context(
+    session: Session, harness: Harness, base_build: Callable[[], Build | None]
+) -> Context:
+    """Record 0 shows which published answers apply, and whether there is time for more."""
+    before = harness.spent_cycles()
+    if session.own_randomness:
+        case = replace(next(fixed_cases(session.kind, "test")), replay_seed=None)
+        first = checked_exchange(harness, case, {})
+    else:
+        request, case = next(record_cases(session.scheme))
+        # On a virtual board it may turn out to be the only one that there is time to measure.
+        measured = session.target.source is Source.MODEL
+        first = run_exchange(harness, case, session.expected(case) or {}, measured=measured)
+        digest = kat_records.digest([as_record(request, first.values)])
+        matching = (one for one in session.scheme.known_answers if one.first == digest)
+        session = replace(session, variant=next(matching, session.variant))
+    cycles, speed = harness.spent_cycles() - before, budgets.SPEED.of(session.spec)
+    if is_sole := not session.own_randomness and first.counted_cycles > speed.cycles:
+        session.log(f"One exchange takes {first.counted_cycles:,} cycles: it serves every stage.")
+    return Context(
+        **vars(session),
+        harness=harness,
+        first=first,
+        first_cycles=cycles,
+        first_is_right=session.own_randomness or not problems_in(first, session.expected(case)),
+        sole_exchange=first if is_sole else None,
+        base_build=base_build,
+        budget=Budget(),
+    )

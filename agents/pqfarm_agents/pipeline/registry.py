@@ -1,0 +1,41 @@
+"""Every check and measurement, in the order in which they run. Each module has an `ENTRY`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
+
+from pqfarm.model.results import Finding, Stage
+from pqfarm_agents.session.context import Context, RegistryEntry
+from pqfarm_agents.session.evidence import Evidence
+
+MODULES = (
+    "checks.round_trips",
+    "checks.foreign_key",
+    "checks.own_randomness",
+    "checks.bad_input",
+    "checks.key_checks",
+    "checks.sanitizers",
+    "checks.constant_time",
+    "checks.known_answers",
+    "checks.by_exchange",
+    "checks.added_sets",
+    "checks.soak",
+    "measurements.board_speed",
+    "measurements.host_speed",
+    "measurements.profiling",
+    "measurements.comparison",
+    "measurements.message_lengths",
+    "measurements.stack",
+)
+REGISTRY: list[RegistryEntry] = [import_module(f"pqfarm_agents.{name}").ENTRY for name in MODULES]
+
+
+def run_entries(stage: Stage, context: Context) -> Iterator[Evidence]:
+    is_passing = True
+    for entry in REGISTRY:
+        given = replace(context, budget=entry.budgets.of(context.spec))
+        is_due = entry.stage is stage and (is_passing or not entry.only_if_passing)
+        if is_due and entry.applies(given):
+            for one in entry.run(given):
+                is_passing &= not isinstance(one, Finding) or one.is_warning
+                yield one

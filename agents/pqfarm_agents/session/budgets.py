@@ -1,0 +1,65 @@
+"""The table of budgets: what each check and measurement may spend."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import TypeVar
+
+from pqfarm.model.jobs import JobSpec
+from pqfarm.model.results import Effort
+from pqfarm.model.schemes import Kind
+from pqfarm_agents.session.client import Harness
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Work stops at so many runs or so many cycles, whichever comes first."""
+
+    runs: int = 0
+    cycles: int = 0
+
+    def ration(self, items: Iterable[Item], harness: Harness) -> Iterator[Item]:
+        """Always the first item; then more while one of average cost would still fit."""
+        before = harness.spent_cycles()
+        for done, item in enumerate(islice(items, self.runs)):
+            if done and (harness.spent_cycles() - before) * (done + 1) > self.cycles * done:
+                return
+            yield item
+
+
+@dataclass(frozen=True)
+class Budgets:
+    """A row of the table. For each effort: runs, and millions of cycles."""
+
+    quick: tuple[int, int] = (0, 0)
+    standard: tuple[int, int] = (0, 0)
+    thorough: tuple[int, int] = (0, 0)
+    signatures: "Budgets | None" = None
+    """Where they need more than a KEM."""
+
+    def of(self, spec: JobSpec) -> Budget:
+        row = self.signatures if self.signatures and spec.scheme.kind is Kind.SIGNATURE else self
+        cells = {Effort.QUICK: row.quick, Effort.STANDARD: row.standard}
+        runs, millions = cells.get(spec.options.effort, row.thorough)
+        return Budget(runs, millions * 10**6)
+
+
+NONE = Budgets()
+ROUND_TRIPS = Budgets((10, 200), (10, 300), (100, 10_000))
+# For signatures, enough for every crafted one and every region of ML-DSA-87 on a board.
+BAD_INPUT = Budgets((8, 100), (1_000, 1_000), (100_000, 60_000))
+BAD_INPUT = replace(BAD_INPUT, signatures=replace(BAD_INPUT, standard=(1_000, 3_000)))
+SANITIZERS = Budgets(standard=(8, 2_000), thorough=(8, 100_000))
+# Valgrind is some thirty times slower than the sanitizers.
+CONSTANT_TIME = Budgets(standard=(1, 300), thorough=(1, 10_000))
+KNOWN_ANSWERS = Budgets((2, 200), (100, 3_000), (100, 50_000))
+SOAK = Budgets(thorough=(5_000, 60_000))
+# Signing by rejection sampling needs many seeds before its mean settles.
+SPEED = Budgets((1, 200), (10, 2_000), (100, 30_000))
+SPEED = replace(SPEED, signatures=Budgets((1, 200), (100, 2_000), (1_000, 30_000)))
+ROUNDS_BESIDE_BASE = Budgets((31, 10_000), (31, 10_000), (31, 10_000))
+STACK = Budgets((1, 200), (3, 100), (10, 1_000))
+# Of each call on a virtual board, which is many times slower while watched. Zero is no limit.
+WATCHING = Budgets(quick=(1, 500))

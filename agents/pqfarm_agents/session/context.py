@@ -1,0 +1,135 @@
+"""What a check or a measurement is given, and its entry in the registry."""
+
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+
+from pqfarm.catalogue.targets import Target
+from pqfarm.model.jobs import JobSpec, Via
+from pqfarm.model.results import Effort, Stage
+from pqfarm.model.schemes import Kind, KnownAnswers, Scheme
+from pqfarm.model.sources import SourceTree
+from pqfarm_agents.build.adaptation import Adaptation
+from pqfarm_agents.build.builder import Build, build
+from pqfarm_agents.build.programs import Program
+from pqfarm_agents.drivers.base import Driver
+from pqfarm_agents.drivers.virtual import VirtualDriver
+from pqfarm_agents.drivers.watch import Watch
+from pqfarm_agents.session.budgets import NONE, Budget, Budgets
+from pqfarm_agents.session.cases import Case
+from pqfarm_agents.session.client import Harness, connect
+from pqfarm_agents.session.evidence import Evidence
+from pqfarm_agents.session.exchanges import Exchange, Values, checked_exchange
+from pqfarm_agents.session.oracle import Oracle, Oracles
+
+
+@dataclass(frozen=True)
+class Session:
+    """A built implementation, the board that runs it, and its oracles."""
+
+    spec: JobSpec
+    tree: SourceTree
+    build: Build
+    driver: Driver
+    oracles: Oracles
+    variant: KnownAnswers | None
+    """The published answers that the implementation must give."""
+
+    @property
+    def scheme(self) -> Scheme:
+        return self.spec.scheme
+
+    @property
+    def kind(self) -> Kind:
+        return self.spec.scheme.kind
+
+    @property
+    def effort(self) -> Effort:
+        return self.spec.options.effort
+
+    @property
+    def target(self) -> Target:
+        return self.driver.target
+
+    @property
+    def own_randomness(self) -> bool:
+        """If so, the oracle cannot say what an exchange will give."""
+        return self.build.own_randomness
+
+    @property
+    def oracle(self) -> Oracle | None:
+        return self.oracles.of(self.variant)
+
+    def log(self, line: str) -> None:
+        self.driver.log(f"{line}\n")
+
+    def rebuild(self, adaptation: Adaptation) -> Build:
+        options, sandbox = self.spec.options, self.driver.sandbox
+        return build(self.scheme, self.tree, self.target, options, sandbox, adaptation)
+
+    def start(
+        self, program: Program, built: Build | None = None
+    ) -> AbstractContextManager[Harness]:
+        return connect(self.driver, (built or self.build).image(program))
+
+    def simulate(
+        self, program: Program, twin: Target, watch: Watch | None = None, extra_stack_bytes: int = 0
+    ) -> AbstractContextManager[Harness]:
+        """Starts it on a virtual board that sees more, or has more RAM, than usual."""
+        driver = self.driver
+        shared = driver.board, twin, driver.sandbox, driver.deadline_cycles, driver.log
+        virtual = VirtualDriver(*shared, Via.DIRECT, extra_stack_bytes, watch)
+        return connect(virtual, self.build.image(program))
+
+    def expected(self, case: Case) -> Values | None:
+        return self.oracle.answers(case) if self.oracle and not self.own_randomness else None
+
+    def checked_exchange(self, harness: Harness, case: Case, repeats: int = 1) -> Exchange:
+        if not self.own_randomness:
+            return checked_exchange(harness, case, self.expected(case), repeats)
+        exchange = checked_exchange(harness, replace(case, replay_seed=None), {}, repeats)
+        if self.oracle:
+            self.oracle.require_sound(exchange)
+        return exchange
+
+
+@dataclass(frozen=True)
+class Context(Session):
+    """A session once its first exchange has run."""
+
+    harness: Harness
+    """The `test` program, which runs for that stage alone. Load whatever a call will read."""
+    first: Exchange
+    first_cycles: int
+    first_is_right: bool
+    sole_exchange: Exchange | None
+    """The first, if it was counted from outside and is too slow to be run again."""
+    base_build: Callable[[], Build | None]
+    """Of the job's base, if it has one that passes."""
+    budget: Budget
+    """From the entry of the check or the measurement."""
+
+    @property
+    def honest(self) -> Exchange:
+        """What bad input is made from: the reference's values, where its own cannot be repeated."""
+        if self.own_randomness and self.oracle:
+            return Exchange(self.first.case, {}, self.oracle.answers(self.first.case))
+        return self.first
+
+    @property
+    def reads_honest_keys(self) -> bool:
+        """Some libraries keep only the seed of a KEM's secret key."""
+        if not (self.own_randomness and self.oracle and self.kind is Kind.KEM):
+            return True
+        return self.scheme.sizes in (None, self.harness.hello.sizes)
+
+
+@dataclass(frozen=True)
+class RegistryEntry:
+    stage: Stage
+    run: Callable[[Context], Iterable[Evidence]]
+    """A problem that it gives back fails the stage. One that it raises also ends the job."""
+    applies: Callable[[Context], object] = lambda _: True
+    budgets: Budgets = NONE
+    only_if_passing: bool = False
+    """It is left out once its stage has a problem."""
