@@ -29,9 +29,10 @@ from pqfarm_cli.farm.loopback import HOST
 from pqfarm_cli.farm.postgres import Postgres
 from pqfarm_cli.farm.redis_server import RedisServer
 from pqfarm_cli.remote.client import Client
-from pqfarm_orchestrator.identity.tokens import Scope, issue_token
+from pqfarm_orchestrator.identity.tokens import issue_token
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.migrate import migrate
+from pqfarm_orchestrator.storage.tables.accounts import Scope
 
 WITHOUT_RIGHTS = ("setpriv", "--inh-caps=-all", "--ambient-caps=-all", "--")
 """bubblewrap refuses to run with those that make network namespaces."""

@@ -14,7 +14,7 @@ from bench.lab.farm import Farm, Services, batch, empty_farm, family_of, wait_un
 from bench.lab.recording import TARGET
 from bench.overhead.outcome import Outcome
 from pqfarm.wire.leases import BoardIdentity, ClaimRequest, Lease, ResultReceipt
-from pqfarm_orchestrator.identity.tokens import Scope
+from pqfarm_orchestrator.storage.tables.accounts import Scope
 
 _WARM_UP = 5
 _SAMPLES = 40

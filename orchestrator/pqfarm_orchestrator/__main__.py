@@ -1,11 +1,11 @@
 """`python -m pqfarm_orchestrator`: migrate, make a token or an invitation, or serve."""
 
 import sys
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from alembic import command
 from pydantic import ValidationError
 from sqlalchemy.exc import DBAPIError
 
@@ -13,11 +13,12 @@ from pqfarm.model.errors import BadInput, FarmError
 from pqfarm.wire.logs import start_logging
 from pqfarm_orchestrator.identity import invitations
 from pqfarm_orchestrator.identity.people import find_user
-from pqfarm_orchestrator.identity.tokens import Scope, adopt_agent_token, issue_token
+from pqfarm_orchestrator.identity.tokens import adopt_agent_token, issue_token
 from pqfarm_orchestrator.settings import Admissions, DatabaseSettings, QuotaSettings, Settings
-from pqfarm_orchestrator.storage.database import Database
+from pqfarm_orchestrator.storage import migrate as migrations
+from pqfarm_orchestrator.storage.database import one_transaction
 from pqfarm_orchestrator.storage.grafana_roles import Audience, admit_grafana
-from pqfarm_orchestrator.storage.tables.accounts import Role
+from pqfarm_orchestrator.storage.tables.accounts import Role, Scope
 
 commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True)
 
@@ -25,12 +26,10 @@ commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_
 @commands.command()
 def migrate() -> None:
     """Update the database at PQFARM_DATABASE_URL, and admit Grafana and the first agent."""
-    from pqfarm_orchestrator.storage.migrate import migrate
-
     url, given = DatabaseSettings().database_url, Admissions()
-    migrate(url)
+    migrations.migrate(url)
     passwords = given.grafana_public_password, given.grafana_private_password
-    with closing(Database(url)) as database, database.transaction() as session:
+    with one_transaction(url) as session:
         for audience, password in zip(Audience, passwords, strict=True):
             if password:
                 admit_grafana(session, audience, password)
@@ -41,20 +40,15 @@ def migrate() -> None:
 @commands.command()
 def revise(message: str) -> None:
     """Draft a migration from what the tables in the code have that the database lacks."""
-    from alembic import command
-
-    from pqfarm_orchestrator.storage.migrate import alembic_config, newest_revision
-
-    revision = f"{int(newest_revision() or 0) + 1:04}"
-    with alembic_config(DatabaseSettings().database_url) as config:
+    revision = f"{int(migrations.newest_revision() or 0) + 1:04}"
+    with migrations.alembic_config(DatabaseSettings().database_url) as config:
         command.revision(config, message, autogenerate=True, rev_id=revision)
 
 
 @commands.command()
 def token(name: str, scope: Annotated[Scope, typer.Option()]) -> None:
     """Print a new secret for the token NAME. Any earlier one stops working."""
-    database = Database(DatabaseSettings().database_url)
-    with closing(database), database.transaction() as session:
+    with one_transaction(DatabaseSettings().database_url) as session:
         secret = issue_token(session, name, scope)
     print(secret)
 
@@ -65,8 +59,7 @@ def invite(
     user: Annotated[str | None, typer.Option(help="Set this account's password instead.")] = None,
 ) -> None:
     """Print the path of a link that makes an account. It works once, for a week."""
-    database = Database(DatabaseSettings().database_url)
-    with closing(database), database.transaction() as session:
+    with one_transaction(DatabaseSettings().database_url) as session:
         if user is None:
             path = invitations.invite(session, Role.ADMIN if admin else Role.MEMBER, "From a shell")
         elif account := find_user(session, user):
@@ -88,13 +81,9 @@ def serve(
     """Serve the API and the pages, and schedule jobs."""
     from pqfarm_orchestrator.app.factory import create_app
     from pqfarm_orchestrator.app.serving import serve_plain, start_tls
-    from pqfarm_orchestrator.storage.migrate import refuse_if_newer
 
     QuotaSettings()  # A wrong one is reported now, and not to the first member who submits.
-    start_logging("pqfarm_orchestrator")
-    settings = Settings()
-    refuse_if_newer(settings.database_url)
-    app = create_app(settings)
+    app = create_app(_start_service())
     if certificate:
         start_tls(app, host, tls_port, certificate, key)
     serve_plain(app, host, port, fd)
@@ -107,12 +96,15 @@ def beat(
     """Start each night's run, through Celery beat. It is safe to run two."""
     from pqfarm_orchestrator.nightly.beat import run_scheduler
     from pqfarm_orchestrator.nightly.settings import NightlySettings
-    from pqfarm_orchestrator.storage.migrate import refuse_if_newer
 
+    run_scheduler(_start_service(), NightlySettings(), heartbeat)
+
+
+def _start_service() -> Settings:
     start_logging("pqfarm_orchestrator")
     settings = Settings()
-    refuse_if_newer(settings.database_url)
-    run_scheduler(settings, NightlySettings(), heartbeat)
+    migrations.refuse_if_newer(settings.database_url)
+    return settings
 
 
 def main() -> int:

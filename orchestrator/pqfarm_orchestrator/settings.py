@@ -4,9 +4,11 @@ from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
-class DatabaseSettings(BaseSettings):
+class Environment(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="PQFARM_", frozen=True)
 
+
+class DatabaseSettings(Environment):
     database_url: str
     """PostgreSQL's address, such as `postgresql://pqfarm@localhost/pqfarm`."""
 
@@ -22,10 +24,8 @@ class Settings(DatabaseSettings):
     """How long a job waits for a healthy board before it ends as `error`."""
 
 
-class Admissions(BaseSettings):
+class Admissions(Environment, env_ignore_empty=True):
     """Secrets that the operator chose, for services that start along with the farm."""
-
-    model_config = SettingsConfigDict(env_prefix="PQFARM_", frozen=True, env_ignore_empty=True)
 
     agent_token: str | None = Field(default=None, pattern=r"^[!-~]{32,}$")
     """`migrate` makes this a token of scope `agent`. It has at least 32 characters."""
@@ -35,10 +35,26 @@ class Admissions(BaseSettings):
     """The same, for a role that reads private projects too."""
 
 
-class QuotaSettings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="PQFARM_", frozen=True)
-
+class QuotaSettings(Environment):
     quota_jobs: int = Field(default=500, ge=0)
     """How many unfinished jobs each member may have."""
     quota_mib: int = Field(default=2_048, ge=0)
     """How many MiB of sources, programs and logs each member may store."""
+
+
+class WebhookSettings(Environment):
+    public_url: str = ""
+    """The farm's address as people reach it, for links in messages."""
+    webhook_private_hosts: str = ""
+    """Hosts on the farm's own network that webhooks may call, separated by commas."""
+
+    def allows_private(self, host: str) -> bool:
+        listed = self.webhook_private_hosts.lower().replace(",", " ").split()
+        return host.lower() in (name.strip("[]") for name in listed)
+
+
+class Retention(Environment, env_ignore_empty=True):
+    keep_logs_days: int = Field(default=90, ge=0, le=36_500)
+    """Days from a job's result until its log is deleted. 0 keeps logs for ever."""
+    keep_artifacts_days: int = Field(default=30, ge=0, le=36_500)
+    """The same, for its built programs."""

@@ -9,10 +9,11 @@ from pqfarm.model.errors import FarmError
 from pqfarm_cli.farm.data_folder import DataFolder, write_private
 from pqfarm_orchestrator.identity.invitations import invite_to_set_password
 from pqfarm_orchestrator.identity.people import find_user
-from pqfarm_orchestrator.identity.tokens import Scope, authenticate, issue_token
+from pqfarm_orchestrator.identity.tokens import authenticate, issue_token
 from pqfarm_orchestrator.refusals import Unauthenticated
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.migrate import migrate
+from pqfarm_orchestrator.storage.tables.accounts import Scope
 
 ADMIN = "admin"
 

@@ -11,18 +11,13 @@ from pqfarm.wire.leases import (
     Lease,
     ResultReceipt,
 )
-from pqfarm_orchestrator.api.versions import AgentVersion
-from pqfarm_orchestrator.queue import claims
-from pqfarm_orchestrator.queue import leases as holding
-from pqfarm_orchestrator.queue.leases import own_claim
-from pqfarm_orchestrator.web.bodies import ApiRoute, UploadRoute
-from pqfarm_orchestrator.web.callers import Agent
-from pqfarm_orchestrator.web.context import (
-    LeaseLength,
-    PathId,
-    QueueTransaction,
-    Transaction,
-)
+from pqfarm_orchestrator.queue import claims, leases
+from pqfarm_orchestrator.queue.leases import own_attempt
+from pqfarm_orchestrator.queue.lifecycle import end_released
+from pqfarm_orchestrator.records.artifacts import store_artifacts
+from pqfarm_orchestrator.web.bodies import ApiRoute
+from pqfarm_orchestrator.web.callers import Agent, AgentVersion
+from pqfarm_orchestrator.web.context import PathId, QueueTransaction, ThisFarm, Transaction, farm_of
 
 router = APIRouter(tags=["Agents"], route_class=ApiRoute)
 _ATTEMPT = "/jobs/{job_id}/attempts/{fence}"
@@ -30,15 +25,10 @@ _ATTEMPT = "/jobs/{job_id}/attempts/{fence}"
 
 @router.post("/claims")
 def claim_next_job(
-    agent: Agent,
-    _: AgentVersion,
-    claim: ClaimRequest,
-    length: LeaseLength,
-    request: Request,
-    session: QueueTransaction,
+    agent: Agent, _: AgentVersion, claim: ClaimRequest, request: Request, session: QueueTransaction
 ) -> Lease | None:
     """Takes the lease on the most urgent job for this board, or answers null."""
-    lease = claims.claim_next(session, agent, claim, length)
+    lease = claims.claim_next(session, agent, claim, farm_of(request).lease)
     # Not after a null, or a board that must leave a job to another would be woken without end.
     request.state.wakes_publisher = lease is not None
     return lease
@@ -49,7 +39,7 @@ def read_sources(
     agent: Agent, job_id: PathId, fence: PathId, source_hash: Sha256, session: Transaction
 ) -> SourceTree:
     """The files of the job's implementation or of its reference, while the lease holds."""
-    return holding.read_source(session, own_claim(session, agent, job_id, fence), source_hash)
+    return leases.read_source(session, own_attempt(session, agent, job_id, fence), source_hash)
 
 
 @router.post(_ATTEMPT + "/heartbeat")
@@ -58,27 +48,20 @@ def send_heartbeat(
     job_id: PathId,
     fence: PathId,
     beat: Heartbeat,
-    length: LeaseLength,
+    farm: ThisFarm,
     session: Transaction,
 ) -> HeartbeatReply:
     """Renews the lease and reports progress. The reply says whether to carry on."""
-    return holding.renew(session, own_claim(session, agent, job_id, fence), beat, length)
+    return leases.renew(session, own_attempt(session, agent, job_id, fence), beat, farm.lease)
 
 
+@router.post(_ATTEMPT + "/artifacts", status_code=204)
 def send_artifacts(
     agent: Agent, job_id: PathId, fence: PathId, artifacts: Artifacts, session: Transaction
 ) -> None:
     """Keeps the programs that the attempt built, for its submitter to download."""
-    holding.keep_artifacts(session, own_claim(session, agent, job_id, fence), artifacts)
-
-
-router.add_api_route(
-    _ATTEMPT + "/artifacts",
-    send_artifacts,
-    methods=["POST"],
-    status_code=204,
-    route_class_override=UploadRoute,
-)
+    if own_attempt(session, agent, job_id, fence).is_lease:
+        store_artifacts(session, job_id, artifacts)
 
 
 @router.post(_ATTEMPT + "/result")
@@ -86,10 +69,11 @@ def send_result(
     agent: Agent, job_id: PathId, fence: PathId, result: JobResult, session: QueueTransaction
 ) -> ResultReceipt:
     """Ends the attempt. After an `error` the job is queued again, for three tries in all."""
-    return holding.finish(session, own_claim(session, agent, job_id, fence), result)
+    return leases.finish(session, own_attempt(session, agent, job_id, fence), result)
 
 
 @router.post(_ATTEMPT + "/release", status_code=204)
 def release_job(agent: Agent, job_id: PathId, fence: PathId, session: QueueTransaction) -> None:
     """Hands the job back without using up a try."""
-    holding.release(session, own_claim(session, agent, job_id, fence))
+    if (attempt := own_attempt(session, agent, job_id, fence)).is_lease:
+        end_released(session, attempt)

@@ -2,8 +2,6 @@
 
 import gc
 import warnings
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from datetime import timedelta
 from threading import Event
 
@@ -14,17 +12,13 @@ from pydantic.warnings import UnsupportedFieldAttributeWarning
 
 from pqfarm.wire.submissions import API_PREFIX, Problem
 from pqfarm_orchestrator.api import (
-    artifacts,
     boards,
     health,
     jobs,
     leaderboard,
     leases,
-    metrics,
     nightly,
     projects,
-    references,
-    sources,
     submissions,
     vector_sets,
 )
@@ -43,25 +37,13 @@ from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.web.context import Farm
 
+_API = submissions, jobs, leaderboard, projects, vector_sets, nightly, leases, boards, health
+
 
 def create_app(settings: Settings) -> FastAPI:
     lease = timedelta(seconds=settings.lease_seconds)
-    farm = Farm(
-        Database(settings.database_url, LISTENERS),
-        lease,
-        Event(),
-        settings.redis_url,
-        settings.agent_redis_url,
-    )
-    scheduler = Scheduler(farm, settings)
-
-    @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        scheduler.start()
-        yield
-        scheduler.stop()
-        farm.database.close()
-
+    database = Database(settings.database_url, LISTENERS)
+    farm = Farm(database, lease, Event(), settings.redis_url, settings.agent_redis_url)
     app = FastAPI(
         title="pqfarm",
         version="1",
@@ -75,25 +57,12 @@ def create_app(settings: Settings) -> FastAPI:
             "4XX": {"model": Problem, "description": "Refused, with the reason."},
             503: {"model": Problem, "description": "The database is down. Try again."},
         },
-        lifespan=lifespan,
+        lifespan=Scheduler(farm, settings).running,
     )
     app.state.farm = farm
-    for topic in (
-        sources,
-        submissions,
-        jobs,
-        artifacts,
-        references,
-        leaderboard,
-        projects,
-        vector_sets,
-        nightly,
-        leases,
-        boards,
-        health,
-    ):
+    for topic in _API:
         app.include_router(topic.router, prefix=API_PREFIX)
-    for topic in (pages, leaderboard_pages, project_pages, nightly_pages, lab_pages, metrics):
+    for topic in (pages, leaderboard_pages, project_pages, nightly_pages, lab_pages):
         app.include_router(topic.router)
     app.include_router(health.probes)
     app.mount("/static", StaticFiles(directory=STATIC_FOLDER))

@@ -1,26 +1,28 @@
-"""Runs publishing and expiry in a thread each, so that a stalled Redis cannot hold up leases."""
+"""Runs the periodic duties in a thread each, so that a stalled Redis cannot hold up leases."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from datetime import timedelta
 from functools import partial
 from threading import Event, Thread
+
+from fastapi import FastAPI
+from sqlalchemy.orm import Session
 
 from pqfarm.model.epoch import EPOCH
 from pqfarm_orchestrator.lab.maintenance import retire_the_long_gone
 from pqfarm_orchestrator.leaderboard.epochs import queue_for_epoch
 from pqfarm_orchestrator.nightly.closing import alert_if_missing, close_if_over
 from pqfarm_orchestrator.nightly.settings import NightlySettings
-from pqfarm_orchestrator.queue.broker import Broker
-from pqfarm_orchestrator.queue.expiry import expire_leases
-from pqfarm_orchestrator.queue.publishing import fill_empty_queues
-from pqfarm_orchestrator.queue.redis_users import RedisUsers
-from pqfarm_orchestrator.queue.stranded import expire_stranded_jobs
-from pqfarm_orchestrator.records.retention import Retention, remove_the_expired
-from pqfarm_orchestrator.records.uploads import forget_unsubmitted
-from pqfarm_orchestrator.settings import Settings
+from pqfarm_orchestrator.queue.broker import Broker, fill_empty_queues
+from pqfarm_orchestrator.queue.expiry import expire_leases, expire_stranded_jobs
+from pqfarm_orchestrator.queue.redis_users import sync_redis_users
+from pqfarm_orchestrator.records.artifacts import remove_the_expired
+from pqfarm_orchestrator.records.sources import forget_unsubmitted
+from pqfarm_orchestrator.settings import Retention, Settings
 from pqfarm_orchestrator.web.context import Farm
-from pqfarm_orchestrator.webhooks.delivery import deliver_due
+from pqfarm_orchestrator.webhooks.outbox import deliver_due
 
 _log = logging.getLogger(__name__)
 _STOP_SECONDS = 1
@@ -29,42 +31,51 @@ _TIDY_SECONDS = 3_600
 
 class Scheduler:
     def __init__(self, farm: Farm, settings: Settings) -> None:
-        self._farm = farm
-        self._broker = Broker(settings.redis_url)
-        self._patience = timedelta(hours=settings.board_wait_hours)
-        self._nightly = NightlySettings()
-        self._retention = Retention()
-        period = min(1, farm.lease.total_seconds() / 10)
-        self._stopping = Event()
+        self._farm, self._broker, self._stopping = farm, Broker(settings.redis_url), Event()
+        patience, nightly = timedelta(hours=settings.board_wait_hours), NightlySettings()
+        tick = min(1, farm.lease.total_seconds() / 10)
+        give_up = retire_the_long_gone, partial(expire_stranded_jobs, patience=patience)
+        end_night = (
+            partial(close_if_over, settings=nightly),
+            partial(alert_if_missing, settings=nightly),
+        )
+        sync_users = partial(sync_redis_users, redis_url=settings.redis_url)
+        expire_old = partial(remove_the_expired, retention=Retention())
         self._threads = [
-            Thread(target=self._repeat, args=task, daemon=True)
-            for task in (
-                ("publish jobs", self._publish, farm.queue_changed, period),
-                ("expire leases", self._expire, self._stopping, period),
-                ("give up on boards", self._give_up, self._stopping, 10 * period),
-                ("call webhooks", partial(deliver_due, farm.database), self._stopping, 1),
-                ("end the night", self._end_night, self._stopping, 3 * period),
-                ("keep Redis's users", self._keep_users, self._stopping, 5 * period),
-                ("remove what is old", self._tidy, self._stopping, _TIDY_SECONDS),
-                ("start the epoch", self._start_epoch, self._stopping, _TIDY_SECONDS),
+            Thread(target=self._repeat, args=duty, daemon=True)
+            for duty in (
+                ("publish jobs", tick, self._publish, farm.queue_changed),
+                ("expire leases", tick, self._expire),
+                ("give up on boards", 10 * tick, partial(self._commit, *give_up)),
+                ("call webhooks", 1, partial(deliver_due, farm.database)),
+                ("end the night", 3 * tick, partial(self._commit, *end_night)),
+                ("keep Redis's users", 5 * tick, partial(self._commit, sync_users)),
+                ("remove unused sources", _TIDY_SECONDS, partial(self._commit, forget_unsubmitted)),
+                ("remove what is old", _TIDY_SECONDS, partial(self._commit, expire_old)),
+                ("start the epoch", _TIDY_SECONDS, partial(self._commit, _start_epoch)),
             )
         ]
 
-    def start(self) -> None:
+    @asynccontextmanager
+    async def running(self, _: FastAPI) -> AsyncIterator[None]:
         for thread in self._threads:
             thread.start()
-
-    def stop(self) -> None:
+        yield
         self._stopping.set()
         self._farm.queue_changed.set()
         for thread in self._threads:
             thread.join(_STOP_SECONDS)
         self._broker.close()
+        self._farm.database.close()
+
+    def _commit(self, *steps: Callable[[Session], object]) -> None:
+        with self._farm.database.transaction() as session:
+            for step in steps:
+                step(session)
 
     def _publish(self) -> None:
         self._farm.queue_changed.clear()
-        with self._farm.database.transaction() as session:
-            fill_empty_queues(session, self._broker)
+        self._commit(partial(fill_empty_queues, broker=self._broker))
 
     def _expire(self) -> None:
         with self._farm.database.transaction() as session:
@@ -73,32 +84,9 @@ class Scheduler:
             _log.warning("Leases that ran out: %d.", expired)
             self._farm.queue_changed.set()
 
-    def _give_up(self) -> None:
-        with self._farm.database.transaction() as session:
-            retire_the_long_gone(session)
-            expire_stranded_jobs(session, self._patience)
-
-    def _end_night(self) -> None:
-        with self._farm.database.transaction() as session:
-            close_if_over(session, self._nightly)
-            alert_if_missing(session, self._nightly)
-
-    def _tidy(self) -> None:
-        with self._farm.database.transaction() as session:
-            forget_unsubmitted(session)
-        with self._farm.database.transaction() as session:
-            remove_the_expired(session, self._retention)
-
-    def _keep_users(self) -> None:
-        with self._farm.database.transaction() as session:
-            RedisUsers(self._farm.redis_url).keep_in_step(session)
-
-    def _start_epoch(self) -> None:
-        with self._farm.database.transaction() as session:
-            if queued := queue_for_epoch(session, EPOCH):
-                _log.info("Ranked entries queued again for epoch %d: %d.", EPOCH, queued)
-
-    def _repeat(self, purpose: str, step: Callable[[], None], wake: Event, period: float) -> None:
+    def _repeat(
+        self, purpose: str, period: float, step: Callable[[], None], wake: Event | None = None
+    ) -> None:
         failing = False
         while not self._stopping.is_set():
             try:
@@ -108,4 +96,9 @@ class Scheduler:
                 if not failing:
                     _log.warning("Cannot %s, and will keep trying: %r", purpose, error)
                 failing = True
-            wake.wait(period)
+            (wake or self._stopping).wait(period)
+
+
+def _start_epoch(session: Session) -> None:
+    if queued := queue_for_epoch(session, EPOCH):
+        _log.info("Ranked entries queued again for epoch %d: %d.", EPOCH, queued)

@@ -7,8 +7,8 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.identity.secrets import hash_secret, new_secret
-from pqfarm_orchestrator.identity.tokens import Caller, Scope
-from pqfarm_orchestrator.storage.tables.accounts import BrowserSessionRow, Role, UserRow
+from pqfarm_orchestrator.identity.tokens import Caller
+from pqfarm_orchestrator.storage.tables.accounts import BrowserSessionRow, Role, Scope, UserRow
 
 COOKIE = "pqfarm_session"
 LIFETIME = timedelta(days=30)

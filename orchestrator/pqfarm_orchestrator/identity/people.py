@@ -6,7 +6,9 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from pqfarm.catalogue.targets import find_target
 from pqfarm.model.errors import BadInput
+from pqfarm.model.results import Source
 from pqfarm_orchestrator.identity.browser_sessions import close_all_sessions
 from pqfarm_orchestrator.identity.passwords import hash_password
 from pqfarm_orchestrator.identity.tokens import Caller
@@ -81,3 +83,16 @@ def _withdraw_links_made_by(session: Session, user: UserRow) -> None:
     if user.role is Role.ADMIN:
         theirs = (InvitationRow.inviter_id == user.id) | InvitationRow.inviter_unknown
         session.execute(delete(InvitationRow).where(theirs))
+
+
+def hardware_obstacle(session: Session, user_id: int | None, target: str) -> str | None:
+    """Firmware can ruin a chip, so only some people's code reaches a physical board."""
+    if find_target(target).source is not Source.SILICON:
+        return None
+    user = session.get_one(UserRow, user_id)
+    if user.disabled_at is None and (user.hardware or user.role is Role.ADMIN):
+        return None
+    return (
+        f"{target} is a physical board, and {user.name} is not trusted with hardware. "
+        "Ask an admin, or use its virtual twin."
+    )

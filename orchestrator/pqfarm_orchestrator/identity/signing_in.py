@@ -41,7 +41,7 @@ def end_lockout(session: Session, name: str, address: str) -> None:
 
 
 def _count_try(session: Session, name: str, address: str) -> None:
-    session.execute(select(func.pg_advisory_xact_lock(AdvisoryLock.SIGN_IN.value)))
+    AdvisoryLock.SIGN_IN.take(session)
     forgiven = SignInTryRow.made_at < func.now() - timedelta(minutes=WINDOW_MINUTES)
     session.execute(delete(SignInTryRow).where(forgiven))
     same_name, same_address = SignInTryRow.name == name, SignInTryRow.address == address

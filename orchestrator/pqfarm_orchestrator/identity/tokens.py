@@ -11,8 +11,6 @@ from pqfarm_orchestrator.identity.secrets import hash_secret, new_secret
 from pqfarm_orchestrator.refusals import Conflict, Forbidden, NotFound, Unauthenticated
 from pqfarm_orchestrator.storage.tables.accounts import Role, Scope, TokenRow, UserRow
 
-__all__ = ["Caller", "Scope", "authenticate", "create_token", "issue_token", "revoke_token"]
-
 _USE_NOTED_EVERY = timedelta(minutes=1)
 
 

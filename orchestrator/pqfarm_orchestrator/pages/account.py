@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from pqfarm_orchestrator.identity import tokens
 from pqfarm_orchestrator.identity.people import get_user, set_password
 from pqfarm_orchestrator.identity.signing_in import check_password
-from pqfarm_orchestrator.identity.tokens import Caller, Scope
+from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.pages.forms import (
     CORRECTABLE,
     Ticked,
@@ -22,6 +22,7 @@ from pqfarm_orchestrator.pages.outcomes import Outcome, show_at
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.signing_in import signed_in
 from pqfarm_orchestrator.records import quotas
+from pqfarm_orchestrator.storage.tables.accounts import Scope
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
 from pqfarm_orchestrator.web.callers import SignedIn
 from pqfarm_orchestrator.web.context import PathId, Transaction, farm_of

@@ -23,9 +23,8 @@ from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.submissions import watch
 from pqfarm_orchestrator.queue import actions, jobs, references
 from pqfarm_orchestrator.queue.submissions import describe_submission
-from pqfarm_orchestrator.records.agreement import results_elsewhere
-from pqfarm_orchestrator.records.artifacts import list_artifacts
-from pqfarm_orchestrator.records.logs import read_log
+from pqfarm_orchestrator.records.artifacts import list_artifacts, read_log
+from pqfarm_orchestrator.records.consistency import results_elsewhere
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.references import ReferenceRow
 from pqfarm_orchestrator.web.callers import Admin, Submitter

@@ -10,8 +10,7 @@ from typing import Annotated
 from fastapi import Depends, Request, Response
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.identity.sealing import seal, unseal
-from pqfarm_orchestrator.identity.secrets import new_secret
+from pqfarm_orchestrator.identity.secrets import new_secret, seal, unseal
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.pages.rendering import see_other
 from pqfarm_orchestrator.web.callers import Viewer

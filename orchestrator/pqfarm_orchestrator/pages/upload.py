@@ -21,7 +21,7 @@ from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.submissions import watch
 from pqfarm_orchestrator.queue.boards import boards_by_target
 from pqfarm_orchestrator.queue.submissions import submit
-from pqfarm_orchestrator.records.uploads import accept_uploads
+from pqfarm_orchestrator.records.sources import accept_uploads
 from pqfarm_orchestrator.web.bodies import LargeFormRoute
 from pqfarm_orchestrator.web.callers import Submitter
 from pqfarm_orchestrator.web.context import QueueTransaction, Transaction

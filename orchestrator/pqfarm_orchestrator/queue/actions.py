@@ -13,7 +13,7 @@ from pqfarm_orchestrator.queue.references import with_current_reference, withdra
 from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.records.listeners import listeners_of
 from pqfarm_orchestrator.records.quotas import require_room
-from pqfarm_orchestrator.records.uploads import forget_sources
+from pqfarm_orchestrator.records.sources import forget_sources
 from pqfarm_orchestrator.refusals import Forbidden
 from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 

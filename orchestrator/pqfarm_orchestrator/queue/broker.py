@@ -1,9 +1,13 @@
-"""Redis, through Celery. It holds hints only, and may lose any of them."""
+"""Wakes boards through Celery. Redis holds only hints, and may lose any of them."""
 
 from celery import Celery
 from kombu import Connection
+from sqlalchemy.orm import Session
 
 from pqfarm.wire.broker import BROKER_OPTIONS, RUN_JOB_TASK, broker_url, queue_name
+from pqfarm_orchestrator.queue.boards import boards_by_target
+from pqfarm_orchestrator.queue.turns import most_urgent
+from pqfarm_orchestrator.storage.database import AdvisoryLock
 
 
 class Broker:
@@ -32,3 +36,13 @@ class Broker:
 
     def close(self) -> None:
         self._connection.release()
+
+
+def fill_empty_queues(session: Session, broker: Broker) -> None:
+    """One message a board. Nothing records what was sent: a wiped queue is simply an empty one."""
+    AdvisoryLock.PUBLISH.take(session)
+    for target, count in boards_by_target(session).items():
+        job_ids = most_urgent(session, target, count)
+        if job_ids and not broker.waiting(target):
+            for job_id in job_ids:
+                broker.publish(target, job_id)

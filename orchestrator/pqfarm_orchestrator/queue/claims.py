@@ -12,8 +12,8 @@ from pqfarm.model.results import Verdict
 from pqfarm.wire.leases import ClaimRequest, Lease
 from pqfarm.wire.logs import about_job
 from pqfarm.wire.submissions import JobState
+from pqfarm_orchestrator.identity.people import hardware_obstacle
 from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.identity.trust import hardware_obstacle
 from pqfarm_orchestrator.queue.boards import note_presence, takes_work
 from pqfarm_orchestrator.queue.lifecycle import current_lease, end_lost, end_unrun, lock_job
 from pqfarm_orchestrator.queue.matching import lock_next_job
@@ -21,7 +21,12 @@ from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.records.vector_sets import sets_for
 from pqfarm_orchestrator.refusals import Conflict
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
-from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, Outcome, SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import (
+    AttemptOutcome,
+    AttemptRow,
+    JobRow,
+    SubmissionRow,
+)
 
 _log = logging.getLogger(__name__)
 
@@ -48,7 +53,7 @@ def _supersede(session: Session, board: BoardRow) -> None:
     ):
         job = lock_job(session, job_id)
         if (lease := current_lease(session, job)) and lease.board_id == board.id:
-            end_lost(session, job, lease, Outcome.SUPERSEDED)
+            end_lost(session, job, lease, AttemptOutcome.SUPERSEDED)
 
 
 def _lease_next(

@@ -1,13 +1,16 @@
-"""Ends the leases of agents that have gone silent, unless the silence was the farm's own."""
+"""Ends silent leases and jobs that have no board, unless the outage was the farm's own."""
 
 from datetime import timedelta
 
-from sqlalchemy import case, func, select
+from sqlalchemy import case, exists, func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.queue.lifecycle import current_lease, end_lost
-from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, Outcome, UptimeRow
+from pqfarm.model.findings import FindingKind
+from pqfarm_orchestrator.queue.lifecycle import current_lease, end_lost, end_unrun
+from pqfarm_orchestrator.queue.turns import IS_QUEUED
+from pqfarm_orchestrator.storage.tables.boards import BoardRow
+from pqfarm_orchestrator.storage.tables.jobs import AttemptOutcome, AttemptRow, JobRow, UptimeRow
 
 
 def expire_leases(session: Session, lease: timedelta) -> int:
@@ -26,7 +29,7 @@ def expire_leases(session: Session, lease: timedelta) -> int:
         # A heartbeat may have come in just before the lock was taken.
         attempt = current_lease(session, job)
         if attempt and attempt.expires_at < now:
-            end_lost(session, job, attempt, Outcome.EXPIRED)
+            end_lost(session, job, attempt, AttemptOutcome.EXPIRED)
             expired += 1
     return expired
 
@@ -45,3 +48,31 @@ def _note_uptime(session: Session, longest_gap: timedelta) -> timedelta:
         .returning(UptimeRow.since, UptimeRow.until)
     ).one()
     return until - since
+
+
+_AT_A_TIME = 200
+_TIME_TO_REPORT = timedelta(minutes=10)
+
+
+def expire_stranded_jobs(session: Session, patience: timedelta) -> int:
+    """Returns how many. After an outage of the farm itself, boards first get time to report."""
+    up_for = session.scalar(select(UptimeRow.until - UptimeRow.since))
+    is_up = session.scalar(select(UptimeRow.until > func.now() - _TIME_TO_REPORT))
+    if not (up_for and is_up) or up_for < min(patience, _TIME_TO_REPORT):
+        return 0
+    cutoff = func.now() - patience
+    had_a_board = exists().where(BoardRow.target == JobRow.target, BoardRow.fit_at > cutoff)
+    jobs = session.scalars(
+        select(JobRow)
+        .where(IS_QUEUED, JobRow.created_at < cutoff, ~had_a_board)
+        .limit(_AT_A_TIME)
+        .with_for_update(skip_locked=True)
+    ).all()
+    for job in jobs:
+        hours = patience / timedelta(hours=1)
+        message = (
+            f"The job expired: {job.target} had no healthy board for {hours:g} hours. "
+            "Run it again once the page /lab shows one."
+        )
+        end_unrun(session, job, FindingKind.NO_BOARD, message)
+    return len(jobs)

@@ -3,7 +3,7 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, defer
 
-from pqfarm.model.results import JobResult, Stage
+from pqfarm.model.results import Stage
 from pqfarm.wire.submissions import Job, JobState
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import own_submission, visible_to
@@ -41,10 +41,26 @@ def find_jobs(session: Session, condition: ColumnElement[bool]) -> list[Job]:
     results = load_results(session, [row.id for row in rows if row.state is JobState.DONE])
     places = places_in_queue(session, rows)
     blocked = obstacles(session, {row.target for row in rows if row.state is JobState.QUEUED})
-    return [
-        _describe(row, places.get(row.id), blocked, latest.get(row.id), results.get(row.id))
-        for row in rows
-    ]
+
+    def describe(row: JobRow) -> Job:
+        attempt, result = latest.get(row.id), results.get(row.id)
+        live = attempt if row.state is JobState.RUNNING else None
+        return Job(
+            id=row.id,
+            submission_id=row.submission_id,
+            scheme=row.scheme,
+            implementation=row.implementation,
+            target=row.target,
+            state=row.state,
+            place_in_queue=places.get(row.id),
+            obstacle=blocked.get(row.target) if row.state is JobState.QUEUED else None,
+            attempts=attempt.fence if attempt else 0,
+            stages=result.stages if result else live.stages if live else {},
+            running_stage=Stage(live.running_stage) if live and live.running_stage else None,
+            result=result,
+        )
+
+    return list(map(describe, rows))
 
 
 def find_attempts(session: Session, job_ids: Collection[int]) -> list[AttemptRow]:
@@ -61,27 +77,3 @@ def cancel_job(session: Session, caller: Caller, job_id: int) -> Job:
     if job.state is not JobState.DONE:
         end_cancelled(session, job)
     return find_job(session, caller, job_id)
-
-
-def _describe(
-    row: JobRow,
-    place: int | None,
-    blocked: dict[str, str],
-    latest: AttemptRow | None,
-    result: JobResult | None,
-) -> Job:
-    live = latest if row.state is JobState.RUNNING else None
-    return Job(
-        id=row.id,
-        submission_id=row.submission_id,
-        scheme=row.scheme,
-        implementation=row.implementation,
-        target=row.target,
-        state=row.state,
-        place_in_queue=place,
-        obstacle=blocked.get(row.target) if row.state is JobState.QUEUED else None,
-        attempts=latest.fence if latest else 0,
-        stages=result.stages if result else live.stages if live else {},
-        running_stage=Stage(live.running_stage) if live and live.running_stage else None,
-        result=result,
-    )

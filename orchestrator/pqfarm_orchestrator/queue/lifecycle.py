@@ -13,12 +13,12 @@ from pqfarm.wire.logs import about_job
 from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.records.results import record_result
 from pqfarm_orchestrator.refusals import NotFound
-from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, Outcome
+from pqfarm_orchestrator.storage.tables.jobs import AttemptOutcome, AttemptRow, JobRow
 
 _log = logging.getLogger(__name__)
 
 MAX_TRIES = 3
-USE_UP_A_TRY = (Outcome.ERROR, Outcome.EXPIRED, Outcome.SUPERSEDED)
+USE_UP_A_TRY = (AttemptOutcome.ERROR, AttemptOutcome.EXPIRED, AttemptOutcome.SUPERSEDED)
 
 
 def lock_job(session: Session, job_id: int) -> JobRow:
@@ -36,22 +36,23 @@ def current_lease(session: Session, job: JobRow) -> AttemptRow | None:
     )
 
 
-def end_with_result(session: Session, job: JobRow, attempt: AttemptRow, result: JobResult) -> None:
+def end_with_result(session: Session, attempt: AttemptRow, result: JobResult) -> None:
+    job = attempt.job
     if result.verdict is not Verdict.ERROR:
-        _close(session, attempt, Outcome.FINISHED)
+        _close(session, attempt, AttemptOutcome.FINISHED)
     else:
         reason = " ".join(finding.message for finding in result.findings)
-        _close(session, attempt, Outcome.ERROR, reason)
+        _close(session, attempt, AttemptOutcome.ERROR, reason)
         if _requeue(session, job):
             return
     _finish(session, job, result, attempt)
 
 
-def end_lost(session: Session, job: JobRow, attempt: AttemptRow, outcome: Outcome) -> None:
+def end_lost(session: Session, job: JobRow, attempt: AttemptRow, outcome: AttemptOutcome) -> None:
     """The agent is gone, and left no result."""
     reason = (
         f"Board {attempt.board.name} stopped answering."
-        if outcome is Outcome.EXPIRED
+        if outcome is AttemptOutcome.EXPIRED
         else f"Board {attempt.board.name} started afresh without finishing."
     )
     _close(session, attempt, outcome, reason)
@@ -60,14 +61,16 @@ def end_lost(session: Session, job: JobRow, attempt: AttemptRow, outcome: Outcom
         _finish(session, job, _error(job, FindingKind.AGENT_LOST, message), attempt)
 
 
-def end_released(session: Session, job: JobRow, attempt: AttemptRow) -> None:
-    _close(session, attempt, Outcome.RELEASED, "The agent was stopped, and handed the job back.")
-    job.state = JobState.QUEUED
+def end_released(session: Session, attempt: AttemptRow) -> None:
+    _close(
+        session, attempt, AttemptOutcome.RELEASED, "The agent was stopped, and handed the job back."
+    )
+    attempt.job.state = JobState.QUEUED
 
 
 def end_cancelled(session: Session, job: JobRow) -> None:
     if attempt := current_lease(session, job):
-        _close(session, attempt, Outcome.CANCELLED)
+        _close(session, attempt, AttemptOutcome.CANCELLED)
     _finish(session, job, _error(job, FindingKind.CANCELLED, "The job was cancelled."), attempt)
 
 
@@ -79,7 +82,7 @@ def end_unrun(
 
 
 def _close(
-    session: Session, attempt: AttemptRow, outcome: Outcome, reason: str | None = None
+    session: Session, attempt: AttemptRow, outcome: AttemptOutcome, reason: str | None = None
 ) -> None:
     attempt.outcome, attempt.reason, attempt.ended_at = outcome, reason, func.now()
     attempt.running_stage = None

@@ -1,5 +1,5 @@
 from sqlalchemy import delete, select
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.dialects.postgresql import distinct_on, insert
 from sqlalchemy.orm import Session
 
 from pqfarm.catalogue.targets import find_target
@@ -81,7 +81,7 @@ def _passed_unverified(session: Session, scheme: Scheme) -> list[JobRow]:
             .join(ResultRow, ResultRow.job_id == JobRow.id)
             .where(JobRow.scheme == scheme.id, JobRow.spec["scheme"]["kind"].astext == scheme.kind)
             .where(ResultRow.verdict == Verdict.PASS, ~ResultRow.verified)
-            .distinct(*alike)
+            .ext(distinct_on(*alike))
             .order_by(*alike, JobRow.id.desc())
         )
     )

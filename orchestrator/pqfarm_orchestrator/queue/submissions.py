@@ -15,13 +15,14 @@ from pqfarm.wire.submissions import (
     SubmissionRequest,
     SubmittedImplementation,
 )
+from pqfarm_orchestrator.identity.people import hardware_obstacle
 from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.identity.trust import require_trust
 from pqfarm_orchestrator.queue.jobs import find_jobs
 from pqfarm_orchestrator.queue.references import chosen_reference
 from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.records.quotas import require_room
 from pqfarm_orchestrator.records.sources import keep_sources, load_recipe, store_source, uploaded_by
+from pqfarm_orchestrator.refusals import Forbidden
 from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 
 
@@ -56,7 +57,9 @@ def fan_out(session: Session, caller: Caller, request: SubmissionRequest) -> lis
     targets = [find_target(name).id for name in dict.fromkeys(request.targets)]
     wanted = list(dict.fromkeys(request.implementations))
     require_few_jobs(count := len(wanted) * len(targets))
-    require_trust(session, caller.user_id, targets)
+    for target in targets:
+        if obstacle := hardware_obstacle(session, caller.user_id, target):
+            raise Forbidden(obstacle)
     require_room(session, caller, jobs=count)
 
     keep_sources(session)

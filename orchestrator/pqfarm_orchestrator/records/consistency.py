@@ -1,10 +1,17 @@
 """What must hold of a result before it goes on record."""
 
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
 from pqfarm.catalogue.targets import find_target
+from pqfarm.model.agreement import compared_across_targets, rests_on_agreement
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import JobResult, Verdict
 from pqfarm.model.statistics import summarise
+from pqfarm_orchestrator.records.results import load_results
+from pqfarm_orchestrator.storage.database import AdvisoryLock
+from pqfarm_orchestrator.storage.tables.jobs import JobRow
 
 _MAX_COUNT = 2**53  # Past this a float, and so a quartile, is no longer exact.
 
@@ -58,3 +65,22 @@ def _wrong_figures(result: JobResult) -> str | None:
         if summarise(figures.samples) != figures.cycles:
             return f"the summary of {operation} does not follow from its samples"
     return None
+
+
+def results_elsewhere(session: Session, job: JobRow) -> list[JobResult]:
+    """Of the submission's jobs on the same sources and other targets, the oldest first."""
+    siblings = session.scalars(
+        select(JobRow.id)
+        .where(JobRow.submission_id == job.submission_id, JobRow.target != job.target)
+        .where(JobRow.source_hash == job.source_hash, JobRow.scheme == job.scheme)
+    )
+    return [result for _, result in sorted(load_results(session, siblings.all()).items())]
+
+
+def compared_with_other_targets(session: Session, job: JobRow, result: JobResult) -> JobResult:
+    """With no reference, the same sources must at least give the same answers on every target."""
+    if not rests_on_agreement(result):
+        return result
+    # Or two jobs that end together would each find that the other had not.
+    AdvisoryLock.COMPARE_TARGETS.take(session)
+    return compared_across_targets(result, results_elsewhere(session, job))

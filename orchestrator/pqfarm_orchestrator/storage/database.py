@@ -1,9 +1,10 @@
 """Connections and transactions."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from enum import IntEnum
 
-from sqlalchemy import create_engine, make_url
+from sqlalchemy import Connection, create_engine, func, make_url, select
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import Session, sessionmaker
 
@@ -21,6 +22,10 @@ class AdvisoryLock(IntEnum):
     SIGN_IN = 11
     SOURCES = 12
     COMPARE_TARGETS = 13
+
+    def take(self, session: Session | Connection) -> None:
+        """Until the transaction ends."""
+        session.execute(select(func.pg_advisory_xact_lock(self.value)))
 
 
 class Database:
@@ -53,3 +58,10 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+@contextmanager
+def one_transaction(url: str) -> Iterator[Session]:
+    """For a command that needs the database just once."""
+    with closing(Database(url)) as database, database.transaction() as session:
+        yield session

@@ -9,7 +9,6 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import func, select
 from sqlalchemy.exc import OperationalError
 
 from pqfarm.catalogue import paths
@@ -21,7 +20,7 @@ from pqfarm_orchestrator.storage.database import AdvisoryLock, Database
 def alembic_config(database_url: str) -> Iterator[Config]:
     """For Alembic's commands. They run in one transaction, and one process at a time."""
     with closing(Database(database_url)) as database, database.engine.begin() as connection:
-        connection.execute(select(func.pg_advisory_xact_lock(AdvisoryLock.MIGRATE.value)))
+        AdvisoryLock.MIGRATE.take(connection)
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(paths.MIGRATIONS).replace("%", "%%"))
         yield config

@@ -12,29 +12,31 @@ from pqfarm.intake import limits
 from pqfarm.model import sources
 from pqfarm.model.errors import BadInput
 from pqfarm.reports.units import binary_size
+from pqfarm.wire.leases import Artifacts
+from pqfarm.wire.vector_sets import NewVectorSet
 from pqfarm_orchestrator.refusals import Forbidden
 from pqfarm_orchestrator.web.callers import identify
 from pqfarm_orchestrator.web.idempotency import handle_once
 
+_MAX_JSON_BYTES = 4 * 2**20
+_MAX_UPLOAD_BYTES = sources.MAX_BYTES * 3 // 2  # Base64 adds a third, and paths a little.
+_UPLOADS = (sources.SourceTree, Artifacts, NewVectorSet)
+
 
 class ApiRoute(APIRoute):
-    max_body_bytes = 4 * 2**20
-
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
         if self.body_field is None:
             return handle
+        is_upload = self.body_field.field_info.annotation in _UPLOADS
+        limit = _MAX_UPLOAD_BYTES if is_upload else _MAX_JSON_BYTES
 
         async def guarded(request: Request) -> Response:
             # Left to itself, FastAPI reads and parses all of a body before it looks at the token.
             await identify(request)
-            return await handle(await _JsonRequest(request, self.max_body_bytes).parse())
+            return await handle(await _JsonRequest(request, limit).parse())
 
         return guarded
-
-
-class UploadRoute(ApiRoute):
-    max_body_bytes = sources.MAX_BYTES * 3 // 2  # Base64 adds a third, and paths a little.
 
 
 class FormRoute(APIRoute):

@@ -1,17 +1,19 @@
 """Route parameters that tell who is asking, by a token or by a browser's cookie."""
 
 import hmac
+from collections.abc import Awaitable, Callable
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Header, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPBearer
 
+from pqfarm.wire.lab import VERSION_HEADER, compatible, own_version
 from pqfarm_orchestrator.identity.browser_sessions import COOKIE, recognise
-from pqfarm_orchestrator.identity.tokens import Caller, Scope, authenticate
-from pqfarm_orchestrator.refusals import Forbidden, Unauthenticated
-from pqfarm_orchestrator.web.admission import CALLERS
-from pqfarm_orchestrator.web.context import farm_of
+from pqfarm_orchestrator.identity.tokens import Caller, authenticate
+from pqfarm_orchestrator.refusals import Forbidden, Refusal, Unauthenticated
+from pqfarm_orchestrator.storage.tables.accounts import Scope
+from pqfarm_orchestrator.web.context import CALLERS, farm_of
 
 _bearer = HTTPBearer(scheme_name="token", auto_error=False)
 
@@ -50,18 +52,17 @@ async def _refuse_forged(request: Request, caller: Caller) -> None:
         raise Forbidden("That form is out of date. Go back, reload the page and try again.")
 
 
-class _WithScope:
-    def __init__(self, needed: Scope) -> None:
-        self._needed = needed
-
-    async def __call__(self, request: Request, _: Annotated[object, Depends(_bearer)]) -> Caller:
+def _with_scope(needed: Scope) -> Callable[..., Awaitable[Caller]]:
+    async def check(request: Request, _: Annotated[object, Depends(_bearer)]) -> Caller:
         caller = await identify(request)
-        if not caller.scope.covers(self._needed):
+        if not caller.scope.covers(needed):
             if caller.token_id is None:
-                raise Forbidden(f"Only an {self._needed} can do that.")
-            raise Forbidden(f"This needs a token of scope {self._needed}, not {caller.scope}.")
+                raise Forbidden(f"Only an {needed} can do that.")
+            raise Forbidden(f"This needs a token of scope {needed}, not {caller.scope}.")
         await _refuse_forged(request, caller)
         return caller
+
+    return check
 
 
 async def _in_a_browser(request: Request) -> Caller:
@@ -81,9 +82,31 @@ async def _admin_in_a_browser(request: Request) -> Caller:
 
 Viewer = Annotated[Caller | None, Depends(viewer_of)]
 """For reading only, since it asks no proof that a form is our own."""
-Submitter = Annotated[Caller, Depends(_WithScope(Scope.SUBMIT))]
-Admin = Annotated[Caller, Depends(_WithScope(Scope.ADMIN))]
-Agent = Annotated[Caller, Depends(_WithScope(Scope.AGENT))]
+Submitter = Annotated[Caller, Depends(_with_scope(Scope.SUBMIT))]
+Admin = Annotated[Caller, Depends(_with_scope(Scope.ADMIN))]
+Agent = Annotated[Caller, Depends(_with_scope(Scope.AGENT))]
 SignedIn = Annotated[Caller, Depends(_in_a_browser)]
 """For whatever grants access, so that a leaked token cannot outlive its revocation."""
 SignedInAdmin = Annotated[Caller, Depends(_admin_in_a_browser)]
+
+
+class IncompatibleVersion(Refusal):
+    status = 412
+
+
+async def _compatible_version(
+    stated: Annotated[
+        str | None, Header(alias=VERSION_HEADER, max_length=100, pattern=r"^[ -~]*$")
+    ] = None,
+) -> str | None:
+    """Turns away an agent whose results this farm could not read, or should not rank."""
+    if stated is not None and not compatible(stated, own_version()):
+        raise IncompatibleVersion(
+            f"This agent is pqfarm {stated}, and the farm is {own_version()}. "
+            "Install the farm's version on the agent."
+        )
+    return stated
+
+
+AgentVersion = Annotated[str | None, Depends(_compatible_version)]
+"""It is checked before the body, which another version may well write differently."""

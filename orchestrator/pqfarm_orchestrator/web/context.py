@@ -7,14 +7,47 @@ from datetime import timedelta
 from threading import Event
 from typing import Annotated
 
+from anyio import Semaphore, move_on_after
+from anyio.lowlevel import RunVar
 from fastapi import Depends, Path, Query, Request
 from fastapi.concurrency import contextmanager_in_threadpool
+from sqlalchemy import exc
 from sqlalchemy.orm import Session
 
 from pqfarm.reports.comparison import MAX_CONTENDERS
 from pqfarm.reports.table import Name
-from pqfarm_orchestrator.storage.database import Database
-from pqfarm_orchestrator.web.admission import TRANSACTIONS
+from pqfarm_orchestrator.storage.database import PATIENCE_SECONDS, Database
+
+
+class Door:
+    """Lets only a few requests at a time use the database. The others wait without a thread.
+
+    A request keeps its connection from one worker thread to the next. If every thread could wait
+    for a connection, those that hold one would never get the thread that they need to give it back.
+    """
+
+    def __init__(self, places: int) -> None:
+        self._places = places
+        self._of_event_loop = RunVar[Semaphore]("places")
+
+    @asynccontextmanager
+    async def admit(self) -> AsyncIterator[None]:
+        if (places := self._of_event_loop.get(None)) is None:
+            self._of_event_loop.set(places := Semaphore(self._places))
+        with move_on_after(PATIENCE_SECONDS) as waiting:
+            await places.acquire()
+        if waiting.cancelled_caught:
+            raise exc.TimeoutError(f"A request had no turn within {PATIENCE_SECONDS} s.")
+        try:
+            yield
+        finally:
+            places.release()
+
+
+# Together they leave some of the pool's connections to the scheduler.
+TRANSACTIONS = Door(10)
+CALLERS = Door(4)
+"""A door of its own, since a request may ask who is calling while it has a transaction."""
 
 
 @dataclass(frozen=True)
@@ -69,15 +102,11 @@ def _queue_transaction(request: Request, turn: Turn) -> Iterator[Session]:
             farm_of(request).queue_changed.set()
 
 
-def _lease(request: Request) -> timedelta:
-    return farm_of(request).lease
-
-
 # With the scope "function" the commit comes before the reply: what is acknowledged is stored.
 Transaction = Annotated[Session, Depends(_transaction, scope="function")]
 QueueTransaction = Annotated[Session, Depends(_queue_transaction, scope="function")]
 """Wakes the publisher once it has ended."""
-LeaseLength = Annotated[timedelta, Depends(_lease)]
+ThisFarm = Annotated[Farm, Depends(farm_of)]
 PathId = Annotated[int, Path(ge=1, lt=2**63)]
 Before = Annotated[int | None, Query(ge=1, lt=2**63)]
 """Pages through a list, by the id at which the last page ended."""

@@ -18,8 +18,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 from starlette.datastructures import FormData, UploadFile
 
-from pqfarm_orchestrator.identity.sealing import seal, unseal
-from pqfarm_orchestrator.identity.secrets import hash_secret
+from pqfarm_orchestrator.identity.secrets import hash_secret, seal, unseal
 from pqfarm_orchestrator.web.context import outer_transaction
 
 _LIFETIME = timedelta(days=1)

@@ -8,7 +8,7 @@ from ipaddress import IPv6Address, ip_address
 import httpx
 
 from pqfarm.model.errors import BadInput
-from pqfarm_orchestrator.webhooks.settings import WebhookSettings
+from pqfarm_orchestrator.settings import WebhookSettings
 
 _MAX_LENGTH = 2_000
 

@@ -8,7 +8,7 @@ import pytest
 
 from pqfarm.wire.lab import VERSION_HEADER, own_version
 from pqfarm_orchestrator.lab.maintenance import retire_the_long_gone
-from pqfarm_orchestrator.queue.stranded import expire_stranded_jobs
+from pqfarm_orchestrator.queue.expiry import expire_stranded_jobs
 from tests.integration.lab.calls import claim_next, order, report
 from tests.support.samples import failing_result, passing_result
 

@@ -11,7 +11,8 @@ from pqfarm.wire.leases import Lease
 from pqfarm.wire.submissions import Job
 from pqfarm_orchestrator.identity.browser_sessions import COOKIE, open_session
 from pqfarm_orchestrator.identity.people import find_user
-from pqfarm_orchestrator.identity.tokens import Scope, issue_token
+from pqfarm_orchestrator.identity.tokens import issue_token
+from pqfarm_orchestrator.storage.tables.accounts import Scope
 
 
 class Browser(TestClient):

@@ -4,8 +4,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 from pqfarm_orchestrator.app.factory import create_app
-from pqfarm_orchestrator.identity.tokens import Scope, issue_token
+from pqfarm_orchestrator.identity.tokens import issue_token
 from pqfarm_orchestrator.settings import Settings
+from pqfarm_orchestrator.storage.tables.accounts import Scope
 from tests.support.packing import Link, as_zip, files_of
 from tests.support.samples import passing_result
 

@@ -12,7 +12,8 @@ from sqlalchemy import inspect, text
 
 from pqfarm.catalogue import paths
 from pqfarm.model.errors import BadInput, FarmError
-from pqfarm_orchestrator.records.retention import Retention, remove_the_expired
+from pqfarm_orchestrator.records.artifacts import remove_the_expired
+from pqfarm_orchestrator.settings import Retention
 from pqfarm_orchestrator.storage.backups import back_up, restore
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.migrate import alembic_config, migrate, refuse_if_newer

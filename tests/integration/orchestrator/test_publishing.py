@@ -7,8 +7,7 @@ from uuid import uuid4
 import pytest
 
 from pqfarm.wire.broker import queue_name
-from pqfarm_orchestrator.queue.broker import Broker
-from pqfarm_orchestrator.queue.publishing import fill_empty_queues
+from pqfarm_orchestrator.queue.broker import Broker, fill_empty_queues
 
 
 @pytest.fixture

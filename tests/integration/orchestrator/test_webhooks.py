@@ -2,7 +2,7 @@
 
 import pytest
 
-from pqfarm_orchestrator.webhooks.delivery import MAX_TRIES, deliver_due
+from pqfarm_orchestrator.webhooks.outbox import MAX_TRIES, deliver_due
 from tests.integration.orchestrator.ci_runs import Ci, sha
 from tests.support.receiver import Receiver
 

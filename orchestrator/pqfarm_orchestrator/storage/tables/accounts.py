@@ -6,7 +6,7 @@ from enum import StrEnum
 from sqlalchemy import CheckConstraint, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of
 
 
 class Role(StrEnum):
@@ -14,7 +14,7 @@ class Role(StrEnum):
     ADMIN = "admin"
 
 
-class UserRow(Base):
+class UserRow(BaseRow):
     __tablename__ = "users"
 
     id: Mapped[Id]
@@ -28,7 +28,7 @@ class UserRow(Base):
     created_at: Mapped[Now]
 
 
-class BrowserSessionRow(Base):
+class BrowserSessionRow(BaseRow):
     __tablename__ = "browser_sessions"
 
     secret_hash: Mapped[str] = mapped_column(primary_key=True)
@@ -36,7 +36,7 @@ class BrowserSessionRow(Base):
     expires_at: Mapped[datetime]
 
 
-class InvitationRow(Base):
+class InvitationRow(BaseRow):
     """A link that works once. It makes an account, or sets the password of one that exists."""
 
     __tablename__ = "invitations"
@@ -55,7 +55,7 @@ class InvitationRow(Base):
     user: Mapped[UserRow | None] = relationship(foreign_keys=[user_id])
 
 
-class SignInTryRow(Base):
+class SignInTryRow(BaseRow):
     """Written before the password is checked, and removed if it was right."""
 
     __tablename__ = "sign_in_tries"
@@ -77,7 +77,7 @@ class Scope(StrEnum):
         return self is needed or (self is Scope.ADMIN and needed is Scope.SUBMIT)
 
 
-class TokenRow(Base):
+class TokenRow(BaseRow):
     __tablename__ = "tokens"
     __table_args__ = (
         UniqueConstraint("user_id", "name"),
@@ -97,7 +97,7 @@ class TokenRow(Base):
     user: Mapped[UserRow | None] = relationship(lazy="joined")
 
 
-class SealedTextRow(Base):
+class SealedTextRow(BaseRow):
     """Encrypted under a secret that a browser holds, and the farm does not."""
 
     __tablename__ = "sealed_texts"

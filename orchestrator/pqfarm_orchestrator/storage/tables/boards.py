@@ -5,10 +5,10 @@ from sqlalchemy import ARRAY, ForeignKey, Index, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pqfarm.wire.lab import Cause, Health, RecoveryStep
-from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of
 
 
-class BoardRow(Base):
+class BoardRow(BaseRow):
     """Names are private to a token, so one agent cannot pose as another's board."""
 
     __tablename__ = "boards"
@@ -33,7 +33,7 @@ class BoardRow(Base):
     checks_asked: Mapped[int] = mapped_column(server_default="0")
 
 
-class HealthCheckRow(Base):
+class HealthCheckRow(BaseRow):
     __tablename__ = "health_checks"
     __table_args__ = (Index(None, "board_id", "created_at"),)
 

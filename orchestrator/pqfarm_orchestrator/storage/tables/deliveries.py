@@ -4,10 +4,10 @@ from typing import Any
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from pqfarm_orchestrator.storage.tables.base import Base, Id, Now
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now
 
 
-class DeliveryRow(Base):
+class DeliveryRow(BaseRow):
     __tablename__ = "deliveries"
     __table_args__ = (Index("deliveries_due", "due_at", postgresql_where="due_at IS NOT NULL"),)
 

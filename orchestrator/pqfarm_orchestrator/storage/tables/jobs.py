@@ -18,11 +18,11 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from pqfarm.model.jobs import JobSpec
 from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
-from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
 
 
-class SubmissionRow(Base):
+class SubmissionRow(BaseRow):
     __tablename__ = "submissions"
 
     id: Mapped[Id]
@@ -38,7 +38,7 @@ class SubmissionRow(Base):
     owner: Mapped[UserRow] = relationship()
 
 
-class JobRow(Base):
+class JobRow(BaseRow):
     """Whoever changes a job, its attempts or its result locks this row first."""
 
     __tablename__ = "jobs"
@@ -91,7 +91,7 @@ class JobRow(Base):
 NOT_NIGHTLY = ~JobRow.nightly
 
 
-class Outcome(StrEnum):
+class AttemptOutcome(StrEnum):
     FINISHED = "finished"
     ERROR = "error"
     EXPIRED = "expired"
@@ -100,7 +100,7 @@ class Outcome(StrEnum):
     CANCELLED = "cancelled"
 
 
-class AttemptRow(Base):
+class AttemptRow(BaseRow):
     """One claim of a job by a board. It is a lease for as long as it has no outcome."""
 
     __tablename__ = "attempts"
@@ -125,16 +125,21 @@ class AttemptRow(Base):
     started_at: Mapped[Now] = mapped_column(index=True)
     expires_at: Mapped[datetime]
     ended_at: Mapped[datetime | None]
-    outcome: Mapped[Outcome | None] = mapped_column(one_of(Outcome))
+    outcome: Mapped[AttemptOutcome | None] = mapped_column(one_of(AttemptOutcome, "outcome"))
     reason: Mapped[str | None]
     stages: Mapped[dict[str, Any]] = mapped_column(default=dict)
     running_stage: Mapped[str | None]
     log_length: Mapped[int] = mapped_column(default=0)
 
     board: Mapped[BoardRow] = relationship(lazy="joined", innerjoin=True)
+    job: Mapped[JobRow] = relationship(viewonly=True)
+
+    @property
+    def is_lease(self) -> bool:
+        return self.outcome is None
 
 
-class LogChunkRow(Base):
+class LogChunkRow(BaseRow):
     __tablename__ = "log_chunks"
     __table_args__ = (
         ForeignKeyConstraint(
@@ -148,7 +153,7 @@ class LogChunkRow(Base):
     text: Mapped[str]
 
 
-class ArtifactRow(Base):
+class ArtifactRow(BaseRow):
     __tablename__ = "artifacts"
 
     job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
@@ -156,7 +161,7 @@ class ArtifactRow(Base):
     content: Mapped[bytes] = mapped_column(deferred=True)
 
 
-class UptimeRow(Base):
+class UptimeRow(BaseRow):
     """The stretch of time for which some orchestrator has been there to take heartbeats."""
 
     __tablename__ = "uptime"

@@ -5,12 +5,12 @@ from sqlalchemy import ForeignKey, Index, column, table
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
-from pqfarm_orchestrator.storage.tables.base import Base, Id, Now
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now
 from pqfarm_orchestrator.storage.tables.projects import ProjectRow
 from pqfarm_orchestrator.storage.tables.results import PlatformRow
 
 
-class EntryRow(Base):
+class EntryRow(BaseRow):
     """All versions of an author's or a project's implementation, in one build on one platform."""
 
     __tablename__ = "entries"
@@ -39,7 +39,7 @@ class EntryRow(Base):
     project: Mapped[ProjectRow | None] = relationship()
 
 
-class EntryResultRow(Base):
+class EntryResultRow(BaseRow):
     """Of those that are listed, the newest job of the newest submission speaks for the entry."""
 
     __tablename__ = "entry_results"
@@ -64,7 +64,7 @@ class EntryResultRow(Base):
     created_at: Mapped[Now]
 
 
-class DisqualifiedSourceRow(Base):
+class DisqualifiedSourceRow(BaseRow):
     """Sources that store answers. With no foreign key, it outlasts the run that showed it."""
 
     __tablename__ = "disqualified_sources"
@@ -89,7 +89,7 @@ STANDINGS = table(
 obstacle. The name, author and project are those of whoever published its sources first."""
 
 
-class PublishedTableRow(Base):
+class PublishedTableRow(BaseRow):
     """Figures that others measured."""
 
     __tablename__ = "published_tables"

@@ -4,10 +4,10 @@ from sqlalchemy import ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pqfarm.wire.nights import Status
-from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of
 
 
-class NightRow(Base):
+class NightRow(BaseRow):
     __tablename__ = "nights"
     __table_args__ = (
         Index(
@@ -27,7 +27,7 @@ class NightRow(Base):
     ended_at: Mapped[datetime | None]
 
 
-class NightCellRow(Base):
+class NightCellRow(BaseRow):
     """Its job belongs to the implementation's own submission, and is public only while that is."""
 
     __tablename__ = "night_cells"

@@ -9,10 +9,10 @@ from pqfarm.gate.changes import GateMetric
 from pqfarm.gate.steps import Direction
 from pqfarm.model.operations import Operation
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
-from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of
 
 
-class ProjectRow(Base):
+class ProjectRow(BaseRow):
     __tablename__ = "projects"
     __table_args__ = (CheckConstraint("licence IS NOT NULL OR NOT public", "public_has_a_licence"),)
 
@@ -39,7 +39,7 @@ class ProjectRow(Base):
         return f"project:{self.id}"
 
 
-class ProjectImplementationRow(Base):
+class ProjectImplementationRow(BaseRow):
     """The name that a path of the repository goes by."""
 
     __tablename__ = "project_implementations"
@@ -53,7 +53,7 @@ class ProjectImplementationRow(Base):
     name_is_stated: Mapped[bool]
 
 
-class CommitRow(Base):
+class CommitRow(BaseRow):
     __tablename__ = "commits"
     __table_args__ = (UniqueConstraint("project_id", "branch", "sha"),)
 
@@ -72,7 +72,7 @@ class CommitRow(Base):
         return f"/projects/{self.project.name}/commits/{self.id}"
 
 
-class CommitSubmissionRow(Base):
+class CommitSubmissionRow(BaseRow):
     """A commit may be measured many times. It has no base when it was queued as another's."""
 
     __tablename__ = "commit_submissions"
@@ -87,7 +87,7 @@ class CommitSubmissionRow(Base):
     """Of a head that was stored up to revision 0010. It may hold untracked files."""
 
 
-class StepRow(Base):
+class StepRow(BaseRow):
     __tablename__ = "steps"
     __table_args__ = (
         CheckConstraint("(accepted_by IS NULL) = (accepted_at IS NULL)", "accepted_by_someone"),
@@ -126,7 +126,7 @@ class StepRow(Base):
     acceptor: Mapped[UserRow | None] = relationship()
 
 
-class AcceptedFindingsRow(Base):
+class AcceptedFindingsRow(BaseRow):
     """Regressions that have no figure. The row stays when its acceptance is withdrawn."""
 
     __tablename__ = "accepted_findings"

@@ -6,10 +6,10 @@ from sqlalchemy import ARRAY, ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pqfarm.model.schemes import Kind
-from pqfarm_orchestrator.storage.tables.base import Base, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Now, one_of
 
 
-class ReferenceRow(Base):
+class ReferenceRow(BaseRow):
     """It holds only for as long as its job's submission is published."""
 
     __tablename__ = "scheme_references"
@@ -22,7 +22,7 @@ class ReferenceRow(Base):
     chosen_at: Mapped[Now]
 
 
-class VectorSetRow(Base):
+class VectorSetRow(BaseRow):
     __tablename__ = "vector_sets"
 
     scheme: Mapped[str] = mapped_column(primary_key=True)

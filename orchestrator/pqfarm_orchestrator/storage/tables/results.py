@@ -8,10 +8,10 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import Effort, Source, Verdict
-from pqfarm_orchestrator.storage.tables.base import Base, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of
 
 
-class PlatformRow(Base):
+class PlatformRow(BaseRow):
     __tablename__ = "platforms"
 
     id: Mapped[Id]
@@ -27,7 +27,7 @@ class PlatformRow(Base):
     epoch: Mapped[int]
 
 
-class MeasurementRow(Base):
+class MeasurementRow(BaseRow):
     __tablename__ = "measurements"
     __table_args__ = (
         CheckConstraint("min <= q1 AND q1 <= median AND median <= q3 AND q3 <= max", "in_order"),
@@ -50,7 +50,7 @@ class MeasurementRow(Base):
     ratio_to_reference: Mapped[float | None]
 
 
-class SamplesRow(Base):
+class SamplesRow(BaseRow):
     __tablename__ = "samples"
     __table_args__ = (
         ForeignKeyConstraint(
@@ -65,7 +65,7 @@ class SamplesRow(Base):
     cycles: Mapped[list[int]] = mapped_column(ARRAY(BigInteger))
 
 
-class ResultRow(Base):
+class ResultRow(BaseRow):
     """Its key is the job's id, so no job can be counted twice."""
 
     __tablename__ = "results"

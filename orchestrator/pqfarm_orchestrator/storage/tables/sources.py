@@ -1,10 +1,10 @@
 from sqlalchemy import CheckConstraint, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from pqfarm_orchestrator.storage.tables.base import Base, Now
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Now
 
 
-class BlobRow(Base):
+class BlobRow(BaseRow):
     """One file's content, shared by all the trees that hold it."""
 
     __tablename__ = "blobs"
@@ -14,7 +14,7 @@ class BlobRow(Base):
     content: Mapped[bytes]
 
 
-class SourceRow(Base):
+class SourceRow(BaseRow):
     __tablename__ = "sources"
 
     hash: Mapped[str] = mapped_column(primary_key=True)
@@ -23,7 +23,7 @@ class SourceRow(Base):
     created_at: Mapped[Now]
 
 
-class SourceFileRow(Base):
+class SourceFileRow(BaseRow):
     __tablename__ = "source_files"
 
     source_hash: Mapped[str] = mapped_column(
@@ -33,7 +33,7 @@ class SourceFileRow(Base):
     blob_hash: Mapped[str] = mapped_column(ForeignKey("blobs.hash"), index=True)
 
 
-class SourceUploadRow(Base):
+class SourceUploadRow(BaseRow):
     """Shows that a user had the files themselves. To know their hash is not enough."""
 
     __tablename__ = "source_uploads"
