@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pqfarm.model.errors import BadInput
 from pqfarm.model.results import Report, Source
-from pqfarm.reports import spreadsheets
+from pqfarm.model.text import decode
 from pqfarm.reports.baselines import ComparisonReport
 from pqfarm.reports.pqm4_reader import read_pqm4_table
 from pqfarm.reports.table import Origin, Table, Tables
@@ -15,7 +15,7 @@ _MAX_BYTES = 64 * 2**20
 
 def read_figures(path: Path) -> tuple[Table, ...]:
     content = read_limited(path)
-    text = spreadsheets.decode(content).strip()
+    text = decode(content).strip()
     if not text.startswith("{"):
         origin = Origin(name="published", source=Source.PUBLISHED, description="from a pqm4 table")
         return (Table(origin=origin, rows=tuple(read_pqm4_table(content, str(path)))),)
@@ -23,7 +23,7 @@ def read_figures(path: Path) -> tuple[Table, ...]:
 
 
 def read_report(path: Path) -> Report:
-    return _parse_report(spreadsheets.decode(read_limited(path)).strip(), path)
+    return _parse_report(decode(read_limited(path)).strip(), path)
 
 
 def _parse_report(text: str, path: Path) -> Report:

@@ -9,7 +9,6 @@ SOURCE_SUFFIXES = (".c", ".s", ".S", *CPP_SUFFIXES)
 _LITERAL = re.compile(r""""(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'""")
 _COMMENT_OR_LITERAL = re.compile(rf"//[^\n]*|/\*.*?(?:\*/|\Z)|({_LITERAL.pattern})", re.S)
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w+)(.*)", re.M)
-_INCLUDED = re.compile(r'\s*["<]([^">]+)[">]')
 _DEFINITION = re.compile(
     r"\b(?!(?:if|for|while|switch)\b)(\w{1,200})\s{0,9}"
     r"\((?:[^(){};]|\([^(){};]{0,99}\)){0,999}\)\s{0,99}\{"
@@ -28,10 +27,6 @@ def pieces(code: str) -> Iterator[tuple[str, str]]:
             yield "", _LITERAL.sub('""', between)
         if start + 1 < len(parts):
             yield parts[start + 1], parts[start + 2].strip()
-
-
-def included_name(argument: str) -> str | None:
-    return match[1] if (match := _INCLUDED.match(argument)) else None
 
 
 def functions_defined(code: str) -> set[str]:

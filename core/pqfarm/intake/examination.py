@@ -14,12 +14,13 @@ from pqfarm.intake.provenance import Licences, is_licence_file, name_credit, nam
 from pqfarm.intake.response_files import ResponseFiles, UnusualSeeds
 from pqfarm.intake.scheme_choice import Choice, Evidence, choose_scheme
 from pqfarm.intake.source_folder import SourceFolder, read_source_folder
-from pqfarm.intake.upload import Upload, decode
+from pqfarm.intake.upload import Upload
 from pqfarm.model.attribution import as_spdx
 from pqfarm.model.errors import BadInput
 from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.recipes import RECIPE_FILE, ExpectedAnswers, Language, Layout, Recipe
 from pqfarm.model.schemes import Kind
+from pqfarm.model.text import decode
 
 _NAMING_LEVELS = 3
 _NIST_VARIANT = re.compile(r"(\w+?)_implementations?", re.I)

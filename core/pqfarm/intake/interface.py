@@ -34,16 +34,17 @@ def read_interface(preprocessor: Preprocessor, api: str, sources: Sequence[str])
     prefixes = _PUBLIC_KEY_SIZE.findall(text)
     prefix = prefixes[0] if prefixes and "" not in prefixes else ""
     kind = _kind(text)
-    macros = preprocessor.constants(*headers, api)
     names = {"public_key": "PUBLICKEYBYTES", "secret_key": "SECRETKEYBYTES"}
     if kind is Kind.KEM:
         names |= {"ciphertext": "CIPHERTEXTBYTES", "shared_secret": "BYTES"}
     else:
         names |= {"signature": "BYTES"}
-    values = {size: macros.integer(f"{prefix}CRYPTO_{name}") for size, name in names.items()}
-    sizes = {size: value for size, value in values.items() if value}
+    macros = {key: f"{prefix}CRYPTO_{name}" for key, name in (names | {"name": "ALGNAME"}).items()}
+    values = preprocessor.constants((*headers, api), macros.values())
+    sizes = {size: value for size in names if isinstance(value := values.get(macros[size]), int)}
     # Where a size cannot be read a macro is missing, and the name may be from the wrong branch.
-    algorithm = macros.string(f"{prefix}CRYPTO_ALGNAME") if sizes == values else None
+    algorithm = values.get(macros["name"]) if sizes.keys() == names.keys() else None
+    algorithm = algorithm if isinstance(algorithm, str) else None
     return DeclaredApi(kind, prefix or None, headers, "_keypair" in text, algorithm, sizes)
 
 

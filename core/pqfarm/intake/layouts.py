@@ -10,9 +10,9 @@ from pqfarm.intake.preprocessor import Preprocessor
 from pqfarm.intake.project_file import Statement
 from pqfarm.intake.source_folder import SourceFolder
 from pqfarm.intake.supercop import generated_headers, operation_of
-from pqfarm.intake.upload import decode
 from pqfarm.model.recipes import Compilation, Layout, Recipe
 from pqfarm.model.schemes import Kind
+from pqfarm.model.text import decode
 
 _X86, _M4 = "x86-64", "cortex-m4"
 _FLAG_VARIABLES = ("CFLAGS", "CPPFLAGS", "NISTFLAGS", "DEFINES", "DEFS")
@@ -47,9 +47,10 @@ def recognise(folder: SourceFolder, meta: Meta | None, preprocessor: Preprocesso
 
     # SUPERCOP generates these headers, so code that brings one has been ported away from it.
     is_ported = not operations.isdisjoint(folder.files)
+    is_named = any(name in text for name in operations for text in folder.code.values())
     if not is_ported and (
         _SUPERCOP_MARKERS & folder.files.keys()
-        or any(map(needs_supercop, ("api.h", *folder.top_sources)))
+        or (is_named and any(map(needs_supercop, ("api.h", *folder.top_sources))))
     ):
         return Layout.SUPERCOP
     if meta:

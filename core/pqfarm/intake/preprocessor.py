@@ -1,34 +1,34 @@
-"""Follows #if and #include, to tell which text of a folder the compiler will read.
+"""Tells which text of a folder the compiler will read, by running pcpp on its directives.
 
 Intake has no compiler, and serves every target at once. So a branch that turns on the compiler's
 or the farm's own macros stays undecided: it may be compiled, and is not certain to be.
 """
 
-import posixpath
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
+from itertools import product
 
-from pqfarm.intake import c_text
-from pqfarm.intake.macros import Budget, Macros, Unknown
+import pcpp
 
-_MAX_INCLUDE_DEPTH = 20
-_MAX_READINGS = 4
-_CHARACTERS_A_STEP = 200
-_STEPS_A_UNIT = 200_000
-_STEPS_A_FOLDER = 1_000_000
+from pqfarm.intake.outlines import UNREADABLE, Outlines
+from pqfarm.intake.pcpp_limits import BoundedCpp, PastLimit, Token
+
+_CHARACTERS_A_UNIT = 1_000_000
+_CHARACTERS_A_FOLDER = 5_000_000
+_MAX_ASSUMPTIONS = 4
 _FARMS_MACROS = re.compile(r"PQM4|MUPQ\w*|SUPERCOP|PQFARM_\w+|CRYPTO_(\w*NAMESPACE\w*|ALIGN)")
 _OTHER_SYSTEMS = re.compile(r"_WIN(32|64)|_MSC_VER|__(APPLE|CYGWIN|MINGW\d+|\w+BSD)__")
-_DEFINED_NAME = re.compile(r"#[ \t]{0,99}define[ \t]{1,99}(\w+)")
+# pcpp trips over a malformed directive, where a compiler would report it.
+_GIVING_UP = (PastLimit, RecursionError, LookupError, AssertionError, AttributeError, TypeError)
 
 
 @dataclass
 class Unit:
     """A translation unit: some files, and all that they include."""
 
-    macros: Macros
     possible: dict[str, str] = field(default_factory=dict)
     """By file, the text that is compiled for some target. Strings are emptied."""
     certain: dict[str, str] = field(default_factory=dict)
@@ -56,21 +56,13 @@ class Preprocessor:
         self._defines = defines
         self._include_folders = include_folders
         self._undecided = undecided
-        self._steps_left = _STEPS_A_FOLDER
-        self._pieces = cache(lambda path: list(c_text.pieces(code[path])))
-        self._units: dict[tuple[str, ...], Unit] = {}
+        self._budget = _CHARACTERS_A_FOLDER
+        self._outlines = Outlines(code)
+        self.unit = cache(self._unit)
 
-    def unit(self, *files: str) -> Unit:
-        if files not in self._units:
-            self._units[files] = self._preprocess(
-                files, Macros(self._defines, self._goes_by_target)
-            )
-        return self._units[files]
-
-    def constants(self, *headers: str) -> Macros:
-        """As a compiler with no macros of its own would see them."""
-        unit = self._preprocess(headers, Macros(self._defines))
-        return Macros({}) if unit.is_refused else unit.macros
+    def constants(self, headers: Sequence[str], names: Iterable[str]) -> dict[str, int | str]:
+        """Those that can be read, as a compiler with no macros of its own would see them."""
+        return self._run(headers, lambda _: False, names)[1]
 
     def finds(self, pattern: re.Pattern[str], sources: Iterable[str]) -> bool:
         """Whether compiling the sources may meet the pattern."""
@@ -78,116 +70,141 @@ class Preprocessor:
             return False
         return any(pattern.search(self.unit(source).text) for source in sources)
 
-    def _preprocess(self, files: Sequence[str], macros: Macros) -> Unit:
-        unit, readings = Unit(macros), Counter[str]()
-        macros.budget = Budget(allowed := min(_STEPS_A_UNIT, self._steps_left))
+    def _unit(self, *files: str) -> Unit:
+        return self._run(files, self._goes_by_target)[0]
+
+    def _run(
+        self, files: Sequence[str], goes_by_target: Callable[[str], bool], names: Iterable[str] = ()
+    ) -> tuple[Unit, dict[str, int | str]]:
+        files = [path for path in files if path in self._code]
+        allowed = min(_CHARACTERS_A_UNIT, self._budget)
+        cpp = _TargetlessCpp(self._outlines, self._include_folders, goes_by_target, allowed)
         try:
-            for path in files:
-                self._read(path, unit, readings, is_certain=True, depth=0)
-        except Unknown:
-            # No branch is ruled out. Past the whole folder's budget, no #include is followed.
-            reached = self._reached(files) if allowed else filter(self._code.__contains__, files)
-            unit = Unit(Macros({}), {path: self._code[path] for path in reached})
-        self._steps_left -= allowed - max(0, macros.budget.steps)
-        macros.budget = Budget(_STEPS_A_UNIT)
-        return unit
-
-    def _read(
-        self, path: str, unit: Unit, readings: Counter[str], is_certain: bool, depth: int
-    ) -> None:
-        if path not in self._code or readings[path] >= _MAX_READINGS or depth > _MAX_INCLUDE_DEPTH:
-            return
-        readings[path] += 1
-        possible: list[str] = []
-        certain: list[str] = []
-        branches = _Branches(is_certain)
-        for name, rest in self._pieces(path):
-            unit.macros.budget.spend(1 + len(rest) // _CHARACTERS_A_STEP)
-            if branches.follow(name, rest, unit.macros) or branches.is_compiled is False:
-                continue
-            sure = bool(branches.is_compiled)
-            line = f"#{name} {rest}" if name else rest
-            possible.append(line)
-            certain.append(line if sure else "")
-            if name == "include":
-                self._include(rest, path, unit, readings, sure, depth)
-            elif name == "pragma" and rest == "once" and sure:
-                readings[path] = _MAX_READINGS
-            elif name in ("define", "undef"):
-                unit.macros.obey(name, rest, sure)
-            unit.is_refused |= sure and name == "error"
-        for texts, lines in ((unit.possible, possible), (unit.certain, certain)):
-            texts[path] = "\n".join([texts.get(path, ""), *lines])
-
-    def _include(
-        self, argument: str, path: str, unit: Unit, readings: Counter[str], sure: bool, depth: int
-    ) -> None:
-        wanted = c_text.included_name(argument) or unit.macros.string(argument)
-        if not wanted:
-            unit.macros.doubt_unless_defined(self._own_macros)
-        elif found := self._find(wanted, path):
-            self._read(found, unit, readings, sure, depth + 1)
-        elif sure:
-            unit.absent.add(wanted)
-
-    def _find(self, wanted: str, includer: str) -> str | None:
-        folders = (posixpath.dirname(includer), "", *self._include_folders)
-        paths = (posixpath.normpath(posixpath.join(folder, wanted)) for folder in folders)
-        return next((path for path in paths if path in self._code), None)
-
-    def _reached(self, files: Sequence[str]) -> list[str]:
-        """Through every branch."""
-        reached = [path for path in files if path in self._code]
-        for path in reached:
-            names = (
-                c_text.included_name(rest) for key, rest in self._pieces(path) if key == "include"
-            )
-            found = {self._find(name, path) for name in names if name}
-            reached += sorted(filter(None, found - set(reached)))
-        return reached
-
-    @cached_property
-    def _own_macros(self) -> set[str]:
-        return {name for text in self._code.values() for name in _DEFINED_NAME.findall(text)}
+            cpp.read(self._defines, files)
+            values = {name: cpp.constant(name) for name in names if not cpp.unit.is_refused}
+            return cpp.unit, {name: value for name, value in values.items() if value}
+        except _GIVING_UP:
+            # No branch is ruled out, and nothing is certain.
+            return Unit({path: self._code[path] for path in (*cpp.unit.possible, *files)}), {}
+        finally:
+            self._budget -= allowed - max(0, cpp.budget)
 
     def _goes_by_target(self, macro: str) -> bool:
         if macro in self._undecided or _FARMS_MACROS.fullmatch(macro):
             return True
         # Many an include guard takes a name that is reserved for the compiler.
-        is_reserved = macro.startswith("_") and macro not in self._own_macros
+        is_reserved = macro.startswith("_") and macro not in self._outlines.macros
         return is_reserved and not _OTHER_SYSTEMS.fullmatch(macro)
 
 
-class _Branches:
-    """The open #if directives of a file. None stands for undecided."""
+class _TargetlessCpp(BoundedCpp):
+    """pcpp enters both branches of an undecided #if, and passes its directives through."""
 
-    def __init__(self, is_certain: bool) -> None:
-        # For each: whether this branch is compiled, and whether it or an earlier one was chosen.
-        self._open: list[tuple[bool | None, bool | None]] = [(is_certain or None, True)]
+    def __init__(
+        self,
+        outlines: Outlines,
+        include_folders: Sequence[str],
+        goes_by_target: Callable[[str], bool],
+        budget: int,
+    ) -> None:
+        super().__init__(outlines.of, include_folders, budget)
+        self.unit = Unit()
+        self._outlines = outlines
+        self._goes_by_target = goes_by_target
+        self._undecided_ifs = 0
+        self._follows_undecided = False
+        self._definitions: dict[str, str | None] = {}
+        self._is_sure: dict[str, bool] = {}
+        self._assumed: dict[str, bool] = {}
+        self._undefined_is_zero = True
 
-    @property
-    def is_compiled(self) -> bool | None:
-        return self._open[-1][0]
+    def read(self, defines: Mapping[str, str], files: Sequence[str]) -> None:
+        self._note({name: f"{name} {value}" for name, value in defines.items()}, sure=True)
+        for path in files:
+            text = self.on_file_open(False, f"/{path}").read()
+            self.temp_path = [f"/{path.rpartition('/')[0]}"]
+            for token in self.parsegen(text, path, f"/{path}"):
+                self._undecided_ifs += (token.value == "if") - (token.value == "endif")
 
-    def follow(self, name: str, rest: str, macros: Macros) -> bool:
-        """Whether the directive was a conditional one."""
-        if name in ("if", "ifdef", "ifndef"):
-            self._enter(name, rest, macros, chosen_before=False)
-        elif name in ("elif", "elifdef", "elifndef", "else", "endif"):
-            if len(self._open) > 1:
-                chosen_before = self._open.pop()[1]
-                if name != "endif":
-                    condition = ("if", "1") if name == "else" else (name.removeprefix("el"), rest)
-                    self._enter(*condition, macros, chosen_before)
-        else:
-            return False
+    def constant(self, name: str) -> int | str | None:
+        self._undefined_is_zero = False
+        tokens = self.expand_macros(self.tokenize(name))
+        words = [token.value for token in tokens if token.value.strip()]
+        if all(word.startswith('"') for word in words):
+            return "".join(word.strip('"') for word in words)
+        return self._value(tokens, {})
+
+    def expand_macros(self, tokens: list[Token], expanding_from: Sequence[str] = ()) -> list[Token]:
+        """Few macros are ever used in a directive, so each is parsed only then."""
+        for token in tokens:
+            if token.value not in self.macros and (text := self._definitions.get(token.value)):
+                self.spend(len(text))
+                self.define(text)
+        return super().expand_macros(tokens, expanding_from)
+
+    def evalexpr(self, tokens: list[Token]) -> tuple[int, list[Token] | None]:
+        """It is decided if it is the same whichever of the doubtful macros are defined."""
+        doubtful = sorted({token.value for token in tokens if self._in_doubt(token.value)})
+        doubtful = doubtful[:_MAX_ASSUMPTIONS]
+        values = (
+            self._value(tokens, dict(zip(doubtful, assumed, strict=True)))
+            for assumed in product((False, True), repeat=len(doubtful))
+        )
+        truths = {None if value is None else bool(value) for value in values}
+        # pcpp can lose a true #elif that follows an undecided #if.
+        if truths == {False} or (truths == {True} and not self._follows_undecided):
+            return int(True in truths), None
+        return 0, []
+
+    def on_directive_handle(
+        self, directive: Token, arguments: list[Token], is_undecided: bool, before: list[Token]
+    ) -> bool:
+        self._follows_undecided = is_undecided and directive.value == "elif"
         return True
 
-    def _enter(self, name: str, rest: str, macros: Macros, chosen_before: bool | None) -> None:
-        if self.is_compiled is False or chosen_before:
-            self._open.append((False, True))
-            return
-        holds = macros.holds(name, rest)
-        is_sure = self.is_compiled and chosen_before is False
-        chosen = holds if holds is not False else chosen_before
-        self._open.append((None if holds and not is_sure else holds, chosen))
+    def on_directive_unknown(self, directive: Token, arguments: list[Token], *_: object) -> bool:
+        """`#passage N`, in a branch that is compiled."""
+        passage, sure = self._outlines.passages[int(arguments[0].value)], not self._undecided_ifs
+        self.spend(len(self.unit.possible.get(passage.path, "") + passage.text) // 1_000)
+        for texts in (self.unit.possible, self.unit.certain)[: 1 + sure]:
+            texts[passage.path] = f"{texts.pop(passage.path, '')}\n{passage.text}"
+        self.unit.is_refused |= sure and passage.has_error
+        self._note(passage.macros, sure)
+        return True
+
+    def on_include_not_found(self, is_malformed: bool, _: bool, folder: str, name: str) -> None:
+        if is_malformed:  # It might have defined anything.
+            self.spend(len(self._outlines.macros))
+            undefined = (one for one in self._outlines.macros if not self._definitions.get(one))
+            self._is_sure |= dict.fromkeys(undefined, False)
+        elif not self._undecided_ifs:
+            self.unit.absent.add(name)
+        raise pcpp.OutputDirective(pcpp.Action.IgnoreAndRemove)
+
+    def on_unknown_macro_in_defined_expr(self, token: Token) -> bool | None:
+        if self._in_doubt(token.value):
+            return self._assumed.get(token.value)
+        return bool(self._definitions.get(token.value))
+
+    def on_unknown_macro_in_expr(self, name: str) -> int:
+        """An error counts only if `&&` or `||` does not pass over it."""
+        if self._in_doubt(name) or name == UNREADABLE or not self._undefined_is_zero:
+            raise NameError(name)
+        return 0
+
+    def on_unknown_macro_function_in_expr(self, name: str) -> None:
+        raise NameError(name)
+
+    def _note(self, definitions: Mapping[str, str | None], sure: bool) -> None:
+        self.spend(len(definitions))
+        for name, text in definitions.items():
+            self.macros.pop(name, None)
+            self._definitions[name], self._is_sure[name] = text if sure else None, sure
+
+    def _in_doubt(self, name: str) -> bool:
+        return not self._is_sure[name] if name in self._is_sure else self._goes_by_target(name)
+
+    def _value(self, tokens: list[Token], assumed: dict[str, bool]) -> int | None:
+        self._assumed, errors = assumed, self.return_code
+        value, partial = super().evalexpr(list(map(copy, tokens)))
+        return int(value) if partial is None and errors == self.return_code else None

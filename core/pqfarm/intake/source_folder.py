@@ -8,10 +8,11 @@ from functools import cached_property
 
 from pqfarm.intake import c_text
 from pqfarm.intake.makefiles import Makefile
-from pqfarm.intake.upload import Upload, decode
+from pqfarm.intake.upload import Upload
 from pqfarm.model.errors import BadInput
 from pqfarm.model.recipes import RECIPE_FILE, Language
 from pqfarm.model.sources import MAX_BYTES, MAX_FILES
+from pqfarm.model.text import decode
 
 _NEVER_COMPILED = (".rsp", ".req", ".int", ".pdf", ".zip", ".gz", ".xz")
 _CODE = (*c_text.SOURCE_SUFFIXES, ".h", ".hpp", ".inc", ".i")

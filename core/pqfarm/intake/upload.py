@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from pqfarm.model.text import decode
+
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _BUILD_PRODUCTS = (".o", ".obj", ".a", ".d", ".su", ".gch", ".elf", ".so", ".dll", ".exe", "~")
 _HIDDEN_BUT_MEANT = {".m4ignore"}
@@ -77,21 +79,12 @@ def tidy_name(name: str) -> str:
     return "".join(char if char.isprintable() else "_" for char in composed)
 
 
-def decode(content: bytes) -> str:
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
-
-
 def as_saved_on_unix(content: bytes) -> bytes:
     """Latin-1 stays as it is, since recoding it would change the bytes of a string literal."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        try:
-            text = content.decode("utf-16").encode()
-        except UnicodeDecodeError:
-            return content
-        return as_saved_on_unix(text) if b"\n" in text and not _NOT_TEXT.search(text) else content
+    unix = content
     if _NOT_TEXT.search(content):
-        return content
-    return content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        # UTF-16, which no compiler reads, is as full of zeros as a binary file until it is decoded.
+        unix = decode(content).encode()
+        if _NOT_TEXT.search(unix) or b"\n" not in unix:
+            return content
+    return unix.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")

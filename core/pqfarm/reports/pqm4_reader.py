@@ -16,6 +16,7 @@ from pqfarm.model.errors import BadInput
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import CodeSize
 from pqfarm.model.schemes import Kind
+from pqfarm.model.text import decode
 from pqfarm.reports import spreadsheets
 from pqfarm.reports.table import MAX_ROWS, Figures, Row
 
@@ -65,7 +66,7 @@ def read_pqm4_table(content: bytes, name: str) -> list[Row]:
     reader = _Reader()
     number = 0
     try:
-        for number, cells in _lines(spreadsheets.decode(content)):  # noqa: B007
+        for number, cells in _lines(decode(content)):  # noqa: B007
             reader.take([" ".join(cell.split()) for cell in cells])
     except (ValueError, csv.Error) as error:
         raise BadInput(f"{name}, line {number}: {error}.") from None

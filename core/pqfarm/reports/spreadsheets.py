@@ -1,6 +1,5 @@
 """CSV as spreadsheets read it, and as they save it."""
 
-import codecs
 import csv
 import io
 import re
@@ -31,15 +30,6 @@ def original_text(cell: str) -> str:
     """Undoes what `to_csv` does."""
     guarded = cell.startswith("'") and cell.lstrip(" '").startswith(_FORMULA_STARTS)
     return cell[1:] if guarded else cell
-
-
-def decode(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
 
 
 def whole_number(cell: str) -> int:

@@ -1,7 +1,6 @@
 """From a file's bytes to its text, however it was compressed and saved."""
 
 import bz2
-import codecs
 import gzip
 import lzma
 import zipfile
@@ -9,6 +8,7 @@ import zlib
 from io import BytesIO
 
 from pqfarm.model.errors import BadInput
+from pqfarm.model.text import decode
 
 MAX_BYTES = 256 * 2**20
 """Packed or unpacked. A hundred records of Classic McEliece's largest set are within it."""
@@ -23,13 +23,7 @@ def as_text(content: bytes, name: str) -> str:
         raise BadInput(f"{name} cannot be unpacked: {error}.") from None
     if len(unpacked) > MAX_BYTES:
         raise too_large(name)
-    if unpacked.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return unpacked.decode("utf-16", errors="replace")
-    try:
-        return unpacked.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        # Only comments and no-break spaces are other than ASCII, so any code page will do.
-        return unpacked.removeprefix(codecs.BOM_UTF8).decode("latin-1")
+    return decode(unpacked)
 
 
 def too_large(name: str) -> BadInput:

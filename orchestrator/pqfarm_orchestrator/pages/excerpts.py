@@ -6,6 +6,7 @@ from functools import cache
 from sqlalchemy.orm import Session
 
 from pqfarm.model.results import Finding
+from pqfarm.model.text import decode
 from pqfarm_orchestrator.records.sources import load_file
 
 Excerpt = list[tuple[int, str]]
@@ -38,11 +39,4 @@ def _excerpt(lines: list[bytes], line: int) -> Excerpt:
     if not 1 <= line <= len(lines):
         return []
     numbers = range(max(1, line - _CONTEXT), min(len(lines), line + _CONTEXT) + 1)
-    return [(number, _decoded(lines[number - 1])[:_LONGEST_LINE]) for number in numbers]
-
-
-def _decoded(line: bytes) -> str:
-    try:
-        return line.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return line.decode("latin-1")
+    return [(number, decode(lines[number - 1])[:_LONGEST_LINE]) for number in numbers]

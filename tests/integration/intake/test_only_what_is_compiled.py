@@ -194,3 +194,49 @@ def test_cpp_links_beside_an_unused_header_with_the_name_of_the_farms(tmp_path):
 def test_includes_without_end_are_cut_short():
     code = {f"{n}.h": f'#include "{(n + 1) % 50}.h"\n#include "{n}.h"\n' * 500 for n in range(50)}
     assert compiled(TOY | code | {"kem.c": f'#include "0.h"\n{KEM}'}) == compiled(TOY)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(f"#define A{n} A{n + 1} A{n + 1}\n" for n in range(60)) + "#if A0\n#endif",
+        f"#define C(a) a##a\n#define D(a) C(a)\n#if {'D(' * 60}x{')' * 60}\n#endif",
+        "#if 1 << (1 << 40)\n#endif",
+        "#define F(\n#if F(1)\n#elif\n#endif\n#endif\n#include <\n#include NONE\n#if 'ab'",
+    ],
+    ids=["doubling", "pasting", "shifting", "malformed"],
+)
+def test_directives_that_cannot_be_followed_change_nothing(text, capfd):
+    assert compiled(TOY | {"kem.c": f"{KEM}\n{text}\n"}) == compiled(TOY)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_no_header_is_read_from_outside_the_upload(tmp_path):
+    outside = written(tmp_path, {"outside.h": "#define OUTSIDE\n"}) / "outside.h"
+    guarded = f"#ifdef OUTSIDE\n{MISLEADING[1]}\n#endif\n{KEM}"
+
+    def libraries(header):
+        files = {"inside.h": "#define OUTSIDE\n", "kem.c": f'#include "{header}"\n{guarded}'}
+        return compiled(TOY | files)[1].libraries
+
+    assert libraries("inside.h") == ("ntl",)
+    assert libraries(outside) == libraries(f"../../../../../../../..{outside}") == ()
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_compiled"),
+    [
+        ("#if defined(__GNUC__) && defined(EXTRA)", False),
+        ("#if defined(__x86_64__) && !defined(__arm__)", True),
+        ("#if __ARM_ARCH == 7", True),
+        ("#if 0 && __has_builtin(trap)", False),
+        ("#if 1ULL << (2 + 1) != 8", False),
+        ("#ifdef __arm__\n#elif 0\n#elif 1", True),
+        ("#if 1\n#elifdef __arm__", False),
+        ("#ifdef __arm__\n#define FAST\n#endif\n#ifndef FAST", True),
+        ("#define JOIN(a, b) a##b\n#define LEVEL3 0\n#if JOIN(LEVEL, 3)", False),
+    ],
+)
+def test_a_branch_counts_if_some_target_may_take_it(opening, is_compiled):
+    files = TOY | {"kem.c": f"{opening}\n{MISLEADING[1]}\n#endif\n{KEM}"}
+    assert bool(compiled(files)[1].libraries) == is_compiled

@@ -4,8 +4,9 @@ import re
 import sys
 from pathlib import Path
 
-from pqfarm.intake.upload import as_saved_on_unix, decode
+from pqfarm.intake.upload import as_saved_on_unix
 from pqfarm.model.sources import SourceTree
+from pqfarm.model.text import decode
 from pqfarm_agents.build.languages.downloads import (
     bad_pins,
     downloaded,
