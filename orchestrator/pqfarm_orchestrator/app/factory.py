@@ -27,10 +27,6 @@ from pqfarm_orchestrator.app.headers import SecurityHeaders
 from pqfarm_orchestrator.app.listeners import LISTENERS
 from pqfarm_orchestrator.app.manual import Manual
 from pqfarm_orchestrator.app.scheduler import Scheduler
-from pqfarm_orchestrator.pages import lab as lab_pages
-from pqfarm_orchestrator.pages import leaderboard as leaderboard_pages
-from pqfarm_orchestrator.pages import nightly as nightly_pages
-from pqfarm_orchestrator.pages import projects as project_pages
 from pqfarm_orchestrator.pages import routes as pages
 from pqfarm_orchestrator.pages.rendering import STATIC_FOLDER
 from pqfarm_orchestrator.settings import Settings
@@ -62,8 +58,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.farm = farm
     for topic in _API:
         app.include_router(topic.router, prefix=API_PREFIX)
-    for topic in (pages, leaderboard_pages, project_pages, nightly_pages, lab_pages):
-        app.include_router(topic.router)
+    app.include_router(pages.router)
     app.include_router(health.probes)
     app.mount("/static", StaticFiles(directory=STATIC_FOLDER))
     app.mount("/manual", Manual())

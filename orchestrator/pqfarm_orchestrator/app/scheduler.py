@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from pqfarm.model.epoch import EPOCH
 from pqfarm_orchestrator.lab.maintenance import retire_the_long_gone
-from pqfarm_orchestrator.leaderboard.epochs import queue_for_epoch
+from pqfarm_orchestrator.leaderboard.remeasuring import queue_for_epoch
 from pqfarm_orchestrator.nightly.closing import alert_if_missing, close_if_over
 from pqfarm_orchestrator.nightly.settings import NightlySettings
 from pqfarm_orchestrator.queue.broker import Broker, fill_empty_queues

@@ -12,10 +12,11 @@ from pqfarm_orchestrator.identity.visibility import visible_to
 from pqfarm_orchestrator.queue.boards import IS_ONLINE, boards_by_target
 from pqfarm_orchestrator.queue.turns import IS_QUEUED
 from pqfarm_orchestrator.storage.tables.accounts import TokenRow
-from pqfarm_orchestrator.storage.tables.boards import BoardRow
+from pqfarm_orchestrator.storage.tables.boards import BoardRow, HealthCheckRow
 from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, SubmissionRow
 
 RECENT = timedelta(days=1)
+_CHECKS_SHOWN = 15
 _IS_LEASE = AttemptRow.outcome.is_(None)
 
 
@@ -88,3 +89,14 @@ def _queues(session: Session, with_boards: set[str]) -> tuple[QueueStatus, ...]:
 
 def _seconds(interval: ColumnElement[Any]) -> ColumnElement[float]:
     return cast(func.extract("epoch", interval), Float)
+
+
+def latest_checks(session: Session) -> list[tuple[HealthCheckRow, str]]:
+    checks = select(HealthCheckRow, BoardRow.name).join(BoardRow)
+    newest = checks.order_by(HealthCheckRow.created_at.desc()).limit(_CHECKS_SHOWN)
+    return list(session.execute(newest))
+
+
+def boards_of_token(session: Session, token_id: int) -> list[BoardRow]:
+    boards = select(BoardRow).filter_by(token_id=token_id, retired_at=None)
+    return list(session.scalars(boards.order_by(BoardRow.name)))

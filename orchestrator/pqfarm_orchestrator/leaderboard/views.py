@@ -88,8 +88,21 @@ def tables_for(session: Session, view: View) -> list[Table]:
     return sorted(tables, key=lambda one: (by_source.index(one.origin.source), one.origin.name))
 
 
-def target_names(session: Session, epoch: int) -> list[str]:
-    return ranked_targets(session, epoch) + published_names(session)
+def filter_choices(session: Session, tables: list[Table], view: View) -> dict[str, list[object]]:
+    """What each filter offers: the values that rows have, and the one that is chosen."""
+    rows = [row for table in tables for row in table.rows]
+    present: dict[str, set[object]] = {
+        "kind": set(Kind),
+        "scheme": {row.scheme for row in rows if view.kind in (None, row.kind)},
+        "level": {row.nist_level for row in rows},
+        "compiler": {row.compiler for row in rows},
+        "build": {row.build for row in rows},
+    }
+    offered = {
+        name: sorted((values | {getattr(view, name)}) - {None, ""}, key=str)
+        for name, values in present.items()
+    }
+    return offered | {"target": [*ranked_targets(session, view.epoch), *published_names(session)]}
 
 
 def rankings(table: Table, view: View) -> Iterator[Ranking]:

@@ -1,7 +1,7 @@
 """The scheduler: Celery beat, and a worker for its one task.
 
 Beat's own memory of its last run is lost with a container, and two beats know nothing of each
-other. So it asks often whether a night is owed, and PostgreSQL holds the answer.
+other. So it asks often whether a night is due, and PostgreSQL holds the answer.
 """
 
 import logging
@@ -14,11 +14,11 @@ from celery.beat import Scheduler, Service
 
 from pqfarm.wire.broker import BROKER_OPTIONS, broker_url
 from pqfarm_orchestrator.nightly.settings import NightlySettings
-from pqfarm_orchestrator.nightly.starting import owed_night, start_night
+from pqfarm_orchestrator.nightly.starting import due_night, start_night
 from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.storage.database import Database
 
-_TASK = "pqfarm.start_owed_night"
+_TASK = "pqfarm.start_due_night"
 _QUEUE = "pqfarm-scheduler"
 _EVERY_SECONDS = 10
 _log = logging.getLogger(__name__)
@@ -38,9 +38,9 @@ def run_scheduler(settings: Settings, nightly: NightlySettings, heartbeat: Path 
     )
 
     @celery.task(name=_TASK, expires=6 * _EVERY_SECONDS)
-    def start_owed_night() -> None:
+    def start_due_night() -> None:
         with database.transaction() as session:
-            due = owed_night(session, nightly)
+            due = due_night(session, nightly)
             if due and (night_id := start_night(session, nightly, due)):
                 _log.info("Night %d starts.", night_id)
         if heartbeat:

@@ -9,13 +9,12 @@ from sqlalchemy.orm import Session
 
 from pqfarm.model.base import Model
 from pqfarm.model.errors import BadInput
-from pqfarm.model.results import JobResult
 from pqfarm.wire.nights import Cell, Status
 from pqfarm.wire.submissions import JobState
-from pqfarm_orchestrator.nightly.judging import Judgement, judge
+from pqfarm_orchestrator.nightly.judging import CellVerdict, judge
 from pqfarm_orchestrator.nightly.reports import night_report
 from pqfarm_orchestrator.nightly.settings import NightlySettings
-from pqfarm_orchestrator.nightly.starting import owed_night
+from pqfarm_orchestrator.nightly.starting import due_night
 from pqfarm_orchestrator.queue.boards import obstacles
 from pqfarm_orchestrator.queue.lifecycle import end_cancelled
 from pqfarm_orchestrator.records.results import load_results
@@ -54,9 +53,9 @@ def close_if_over(session: Session, settings: NightlySettings) -> None:
         .order_by(JobRow.id)
         .with_for_update(of=JobRow)
     ).all()
-    judgements = _judge_all(session, [job for _, job in cells])
+    verdicts = _judge_all(session, [job for _, job in cells])
     for cell, job in cells:
-        found = judgements[job.id]
+        found = verdicts[job.id]
         cell.status, cell.detail, cell.seed = found.status, found.detail, found.seed
         cell.in_minority = found.in_minority
         if found.seed:
@@ -68,7 +67,7 @@ def close_if_over(session: Session, settings: NightlySettings) -> None:
 
 def missing_night(session: Session, settings: NightlySettings) -> str | None:
     """The alert, once a night is an hour late."""
-    due = owed_night(session, settings)
+    due = due_night(session, settings)
     if due is None or session.execute(select(func.now())).scalar_one() < due + _GRACE:
         return None
     return f"The night that was due at {due:%Y-%m-%d %H:%M %Z} has not started."
@@ -82,25 +81,25 @@ def alert_if_missing(session: Session, settings: NightlySettings) -> None:
         announce(session, alert, url, "night-missing", text, "/nightly", _Changes())
 
 
-def _judge_all(session: Session, jobs: list[JobRow]) -> dict[int, Judgement]:
+def _judge_all(session: Session, jobs: list[JobRow]) -> dict[int, CellVerdict]:
     late = [job for job in jobs if job.state is not JobState.DONE]
     no_board = obstacles(session, {job.target for job in late})
-    judgements = {}
+    verdicts = {}
     for job in late:
         end_cancelled(session, job)
         why = no_board.get(job.target, "The night's time budget ran out.")
-        judgements[job.id] = Judgement(Status.NOT_RUN, why)
+        verdicts[job.id] = CellVerdict(Status.NOT_RUN, why)
     groups: dict[tuple[str, str], list[int]] = defaultdict(list)
     for job in jobs:
         # Two authors may give one name to two unknown schemes.
         unknown = job.spec["scheme"]["standing"] == "unknown"
-        if job.id not in judgements:
+        if job.id not in verdicts:
             groups[job.scheme, job.source_hash if unknown else ""].append(job.id)
     for job_ids in groups.values():
-        results: dict[int, JobResult] = load_results(session, job_ids)
+        results = load_results(session, job_ids)
         peers = list(results.values())
-        judgements |= {job_id: judge(result, peers) for job_id, result in results.items()}
-    return judgements
+        verdicts |= {job_id: judge(result, peers) for job_id, result in results.items()}
+    return verdicts
 
 
 def _keep_seed(session: Session, scheme: str, seed: str) -> None:

@@ -9,26 +9,26 @@ from pqfarm.wire.nights import Status
 
 
 @dataclass(frozen=True)
-class Judgement:
+class CellVerdict:
     status: Status
     detail: str = ""
     seed: str | None = None
     in_minority: bool = False
 
 
-def judge(result: JobResult, peers: Sequence[JobResult]) -> Judgement:
+def judge(result: JobResult, peers: Sequence[JobResult]) -> CellVerdict:
     """`peers` should all give the same answers, and include the result itself."""
     problem = next((one for one in result.findings if not one.is_warning), None)
     if result.verdict is Verdict.PASS:
-        return Judgement(Status.AGREES) if result.verified else _by_vote(result, peers)
+        return CellVerdict(Status.AGREES) if result.verified else _by_vote(result, peers)
     if problem and result.verdict is Verdict.FAIL and problem.stage is not Stage.BUILD:
         return _against_the_reference(problem, peers)
     why = problem or next(iter(result.findings), None)
     prefix = "It does not build. " if result.verdict is Verdict.FAIL else ""
-    return Judgement(Status.NOT_RUN, prefix + (why.message if why else ""))
+    return CellVerdict(Status.NOT_RUN, prefix + (why.message if why else ""))
 
 
-def _against_the_reference(problem: Finding, peers: Sequence[JobResult]) -> Judgement:
+def _against_the_reference(problem: Finding, peers: Sequence[JobResult]) -> CellVerdict:
     passed = sum(peer.verdict is Verdict.PASS for peer in peers)
     failed = sum(
         peer.verdict is Verdict.FAIL and peer.stages.get(Stage.BUILD) is Verdict.PASS
@@ -36,10 +36,10 @@ def _against_the_reference(problem: Finding, peers: Sequence[JobResult]) -> Judg
     )
     tally = f"Of the scheme's {passed + failed} runs, {passed} passed."
     # The reference, or the published digest, has a vote too.
-    return Judgement(Status.DIFFERS, f"{problem.message} {tally}", problem.seed, failed <= passed)
+    return CellVerdict(Status.DIFFERS, f"{problem.message} {tally}", problem.seed, failed <= passed)
 
 
-def _by_vote(result: JobResult, peers: Sequence[JobResult]) -> Judgement:
+def _by_vote(result: JobResult, peers: Sequence[JobResult]) -> CellVerdict:
     variant = result.kat and result.kat.variant
     ballots = [answers(peer) for peer in peers if peer.kat and peer.kat.variant == variant]
     for question, answer in answers(result).items():
@@ -49,5 +49,5 @@ def _by_vote(result: JobResult, peers: Sequence[JobResult]) -> Judgement:
         if rival >= same:
             where, seed = question
             tally = f"{same} of {len(given)} runs gave this answer, and there is no reference."
-            return Judgement(Status.DIFFERS, f"{where} differs. {tally}", seed, rival > same)
-    return Judgement(Status.AGREES)
+            return CellVerdict(Status.DIFFERS, f"{where} differs. {tally}", seed, rival > same)
+    return CellVerdict(Status.AGREES)

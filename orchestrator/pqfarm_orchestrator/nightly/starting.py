@@ -25,8 +25,8 @@ _MOST_SEEDS = 32
 _SEED_BUDGET_CYCLES = 10**10
 
 
-def owed_night(session: Session, settings: NightlySettings) -> datetime | None:
-    """When the night was due that has not started. None is owed from before any publication."""
+def due_night(session: Session, settings: NightlySettings) -> datetime | None:
+    """When the next night should have started. None is due until something is published."""
     due = settings.last_due(session.execute(select(func.now())).scalar_one())
     if due is None or session.scalar(select(exists().where(NightRow.due_at >= due))):
         return None

@@ -3,13 +3,14 @@
 from typing import Annotated
 
 from fastapi import Form, Response
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.identity import tokens
 from pqfarm_orchestrator.identity.people import get_user, set_password
 from pqfarm_orchestrator.identity.signing_in import check_password
 from pqfarm_orchestrator.identity.tokens import Caller
+from pqfarm_orchestrator.lab.status import boards_of_token
+from pqfarm_orchestrator.pages.flash import Flashed, flash
 from pqfarm_orchestrator.pages.forms import (
     CORRECTABLE,
     Ticked,
@@ -18,12 +19,10 @@ from pqfarm_orchestrator.pages.forms import (
     one_line,
     page_router,
 )
-from pqfarm_orchestrator.pages.outcomes import Outcome, show_at
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.signing_in import signed_in
 from pqfarm_orchestrator.records import quotas
 from pqfarm_orchestrator.storage.tables.accounts import Scope
-from pqfarm_orchestrator.storage.tables.boards import BoardRow
 from pqfarm_orchestrator.web.callers import SignedIn
 from pqfarm_orchestrator.web.context import PathId, Transaction, farm_of
 
@@ -32,7 +31,7 @@ router = page_router("/account")
 
 @router.get("")
 def account_page(
-    page: Page, caller: SignedIn, session: Transaction, secret: Outcome, changed: bool = False
+    page: Page, caller: SignedIn, session: Transaction, secret: Flashed, changed: bool = False
 ) -> Response:
     notice = "Your password is changed, and every other browser is signed out." if changed else ""
     return _show(page, caller, session, notice=notice, secret=secret, address=page.link(""))
@@ -50,14 +49,15 @@ def create_token(
         secret = tokens.create_token(session, caller, one_line(name, "the token a name"), scope)
     except CORRECTABLE as error:
         return _show(page, caller, session, error)
-    return show_at(session, caller, "/account", secret)
+    return flash(session, caller, "/account", secret)
 
 
 @router.get("/tokens/{token_id}/revoke")
 def revoke_page(page: Page, caller: SignedIn, token_id: PathId, session: Transaction) -> Response:
     token = tokens.find_token(session, caller, token_id)
-    boards = select(BoardRow).filter_by(token_id=token.id, retired_at=None).order_by(BoardRow.name)
-    return page.render("accounts/revoke.html", token=token, boards=session.scalars(boards).all())
+    return page.render(
+        "accounts/revoke.html", token=token, boards=boards_of_token(session, token.id)
+    )
 
 
 @router.post("/tokens/{token_id}/revoke")

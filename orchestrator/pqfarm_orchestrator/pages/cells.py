@@ -13,15 +13,12 @@ _Cell = tuple[str, list[str]]
 """A figure, and the lines of small print below it."""
 
 
-def speed_cells(row: Row, ranking: Ranking) -> list[_Cell]:
-    """Each operation's count and the total, with what they come to in time."""
-    return [_speed(row, one, ranking) for one in (*map(Metric, row.kind.operations), Metric.CYCLES)]
-
-
-def byte_cells(row: Row) -> list[_Cell]:
+def cells(row: Row, ranking: Ranking) -> list[_Cell]:
+    """Each operation's count and the total, with what they come to in time. Then the bytes."""
+    timed = *map(Metric, row.kind.operations), Metric.CYCLES
     output = Metric.CIPHERTEXT if row.kind is Kind.KEM else Metric.SIGNATURE
     needed = row.ram_with_buffers_bytes
-    return [
+    return [_speed(row, one, ranking) for one in timed] + [
         (number(one.of(row)), [f"{needed:,} with keys"] if needed and one is Metric.RAM else [])
         for one in (*_BYTES, output)
     ]

@@ -3,20 +3,18 @@
 from typing import Annotated, Literal
 
 from fastapi import Form, Response
-from sqlalchemy import select
-from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.lab import maintenance
 from pqfarm_orchestrator.lab.accuracy import MOST_IMAGES, model_accuracy
-from pqfarm_orchestrator.lab.status import lab_status
+from pqfarm_orchestrator.lab.maintenance import check, drain, resume, retire
+from pqfarm_orchestrator.lab.status import lab_status, latest_checks
 from pqfarm_orchestrator.pages.forms import page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
-from pqfarm_orchestrator.storage.tables.boards import BoardRow, HealthCheckRow
 from pqfarm_orchestrator.web.callers import Admin
 from pqfarm_orchestrator.web.context import PathId, QueueTransaction, Transaction
 
 router = page_router()
-_CHECKS_SHOWN = 15
+_COMMANDS = {"drain": drain, "resume": resume, "check": check, "retire": retire}
+_Command = Annotated[Literal["drain", "resume", "check", "retire"], Form()]
 
 
 @router.get("/lab")
@@ -26,7 +24,7 @@ def lab_page(page: Page, session: Transaction) -> Response:
         "lab/boards.html",
         lab=lab_status(session, page.viewer),
         is_admin=is_admin,
-        checks=_latest_checks(session) if is_admin else [],
+        checks=latest_checks(session) if is_admin else [],
     )
 
 
@@ -38,23 +36,8 @@ def model_page(page: Page, session: Transaction) -> Response:
 
 
 @router.post("/lab/boards/{board_id}")
-def order_board(
-    _: Admin,
-    board_id: PathId,
-    order: Annotated[Literal["drain", "resume", "check", "retire"], Form()],
-    session: QueueTransaction,
+def maintain_board(
+    _: Admin, board_id: PathId, command: _Command, session: QueueTransaction
 ) -> Response:
-    orders = {
-        "drain": maintenance.drain,
-        "resume": maintenance.resume,
-        "check": maintenance.check,
-        "retire": maintenance.retire,
-    }
-    orders[order](session, board_id)
+    _COMMANDS[command](session, board_id)
     return see_other("/lab")
-
-
-def _latest_checks(session: Session) -> list[tuple[HealthCheckRow, str]]:
-    checks = select(HealthCheckRow, BoardRow.name).join(BoardRow)
-    newest = checks.order_by(HealthCheckRow.created_at.desc()).limit(_CHECKS_SHOWN)
-    return list(session.execute(newest))

@@ -3,26 +3,21 @@
 from typing import Annotated
 from urllib.parse import quote, urlencode
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Depends, Query, Response
 
-from pqfarm.model.base import Slug
 from pqfarm.model.epoch import EPOCH
 from pqfarm.model.jobs import JobSpec
-from pqfarm.model.schemes import Kind
 from pqfarm.reports.charts import message_chart
 from pqfarm.reports.comparison import compare
 from pqfarm.reports.comparison_text import facts, message_grid, ratio_notes
 from pqfarm.reports.exports import Format
 from pqfarm.reports.ranking import Metric, metrics_of
-from pqfarm.reports.table import Name, Table
-from pqfarm.reports.units import duration, three_digits, times
+from pqfarm_orchestrator.leaderboard.badges import BadgeAddress, badge_for
 from pqfarm_orchestrator.leaderboard.comparing import find_contenders
 from pqfarm_orchestrator.leaderboard.entries import find_entry, on_other_platforms
 from pqfarm_orchestrator.leaderboard.trends import entry_trends
 from pqfarm_orchestrator.leaderboard.unranked import why_unranked
-from pqfarm_orchestrator.leaderboard.views import View, rankings, tables_for, target_names
-from pqfarm_orchestrator.pages import cells
-from pqfarm_orchestrator.pages.badges import Subject, badge_for
+from pqfarm_orchestrator.leaderboard.views import View, filter_choices, rankings, tables_for
 from pqfarm_orchestrator.pages.rendering import Page
 from pqfarm_orchestrator.records.reproducing import reproducing_commands
 from pqfarm_orchestrator.records.results import load_results
@@ -44,11 +39,9 @@ def leaderboard_page(page: Page, view: Annotated[View, Query()], session: Transa
         "leaderboard/leaderboard.html",
         view=view,
         current_epoch=EPOCH,
-        speed_cells=cells.speed_cells,
-        byte_cells=cells.byte_cells,
         rankings=[(one, one.chart() if plotted else None) for one in shown],
         most_rows=_ROWS_OF_ONE_TARGET if view.target else _ROWS_IN_OVERVIEW,
-        choices=_choices(tables, view) | {"target": target_names(session, view.epoch)},
+        choices=filter_choices(session, tables, view),
         metrics=metrics_of(view.kind) if view.kind else list(Metric),
         formats=[one for one in Format if len(tables) == 1 or one is not Format.PQM4_CSV],
     )
@@ -92,41 +85,10 @@ def comparison_page(page: Page, row: RowIds, session: Transaction) -> Response:
         ratio_notes=ratio_notes(compared),
         by_length=message_grid(compared),
         chart=message_chart(compared.columns),
-        duration=duration,
-        three_digits=three_digits,
-        times=times,
     )
 
 
 @router.get("/badges/{target}/{scheme}/{implementation}.svg")
-def badge(
-    page: Page,
-    session: Transaction,
-    target: Slug,
-    scheme: Slug,
-    implementation: Name,
-    author: Name | None = None,
-    project: Name | None = None,
-    build: Name | None = None,
-    metric: Metric = Metric.CYCLES,
-) -> Response:
-    subject = Subject(target, scheme, implementation, author, build or "", project)
-    found = badge_for(session, subject, metric)
-    picture = page.render("leaderboard/badge.svg", badge=found).body
+def badge(page: Page, wanted: Annotated[BadgeAddress, Depends()], session: Transaction) -> Response:
+    picture = page.render("leaderboard/badge.svg", badge=badge_for(session, wanted)).body
     return Response(picture, media_type="image/svg+xml", headers={"Cache-Control": "max-age=300"})
-
-
-def _choices(tables: list[Table], view: View) -> dict[str, list[object]]:
-    """What each filter offers: the values that rows have, and the one that is chosen."""
-    rows = [row for table in tables for row in table.rows]
-    present: dict[str, set[object]] = {
-        "kind": set(Kind),
-        "scheme": {row.scheme for row in rows if view.kind in (None, row.kind)},
-        "level": {row.nist_level for row in rows},
-        "compiler": {row.compiler for row in rows},
-        "build": {row.build for row in rows},
-    }
-    return {
-        name: sorted((values | {getattr(view, name)}) - {None, ""}, key=str)
-        for name, values in present.items()
-    }

@@ -6,8 +6,8 @@ from fastapi import Form, Response
 from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.identity import invitations, people
+from pqfarm_orchestrator.pages.flash import Flashed, flash
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Ticked, Typed, one_line, page_router
-from pqfarm_orchestrator.pages.outcomes import Outcome, show_at
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.storage.tables.accounts import Role
 from pqfarm_orchestrator.web.callers import SignedInAdmin
@@ -17,7 +17,7 @@ router = page_router("/people")
 
 
 @router.get("")
-def people_page(_: SignedInAdmin, page: Page, session: Transaction, path: Outcome) -> Response:
+def people_page(_: SignedInAdmin, page: Page, session: Transaction, path: Flashed) -> Response:
     return _show(page, session, None, new_link=path and page.link(path))
 
 
@@ -34,7 +34,7 @@ def invite(
     except CORRECTABLE as error:
         return _show(page, session, error)
     path = invitations.invite(session, role, note, admin.user_id)
-    return show_at(session, admin, "/people", path)
+    return flash(session, admin, "/people", path)
 
 
 @router.post("/invitations/{invitation_id}/withdraw")
@@ -47,7 +47,7 @@ def withdraw(_: SignedInAdmin, invitation_id: PathId, session: Transaction) -> R
 def make_password_link(admin: SignedInAdmin, user_id: PathId, session: Transaction) -> Response:
     user = people.get_user(session, user_id)
     path = invitations.invite_to_set_password(session, user, admin.user_id)
-    return show_at(session, admin, "/people", path)
+    return flash(session, admin, "/people", path)
 
 
 @router.post("/{user_id}")

@@ -13,14 +13,15 @@ from pqfarm.gate import wording as gate_wording
 from pqfarm.intake import limits
 from pqfarm.model.labels import label_meaning, warning_labels
 from pqfarm.model.symmetric import symmetric_words
+from pqfarm.reports import units
 from pqfarm.reports.charts import history_chart
 from pqfarm.reports.flame_graph import flame_graph
 from pqfarm.reports.notes import DOUBTS
-from pqfarm.reports.units import binary_size, megahertz
 from pqfarm_orchestrator.gate.trends import step_tone
 from pqfarm_orchestrator.identity.passwords import MIN_LENGTH
 from pqfarm_orchestrator.identity.secrets import new_secret
 from pqfarm_orchestrator.pages import wording
+from pqfarm_orchestrator.pages.cells import cells
 from pqfarm_orchestrator.web.callers import Viewer
 from pqfarm_orchestrator.web.errors import explain
 
@@ -35,20 +36,24 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters.update(
-    number=wording.number,
-    counted=wording.counted,
-    label=label_meaning,
-    warning_labels=warning_labels,
-    doubt=DOUBTS.get,
-    symmetric_words=symmetric_words,
     age=wording.age,
-    binary_size=binary_size,
-    megahertz=megahertz,
-    unit=wording.unit,
+    binary_size=units.binary_size,
     caveat=wording.caveat,
+    cells=cells,
+    counted=wording.counted,
+    doubt=DOUBTS.get,
+    duration=units.duration,
     flame_graph=flame_graph,
     history_chart=history_chart,
+    label=label_meaning,
+    megahertz=units.megahertz,
+    number=wording.number,
     step_tone=step_tone,
+    symmetric_words=symmetric_words,
+    three_digits=units.three_digits,
+    times=units.times,
+    unit=wording.unit,
+    warning_labels=warning_labels,
 )
 _templates.globals.update(wording=gate_wording, limits=limits, min_length=MIN_LENGTH)
 

@@ -1,13 +1,25 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from pqfarm_orchestrator.pages import account, job, people, signing_in, submissions, upload
-from pqfarm_orchestrator.pages.overview import overview
+from pqfarm_orchestrator.pages import (
+    account,
+    job,
+    lab,
+    leaderboard,
+    nightly,
+    people,
+    projects,
+    signing_in,
+    submissions,
+    upload,
+)
 from pqfarm_orchestrator.pages.rendering import Page
+from pqfarm_orchestrator.records.overview import overview
 from pqfarm_orchestrator.web.context import Before, Transaction
 
 router = APIRouter(include_in_schema=False)
-for topic in (signing_in, account, people, upload, submissions, job):
+_TOPICS = signing_in, account, people, upload, submissions, job, leaderboard, projects, nightly, lab
+for topic in _TOPICS:
     router.include_router(topic.router)
 
 

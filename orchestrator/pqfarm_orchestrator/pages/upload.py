@@ -15,8 +15,8 @@ from pqfarm.intake.inspection import inspect_archive, inspect_files
 from pqfarm.model.errors import BadInput
 from pqfarm.model.results import Effort
 from pqfarm_orchestrator.pages.drafts import Draft
+from pqfarm_orchestrator.pages.flash import Flashed, flash
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
-from pqfarm_orchestrator.pages.outcomes import Outcome, show_at
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.submissions import watch
 from pqfarm_orchestrator.queue.boards import boards_by_target
@@ -53,11 +53,11 @@ def upload(caller: Submitter, page: Page, form: WholeForm, session: Transaction)
     with_boards = boards_by_target(session)
     offered = tuple(name for name in draft.targets if name in with_boards) or tuple(with_boards)[:1]
     draft = draft.model_copy(update={"targets": offered or draft.targets})
-    return show_at(session, caller, "/submit/choices", draft.model_dump_json(), _DRAFT_KEPT_FOR)
+    return flash(session, caller, "/submit/choices", draft.model_dump_json(), _DRAFT_KEPT_FOR)
 
 
 @router.get("/choices")
-def choices_page(page: Page, draft: Outcome, session: Transaction) -> Response:
+def choices_page(page: Page, draft: Flashed, session: Transaction) -> Response:
     if draft is None:
         return see_other("/submit")
     return _review(page, session, Draft.model_validate_json(draft))

@@ -50,9 +50,13 @@ def test_the_page_shows_all_but_private_jobs_and_notes_to_everyone(api):
 def test_an_admin_drains_a_board_on_the_page(api):
     report(api)
     (board_id,) = api.sql("SELECT id FROM boards")
-    assert api.browser("submit").submit(f"/lab/boards/{board_id}", order="drain").status_code == 403
+    assert (
+        api.browser("submit").submit(f"/lab/boards/{board_id}", command="drain").status_code == 403
+    )
     assert not report(api).drained
-    assert api.browser("admin").submit(f"/lab/boards/{board_id}", order="drain").status_code == 303
+    assert (
+        api.browser("admin").submit(f"/lab/boards/{board_id}", command="drain").status_code == 303
+    )
     assert report(api).drained
 
 

@@ -120,9 +120,9 @@ def test_a_job_is_run_again_once_for_each_visit_and_deleted_without_an_error(api
 def test_a_board_is_checked_once_and_a_stale_check_leaves_it_drained(api):
     api.post("/boards", "agent", {"name": "one", "target": "x86-64"})
     admin = api.browser("admin")
-    order = re.search(r'value="(\w+)" aria-label="Check now', admin.get("/lab").text)[1]
+    command = re.search(r'value="(\w+)" aria-label="Check now', admin.get("/lab").text)[1]
     api.post("/boards/1/drain", "admin")
-    send_thrice(api, admin, "/lab", "/lab/boards/1", order=order)
+    send_thrice(api, admin, "/lab", "/lab/boards/1", command=command)
     assert api.sql("SELECT checks_asked FROM boards WHERE drained_at IS NOT NULL") == [1]
 
 

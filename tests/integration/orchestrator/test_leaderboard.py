@@ -7,7 +7,7 @@ import pytest
 from pqfarm.model.epoch import EPOCH
 from pqfarm.reports.pqm4_reader import read_pqm4_table
 from pqfarm.reports.table import PublishedFigures
-from pqfarm_orchestrator.leaderboard.epochs import queue_for_epoch
+from pqfarm_orchestrator.leaderboard.remeasuring import queue_for_epoch
 from tests.integration.orchestrator.entries import BOARD, enter, names, tables
 from tests.support.shared_data import shared_file
 

@@ -9,7 +9,7 @@ from pqfarm.model.vectors import VectorReport
 from pqfarm.wire.nights import NightReport
 from pqfarm_orchestrator.nightly.closing import alert_if_missing, close_if_over
 from pqfarm_orchestrator.nightly.settings import NightlySettings
-from pqfarm_orchestrator.nightly.starting import owed_night, start_night
+from pqfarm_orchestrator.nightly.starting import due_night, start_night
 from tests.integration.orchestrator.entries import BOARD, enter, names
 from tests.support.samples import passing_result
 
@@ -23,8 +23,8 @@ def step(api, action):
         return action(session, SETTINGS)
 
 
-def start_if_owed(session, settings):
-    due = owed_night(session, settings)
+def start_if_due(session, settings):
+    due = due_night(session, settings)
     return due and start_night(session, settings, due)
 
 
@@ -58,10 +58,10 @@ def wrong_on_the_board(spec):
 
 def test_a_missed_night_starts_once_however_many_schedulers_ask(api):
     enter(api, "mine")
-    assert not step(api, start_if_owed), "nothing was published when it was due"
+    assert not step(api, start_if_due), "nothing was published when it was due"
     api.sql("UPDATE submissions SET published_at = now() - interval '9 days'")
     with ThreadPoolExecutor() as pool:
-        started = list(pool.map(step, [api] * 4, [start_if_owed] * 4))
+        started = list(pool.map(step, [api] * 4, [start_if_due] * 4))
     assert sum(map(bool, started)) == 1
     assert api.sql("SELECT priority FROM jobs WHERE nightly") == [-50]
     assert api.post("/nights", "admin").status_code == 409
@@ -75,7 +75,7 @@ def test_a_missing_night_raises_one_alert(api, monkeypatch):
         step(api, alert_if_missing)
     assert api.sql("SELECT body->>'event' FROM deliveries") == ["night-missing"]
     assert "has not started" in api.get("/nightly", None).text
-    step(api, start_if_owed)
+    step(api, start_if_due)
     assert "has not started" not in api.get("/nightly", None).text
 
 

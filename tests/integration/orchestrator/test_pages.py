@@ -1,6 +1,6 @@
 import re
 
-from pqfarm_orchestrator.pages import overview
+from pqfarm_orchestrator.records import overview
 from tests.support.samples import failing_result, passing_result
 
 

@@ -10,7 +10,7 @@ from fastapi.testclient import TestClient
 
 from pqfarm.model.epoch import EPOCH
 from pqfarm_orchestrator.app.factory import create_app
-from pqfarm_orchestrator.leaderboard.epochs import queue_for_epoch
+from pqfarm_orchestrator.leaderboard.remeasuring import queue_for_epoch
 from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.storage.backups import restore
 from tests.integration.orchestrator.api import Api

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from pqfarm.catalogue.schemes import find_scheme
 from pqfarm.model.epoch import EPOCH
-from pqfarm_orchestrator.leaderboard.epochs import queue_for_epoch
+from pqfarm_orchestrator.leaderboard.remeasuring import queue_for_epoch
 from tests.integration.orchestrator.ci_runs import Ci
 from tests.integration.orchestrator.entries import BOARD, enter, tables
 from tests.support.browser import scrolls_sideways

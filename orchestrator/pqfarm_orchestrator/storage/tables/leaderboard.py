@@ -40,7 +40,7 @@ class EntryRow(BaseRow):
 
 
 class EntryResultRow(BaseRow):
-    """Of those that are listed, the newest job of the newest submission speaks for the entry."""
+    """An entry is ranked by the newest listed job of its newest submission."""
 
     __tablename__ = "entry_results"
     __table_args__ = (

@@ -23,16 +23,10 @@ _BULKY = ("operations", "comparison", "findings", "vectors", "messages")
 
 
 @dataclass(frozen=True)
-class Entry:
-    result: ResultRow
-    row: Row
-
-
-@dataclass(frozen=True)
 class PlatformTable:
     platform: PlatformRow
     kind: Kind
-    entries: list[Entry]
+    entries: list[tuple[ResultRow, Row]]
 
 
 @dataclass(frozen=True)
@@ -87,10 +81,10 @@ def _rows(session: Session, results: list[ResultRow]) -> dict[int, Row]:
 
 def _tabulate(results: list[ResultRow], rows: dict[int, Row]) -> list[PlatformTable]:
     """One table for each platform and kind of scheme."""
-    groups: dict[tuple[PlatformRow, Kind], list[Entry]] = defaultdict(list)
+    groups: dict[tuple[PlatformRow, Kind], list[tuple[ResultRow, Row]]] = defaultdict(list)
     for result in sorted(results, key=_by_name):
         if result.platform and (row := rows.get(result.job_id)):
-            groups[result.platform, row.kind].append(Entry(result, row))
+            groups[result.platform, row.kind].append((result, row))
     tables = [PlatformTable(*key, entries) for key, entries in groups.items()]
     return sorted(tables, key=_by_origin)
 

@@ -19,7 +19,7 @@ from pqfarm_orchestrator.web.context import Transaction
 _SECRET_SHOWN_FOR = timedelta(minutes=10)
 
 
-def show_at(
+def flash(
     session: Session, caller: Caller, path: str, text: str, lifetime: timedelta = _SECRET_SHOWN_FOR
 ) -> Response:
     outcome = new_secret()
@@ -35,4 +35,4 @@ def _key(caller: Caller, path: str, outcome: str) -> str:
     return f"{caller.user_id} {caller.scope} {caller.csrf} {path} {outcome}"
 
 
-Outcome = Annotated[str | None, Depends(_read)]
+Flashed = Annotated[str | None, Depends(_read)]

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
+from pqfarm.model.base import Slug
 from pqfarm.model.labels import Label, LabelValue, warning_labels
 from pqfarm.model.results import Source
 from pqfarm.reports.ranking import Metric
+from pqfarm.reports.table import Name
 from pqfarm.reports.units import abbreviated, three_digits
 from pqfarm_orchestrator.leaderboard.entries import tables_by_name
 from pqfarm_orchestrator.storage.tables.leaderboard import STANDINGS, EntryRow
@@ -24,36 +26,35 @@ class Badge:
 
 
 @dataclass(frozen=True)
-class Subject:
-    target: str
-    scheme: str
-    implementation: str
-    author: str | None
-    build: str
-    project: str | None
+class BadgeAddress:
+    target: Slug
+    scheme: Slug
+    implementation: Name
+    author: Name | None = None
+    project: Name | None = None
+    build: Name | None = None
+    metric: Metric = Metric.CYCLES
 
 
-def badge_for(session: Session, subject: Subject, metric: Metric) -> Badge:
-    label = f"{subject.scheme} {metric.heading}"
+def badge_for(session: Session, wanted: BadgeAddress) -> Badge:
+    metric = wanted.metric
+    label = f"{wanted.scheme} {metric.heading}"
     tables = tables_by_name(
         session,
-        subject.author,
-        subject.project,
-        PlatformRow.target == subject.target,
-        EntryRow.scheme == subject.scheme,
-        STANDINGS.c.implementation == subject.implementation,
-        EntryRow.build == subject.build,
+        wanted.author,
+        wanted.project,
+        PlatformRow.target == wanted.target,
+        EntryRow.scheme == wanted.scheme,
+        STANDINGS.c.implementation == wanted.implementation,
+        EntryRow.build == (wanted.build or ""),
     )
     if tables is None:
         return Badge(label, "name the project", "#5a6568")
     if not tables or (value := metric.of(tables[0].rows[0])) is None:
         return Badge(label, "not ranked", "#5a6568")
     origin, row = tables[0].origin, tables[0].rows[0]
-    figure = (
-        f"{abbreviated(value, three_digits)} {origin.unit}"
-        if metric.counts_cycles
-        else f"{value:,} bytes"
-    )
+    cycles = f"{abbreviated(value, three_digits)} {origin.unit}"
+    figure = cycles if metric.counts_cycles else f"{value:,} bytes"
     parts = [f"{figure} ({origin.source})"]
     if metric.counts_cycles and row.constructor_cycles:
         count = abbreviated(row.constructor_cycles, three_digits)
