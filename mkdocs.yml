@@ -14,7 +14,7 @@ theme:
   palette: { primary: custom, accent: custom }
   logo: assets/lattice.svg
   favicon: assets/lattice.svg
-  features: [content.code.copy, navigation.footer, navigation.sections, search.highlight]
+  features: [navigation.footer, navigation.sections, search.highlight]
 extra: { generator: false }
 extra_css: [assets/manual.css]
 plugins: [search]

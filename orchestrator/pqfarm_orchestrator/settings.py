@@ -32,7 +32,7 @@ class Admissions(Environment, env_ignore_empty=True):
     grafana_public_password: str | None = None
     """`migrate` makes a role with this password, with which Grafana reads what is public."""
     grafana_private_password: str | None = None
-    """The same, for a role that reads private projects too."""
+    """`migrate` makes a role with this password, which can read private projects too."""
 
 
 class QuotaSettings(Environment):
@@ -57,4 +57,4 @@ class Retention(Environment, env_ignore_empty=True):
     keep_logs_days: int = Field(default=90, ge=0, le=36_500)
     """Days from a job's result until its log is deleted. 0 keeps logs for ever."""
     keep_artifacts_days: int = Field(default=30, ge=0, le=36_500)
-    """The same, for its built programs."""
+    """Days from a job's result until its programs are deleted. 0 keeps them for ever."""
