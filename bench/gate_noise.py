@@ -10,20 +10,19 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from statistics import median
 
+from bench.rig.jobs import edited, reference
 from pqfarm.catalogue.targets import HOST_TARGET
 from pqfarm.gate.changes import Change, GateMetric
 from pqfarm.gate.judging import Judgement, Outcome, judge
 from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions
-from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import Effort
-from pqfarm.model.sources import SourceTree
-from pqfarm_cli.arguments.selection import select
+from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.gate.local import compare_locally
-from pqfarm_cli.local.checkup import checked_sandbox
 
 _SLOWDOWN_PERCENT = 5
 _PLANT_AFTER = b"    encapsulate(ciphertext, shared_secret, ek, ek_hash, message);\n"
@@ -68,21 +67,18 @@ def _calibrated(pool: Executor) -> int:
     return count
 
 
-def _slowed(base: LoadedImplementation, hashes: int) -> LoadedImplementation:
-    before, line, after = base.tree.files["kem.c"].partition(_PLANT_AFTER)
+def _slowed(hashes: int, kem_c: bytes) -> bytes:
+    before, line, after = kem_c.partition(_PLANT_AFTER)
     assert line, "the reference has changed"
-    tree = SourceTree(files={**base.tree.files, "kem.c": before + line + _PLANT % hashes + after})
-    return base.model_copy(update={"tree": tree})
+    return before + line + _PLANT % hashes + after
 
 
 def _gate(plants: list[int]) -> list[Judgement]:
     """Quick checks save time, and leave the timing beside the base as it is."""
-    (base,) = select("ml-kem-768/ref", None)
-    heads = [_slowed(base, hashes) if hashes else base for hashes in plants]
+    base = reference()
+    heads = [edited(base, partial(_slowed, hashes)) if hashes else base for hashes in plants]
     host, options = Board(name="local", target=HOST_TARGET), JobOptions(effort=Effort.QUICK)
-    results = compare_locally(
-        heads, [base], [host], options, checked_sandbox(False), shortcut=False
-    )
+    results = compare_locally(heads, [base], [host], options, Sandbox(), shortcut=False)
     judged = []
     for hashes, result in zip(plants, results, strict=True):
         judged.append(judge(result, Thresholds()))

@@ -70,11 +70,9 @@ def chaos(
 
 
 def _await_results(farm: Farm, count: int, deadline: float) -> int:
-    while True:
-        done: int = farm.value("SELECT count(*) FROM results")
-        if done >= count or time.monotonic() > deadline:
-            return done
+    while (done := farm.results()) < count and time.monotonic() < deadline:
         time.sleep(0.2)
+    return done
 
 
 def _victim(farm: Farm, hosts: list[Agent], chance: random.Random) -> Agent:

@@ -8,16 +8,11 @@ import tempfile
 from pathlib import Path
 
 from bench.kept_state import edits
-from pqfarm.catalogue.schemes import find_scheme
-from pqfarm.model.boards import Board
+from bench.rig.jobs import BOARD, WatchedJob, reference
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.results import Effort, JobResult
 from pqfarm.model.sources import SourceTree
-from pqfarm_agents.pipeline.base import LogOnly
-from pqfarm_agents.pipeline.job import run_job
-from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments.selection import select
-from pqfarm_cli.local.jobs import job_for
 
 SCHEME = "ml-kem-768"
 EDITS: dict[str, edits.Edit] = {
@@ -37,14 +32,12 @@ def run(tree: SourceTree, target: str, effort: Effort = Effort.STANDARD) -> JobR
     with tempfile.TemporaryDirectory() as folder:
         tree.write_to(Path(folder) / "edited")
         (selected,) = select(f"{folder}/edited", SCHEME)
-    spec, sources = job_for(selected, target, JobOptions(effort=effort, via=Via.DIRECT))
-    board = Board(name="bench", target=target)
-    return run_job(spec, sources, board, Sandbox(), LogOnly(lambda _: None))
+    return WatchedJob().run(selected, target, JobOptions(effort=effort, via=Via.DIRECT))
 
 
 def main() -> None:
-    plain = find_scheme(SCHEME).load("ref").tree
-    for target in ("virtual-stm32f4discovery", "x86-64"):
+    plain = reference(SCHEME).tree
+    for target in (BOARD, "x86-64"):
         print(f"{target}: keypair, encaps, decaps")
         before = run(plain, target).operations
         for name, edit in EDITS.items():
@@ -53,10 +46,9 @@ def main() -> None:
                 figures.ratio_to_reference or sum(figures.samples) / sum(before[operation].samples)
                 for operation, figures in result.operations.items()
             )
-            notes = [one.kind for one in result.findings]
-            notes += [f"constructors {result.constructor_cycles:,}"] * bool(
-                result.constructor_cycles
-            )
+            notes: list[str] = [one.kind for one in result.findings]
+            if result.constructor_cycles:
+                notes.append(f"constructors {result.constructor_cycles:,}")
             print(f"  {name:24}", *(f"{ratio:6.3f}" for ratio in ratios), result.verdict, *notes)
 
 

@@ -3,7 +3,6 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
@@ -19,13 +18,14 @@ from typing import Any
 import psutil
 from sqlalchemy import text
 
-from bench.lab.recording import OPTIONS, SCHEME, TARGET, Recording
-from pqfarm.catalogue.schemes import find_scheme
+from bench.lab.recording import OPTIONS, SCHEME, Recording
+from bench.rig.costs import PQFARM
+from bench.rig.jobs import BOARD, reference
 from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import JobOptions
 from pqfarm.wire.submissions import SubmissionRequest, SubmittedImplementation
 from pqfarm_cli.farm.child import Child
-from pqfarm_cli.farm.loopback import HOST
+from pqfarm_cli.farm.loopback import HOST, free_port
 from pqfarm_cli.farm.postgres import Postgres
 from pqfarm_cli.farm.redis_server import RedisServer
 from pqfarm_cli.remote.client import Client
@@ -69,7 +69,7 @@ def kill(child: Child) -> None:
 
 @dataclass
 class Services:
-    """With fsync on, as on a real farm. Several farms may share them."""
+    """Several farms may share them."""
 
     folder: Path
     postgres: Postgres
@@ -82,17 +82,17 @@ class Services:
 
     @cached_property
     def recording_file(self) -> Path:
-        command = [*WITHOUT_RIGHTS, sys.executable, "-m", "bench.lab.recorder"]
+        command = [*WITHOUT_RIGHTS, sys.executable, "-m", "bench.lab.recording"]
         recorded = subprocess.check_output(command, timeout=_PATIENCE_SECONDS)
         (self.folder / "recording.json").write_bytes(recorded)
         return self.folder / "recording.json"
 
 
 @contextmanager
-def running_services() -> Iterator[Services]:
+def running_services(durable: bool = True) -> Iterator[Services]:
     with ExitStack() as owner:
         folder = Path(owner.enter_context(tempfile.TemporaryDirectory(prefix="pqfarm-bench-")))
-        postgres = Postgres(folder / "postgres", folder / "postgres.log")
+        postgres = Postgres(folder / "postgres", folder / "postgres.log", durable=durable)
         redis = RedisServer(folder / "redis", folder / "redis.log")
         for service in (postgres, redis):
             service.start()
@@ -127,9 +127,13 @@ class Farm:
 
     def serve(self) -> int:
         """Starts an orchestrator on a free port, and returns the port."""
-        with socket.create_server((HOST, 0)) as listener:
-            port: int = listener.getsockname()[1]
-        self.start_orchestrator(port)
+        self.start_orchestrator(port := free_port())
+        return port
+
+    def serve_with(self, agents: Sequence[str], replay_seconds: float) -> int:
+        """Also starts these agents, and waits for their boards."""
+        self.start_agents(agents, port := self.serve(), replay_seconds)
+        self.await_boards(len(agents))
         return port
 
     def start_agents(
@@ -141,7 +145,7 @@ class Farm:
         wrapper: Sequence[str] = (),
     ) -> Child:
         """Each has a token and a board. Without `replay_seconds`, one real `pqfarm agent`."""
-        command = [str(Path(sys.executable).with_name("pqfarm")), "agent", "--target", TARGET]
+        command = [str(PQFARM), "agent", "--target", BOARD]
         if replay_seconds is not None:
             arguments = str(self.services.recording_file), str(replay_seconds), *names
             command = [sys.executable, "-m", "bench.lab.replaying_agents", *arguments]
@@ -160,8 +164,11 @@ class Farm:
 
         wait_until(all_are_good)
 
-    def await_results(self, count: int) -> None:
-        wait_until(lambda: self.value("SELECT count(*) FROM results") >= count)
+    def results(self) -> int:
+        return int(self.value("SELECT count(*) FROM results"))
+
+    def await_results(self, count: int, pause: float = 0.1) -> None:
+        wait_until(lambda: self.results() >= count, pause)
 
     def value(self, statement: str) -> Any:
         return self.rows(statement)[0][0]
@@ -205,11 +212,11 @@ def batch(
     client: Client, jobs: int, priority: int = 0, options: JobOptions = OPTIONS
 ) -> SubmissionRequest:
     """The same sources under so many names. It uploads them, as `client`."""
-    stored = client.upload(find_scheme(SCHEME).load("ref").tree)
+    stored = client.upload(reference(SCHEME).tree)
     names = (
         SubmittedImplementation(scheme=SCHEME, name=f"copy-{number}", source_hash=stored.hash)
         for number in range(jobs)
     )
     return SubmissionRequest(
-        implementations=tuple(names), targets=(TARGET,), options=options, priority=priority
+        implementations=tuple(names), targets=(BOARD,), options=options, priority=priority
     )

@@ -1,15 +1,18 @@
-"""One real run of a job, kept so that agents can give its answer without its cost."""
+"""One real run of a job, kept so that agents can give its answer without its cost.
+
+`python -m bench.lab.recording` runs the job, and prints its recording.
+"""
 
 import time
 from collections.abc import Mapping
 
+from bench.rig.jobs import WatchedJob, reference
 from pqfarm.model.base import Model
 from pqfarm.model.jobs import JobOptions, JobSpec, Progress, Via
 from pqfarm.model.results import Effort, JobResult
 from pqfarm.model.sources import SourceTree
 
 SCHEME = "ml-kem-512"
-TARGET = "virtual-stm32f4discovery"
 OPTIONS = JobOptions(effort=Effort.QUICK, via=Via.DIRECT)
 
 
@@ -31,3 +34,9 @@ class Recording(Model):
             time.sleep(seconds / len(self.result.stages))
             progress.stage_ended(stage, verdict)
         return self.answer(spec)
+
+
+if __name__ == "__main__":
+    job = WatchedJob()
+    result = job.run_to_pass(reference(SCHEME), OPTIONS)
+    print(Recording(result=result, log=job.text, programs=job.programs).model_dump_json())

@@ -13,7 +13,8 @@ from multiprocessing import get_context
 from pathlib import Path
 from uuid import uuid4
 
-from bench.lab.recording import TARGET, Recording
+from bench.lab.recording import Recording
+from bench.rig.jobs import BOARD
 from pqfarm.wire.lab import Cause, HealthCheck, RecoveryStep
 from pqfarm.wire.leases import BoardIdentity
 from pqfarm.wire.logs import start_logging
@@ -28,7 +29,7 @@ def _no_board_to_check(cause: Cause) -> Iterator[HealthCheck]:
 def _serve(recording: Recording, seconds: float, name: str, token: str) -> None:
     os.environ["PQFARM_TOKEN"] = token
     start_logging("pqfarm_agents", name)
-    board = BoardIdentity(name=name, target=TARGET)
+    board = BoardIdentity(name=name, target=BOARD)
     serve_board(board, partial(recording.replay, seconds), _no_board_to_check, read_settings())
 
 

@@ -5,19 +5,15 @@ python -m bench.leaderboard [--measurements N] [--requests N]
 
 import argparse
 import time
-from contextlib import ExitStack, closing
-from pathlib import Path
+from contextlib import ExitStack
 from statistics import quantiles
-from tempfile import TemporaryDirectory
 
 from fastapi.testclient import TestClient
-from sqlalchemy import func, select
 
-from pqfarm_cli.farm.postgres import Postgres
+from bench.lab.farm import Farm, empty_farm, running_services
+from bench.rig.tables import print_table
 from pqfarm_orchestrator.app.factory import create_app
 from pqfarm_orchestrator.settings import Settings
-from pqfarm_orchestrator.storage.migrate import migrate
-from pqfarm_orchestrator.storage.tables.results import MeasurementRow
 
 from .record import ENTRIES, TARGETS, fill
 
@@ -35,40 +31,36 @@ def main() -> None:
     parser.add_argument("--requests", type=int, default=200)
     arguments = parser.parse_args()
     with ExitStack() as owner:
-        folder = Path(owner.enter_context(TemporaryDirectory()))
-        postgres = Postgres(folder / "data", folder / "log", durable=False)
-        postgres.start()
-        owner.callback(postgres.stop)
+        services = owner.enter_context(running_services(durable=False))
         sizes = (arguments.measurements // 10, arguments.measurements)
-        farms = [_farm(postgres, size, owner) for size in sizes]
-        print(f"{'p95, ms':30}{'smaller':>10}{'larger':>10}{'ratio':>8}")
+        sites = [_site(owner.enter_context(empty_farm(services)), size, owner) for size in sizes]
+        rows = {}
         for name, path in _PAGES.items():
             turns = [
-                [_milliseconds(farm, path.format(1 + turn % ENTRIES)) for farm in farms]
+                [_milliseconds(site, path.format(1 + turn % ENTRIES)) for site in sites]
                 for turn in range(arguments.requests)
             ]
             small, large = (quantiles(times, n=20)[-1] for times in zip(*turns, strict=True))
-            print(f"{name:30}{small:10.1f}{large:10.1f}{large / small:8.2f}")
+            rows[name] = small, large, large / small
+    print_table("p95, ms", ("smaller", "larger", "ratio"), rows)
 
 
-def _farm(postgres: Postgres, measurements: int, owner: ExitStack) -> TestClient:
+def _site(farm: Farm, measurements: int, owner: ExitStack) -> TestClient:
     """The whole application, but for its scheduler and its socket."""
-    name = f"bench_{measurements}"
-    postgres.ensure_database(name)
-    migrate(postgres.url(name))
-    app = create_app(Settings(database_url=postgres.url(name), redis_url="unix:///unused"))
-    with owner.enter_context(closing(app.state.farm.database)).transaction() as session:
+    url = farm.settings["PQFARM_DATABASE_URL"]
+    with farm.database.transaction() as session:
         fill(session, measurements)
-        stored = session.scalar(select(func.count()).select_from(MeasurementRow))
-    with postgres.connect(name) as connection:
+    with farm.services.postgres.connect(farm.folder.name) as connection:
         connection.execute("VACUUM")  # Which a farm would have done as it grew.
-    print(f"{stored:,} measurements of {ENTRIES} entries", flush=True)
+    print(f"{farm.value('SELECT count(*) FROM measurements'):,} measurements of {ENTRIES} entries")
+    app = create_app(Settings(database_url=url, redis_url="unix:///unused"))
+    owner.callback(app.state.farm.database.close)
     return TestClient(app)
 
 
-def _milliseconds(farm: TestClient, path: str) -> float:
+def _milliseconds(site: TestClient, path: str) -> float:
     start = time.perf_counter()
-    farm.get(path).raise_for_status()
+    site.get(path).raise_for_status()
     return (time.perf_counter() - start) * 1000
 
 

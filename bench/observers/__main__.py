@@ -8,7 +8,8 @@ from itertools import islice
 
 import psutil
 
-from pqfarm.catalogue.schemes import find_scheme
+from bench.rig.jobs import BOARD, reference
+from bench.rig.tables import print_table
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions, Via
@@ -22,7 +23,7 @@ from pqfarm_agents.session.client import connect
 from pqfarm_agents.session.exchanges import run_exchange
 from pqfarm_agents.system.sandbox import Sandbox
 
-TARGET = find_target("virtual-stm32f4discovery")
+TARGET = find_target(BOARD)
 EXCHANGES = 30
 """Few enough for every call to be watched."""
 
@@ -39,18 +40,17 @@ def measure(scheme: Scheme, image: Image, watch: Watch | None) -> tuple[float, i
 
 
 def main(scheme_id: str = "ml-kem-768") -> None:
-    entry = find_scheme(scheme_id)
-    scheme = entry.scheme
+    loaded = reference(scheme_id)
+    scheme = loaded.scheme
     assert scheme.secrecy, "the scheme's manifest must say what is secret"
-    built = build(scheme, entry.load("ref").tree, TARGET, JobOptions(), Sandbox())
+    built = build(scheme, loaded.tree, TARGET, JobOptions(), Sandbox())
     secrets = Secrets(scheme.secrecy.secret_key, [bytes(range(32))])
     watches = {"unwatched": None, "ABI and memory": Watch(), "secrets": Watch(secrets)}
     runs = {
         name: measure(scheme, built.image(Program.SPEED), watch) for name, watch in watches.items()
     }
-    for name, (seconds, cycles) in runs.items():
-        ratio = seconds / runs["unwatched"][0]
-        print(f"{name:10} {cycles:,} cycles in {seconds:.2f} s of CPU: {ratio:.1f} times")
+    rows = {name: (*run, run[0] / runs["unwatched"][0]) for name, run in runs.items()}
+    print_table(scheme.id, ("CPU seconds", "cycles", "ratio"), rows)
 
 
 if __name__ == "__main__":

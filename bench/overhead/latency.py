@@ -11,8 +11,8 @@ from uuid import uuid4
 import psutil
 
 from bench.lab.farm import Farm, Services, batch, empty_farm, family_of, wait_until
-from bench.lab.recording import TARGET
 from bench.overhead.outcome import Outcome
+from bench.rig.jobs import BOARD
 from pqfarm.wire.leases import BoardIdentity, ClaimRequest, Lease, ResultReceipt
 from pqfarm_orchestrator.storage.tables.accounts import Scope
 
@@ -25,10 +25,7 @@ _NIGHTLY = 1_000
 def overhead(services: Services) -> Outcome:
     """From sending a submission to its stored result, when the job itself takes no time."""
     with empty_farm(services) as farm:
-        port = farm.serve()
-        farm.start_agents(["only"], port, replay_seconds=0)
-        farm.await_boards(1)
-        client = farm.client(port)
+        client = farm.client(farm.serve_with(["only"], replay_seconds=0))
         request = batch(client, 1)
         times: list[float] = []
         for number in range(_WARM_UP + _SAMPLES):
@@ -36,7 +33,7 @@ def overhead(services: Services) -> Outcome:
                 times, cpu_before = [], _cpu_seconds(farm)
             with _timed(times):
                 client.submit(request)
-                _await_result(farm, number + 1)
+                farm.await_results(number + 1, pause=0.01)
         cpu = (_cpu_seconds(farm) - cpu_before) / _SAMPLES
     figures = {"median_ms": median(times), "max_ms": max(times), "cpu_ms": 1_000 * cpu}
     return Outcome("a median under 250 ms", figures, median(times) < 250)
@@ -67,14 +64,12 @@ def depth(services: Services) -> Outcome:
 def urgency(services: Services) -> Outcome:
     """A person's job comes in while the only board works through a nightly run."""
     with empty_farm(services) as farm:
-        port = farm.serve()
-        farm.start_agents(["only"], port, replay_seconds=1)
-        farm.await_boards(1)
+        port = farm.serve_with(["only"], replay_seconds=1)
         nightly, person = farm.client(port), farm.client(port, "person", Scope.SUBMIT)
         nightly.submit(batch(nightly, _NIGHTLY, priority=-50))
         overtaken, gaps = 0, []
         for _ in range(5):
-            farm.await_results(farm.value("SELECT count(*) FROM results") + 2)
+            farm.await_results(farm.results() + 2)
             (job,) = person.submit(batch(person, 1)).jobs
             stored_at = farm.value("SELECT now()")
             started = f"(SELECT started_at FROM attempts WHERE job_id = {job.id})"
@@ -96,16 +91,12 @@ def _rounds(farm: Farm, port: int) -> Iterator[dict[str, list[float]]]:
         for call, client in submitters.items():
             with _timed(times[call]):
                 client.submit(requests[call])
-            claim = ClaimRequest(board=BoardIdentity(name="only", target=TARGET), nonce=uuid4())
+            claim = ClaimRequest(board=BoardIdentity(name="only", target=BOARD), nonce=uuid4())
             with _timed(times["claim"]):
                 lease = agent.call("POST", "/claims", Lease, claim)
             path = f"/jobs/{lease.job_id}/attempts/{lease.fence}/result"
             agent.call("POST", path, ResultReceipt, farm.services.recording.answer(lease.spec))
         yield times
-
-
-def _await_result(farm: Farm, count: int) -> None:
-    wait_until(lambda: farm.value("SELECT count(*) FROM results") >= count, pause=0.01)
 
 
 def _cpu_seconds(farm: Farm) -> float:

@@ -15,9 +15,7 @@ _BATCH = 8
 def orchestrators(services: Services) -> Outcome:
     """Each takes half of the submissions, and serves half of the agents."""
     with empty_farm(services) as farm:
-        ports = farm.serve(), farm.serve()
-        for port in ports:
-            farm.start_agents([f"on-{port}-{number}" for number in range(2)], port, 0.05)
+        ports = [farm.serve_with([f"on-{side}-1", f"on-{side}-2"], 0.05) for side in "ab"]
         farm.await_boards(4)
         clients = map(farm.client, ports)
         jobs = {job.id for client in clients for job in client.submit(batch(client, 50)).jobs}
@@ -54,10 +52,7 @@ def boards(services: Services) -> Outcome:
 def agents(services: Services) -> Outcome:
     """Fifty agents, each with its own token, and jobs of a tenth of a second."""
     with empty_farm(services) as farm:
-        port = farm.serve()
-        farm.start_agents([f"host-{number}" for number in range(50)], port, replay_seconds=0.1)
-        farm.await_boards(50)
-        client = farm.client(port)
+        client = farm.client(farm.serve_with([f"host-{number}" for number in range(50)], 0.1))
         request = batch(client, 50)
         jobs = {job.id for _ in range(4) for job in client.submit(request).jobs}
         farm.await_results(len(jobs))

@@ -4,7 +4,6 @@ python -m bench.simulator_speed [--sources FOLDER] [--exchanges N] [--pairs N]
 """
 
 import argparse
-import json
 import resource
 import subprocess
 import sys
@@ -13,10 +12,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from bench.symmetric.bare_program import library_sources
+from bench.symmetric.bare_program import gcc, library_sources, simulate
 from pqfarm.catalogue import paths
 from pqfarm.catalogue.targets import Target, find_target
-from pqfarm_agents.build.binaries.elf import find_symbols
 
 _HERE = Path(__file__).parent
 _REFERENCE = paths.SCHEMES / "ml-kem" / "ref"
@@ -56,35 +54,21 @@ def main() -> None:
 
 
 def _build(target: Target, code: Path, folder: Path, exchanges: list[int]) -> list[Path]:
-    toolchain = target.toolchain
-    gcc = [f"{toolchain.prefix}gcc", *toolchain.flags, "-O3", "-DPQFARM_MLKEM_K=3"]
-    gcc += ["-ffunction-sections", f"-I{code}", f"-I{paths.HARNESS / 'include'}"]
-    sources = [*code.glob("*.[cS]"), *library_sources(toolchain.architecture)]
-    subprocess.run([*gcc, "-c", *sources], cwd=folder, check=True, timeout=_SECONDS)
-    gcc += [*toolchain.link_flags, "-Wl,--gc-sections", f"-T{_HERE / 'memory.ld'}"]
+    flags = ["-O3", "-DPQFARM_MLKEM_K=3", "-ffunction-sections"]
+    flags += [f"-I{code}", f"-I{paths.HARNESS / 'include'}"]
+    sources = [*code.glob("*.[cS]"), *library_sources(target.toolchain.architecture)]
+    gcc(target, [*flags, "-c", *sources], folder)
+    flags += [*target.toolchain.link_flags, "-Wl,--gc-sections", f"-T{_HERE / 'memory.ld'}"]
     inputs = [_HERE / "exchanges.c", *sorted(folder.glob("*.o"))]
-    images = [folder / f"{count}.elf" for count in exchanges]
-    for count, image in zip(exchanges, images, strict=True):
-        command = [*gcc, f"-DEXCHANGES={count}", *map(str, inputs), "-o", str(image)]
-        subprocess.run(command, check=True, timeout=_SECONDS)
-    return images
+    for count in exchanges:
+        gcc(target, [*flags, f"-DEXCHANGES={count}", *inputs, "-o", f"{count}.elf"], folder)
+    return [folder / f"{count}.elf" for count in exchanges]
 
 
 def _on_simulator(target: Target, image: Path) -> int:
     """Returns the cycles of all exchanges."""
-    symbols = find_symbols(image.read_bytes(), "exchanges_")
-    command = ["timeout", str(_SECONDS), str(paths.SIMULATOR), "--load", str(image)]
-    command += ["--chip", str(paths.BOARDS / target.id / "chip.toml")]
-    for end in ("begin", "end"):
-        command += [f"--call-{end}", str(symbols[f"exchanges_{end}"].address)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as simulator:
-        events = map(json.loads, simulator.stdout or ())
-        event = next((event for event in events if event["event"] != "ready"), None)
-        # With its input at an end it stops within a millisecond.
-        simulator.communicate()
-    if event is None or event["event"] != "call":
-        sys.exit(f"The exchanges went wrong on the simulator: {event}")
-    return int(event["cycles"])
+    calls = simulate(target, image, "exchanges_", most_calls=1, seconds=_SECONDS).calls
+    return calls[0].cycles if calls else sys.exit("The exchanges went wrong on the simulator.")
 
 
 def _on_qemu(image: Path) -> None:

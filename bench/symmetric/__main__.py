@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bench.rig.tables import print_table
 from pqfarm.catalogue.targets import Target, find_target
 
 from .bare_program import Call, compile_objects, library_sources, run
@@ -22,12 +23,11 @@ def main() -> None:
     target = find_target(arguments.target)
     ours = _measure(target, target.toolchain.architecture, [])
     other = _measure(target, None, [path.resolve() for path in arguments.against])
-    print(f"{target.id:28}{'cycles':>8}{'other':>8}{'ratio':>8}{'stack':>8}{'other':>8}")
-    for name, call in ours.items():
-        print(
-            f"{name:28}{call.cycles:8}{other[name].cycles:8}{call.cycles / other[name].cycles:8.3f}"
-            f"{call.stack_bytes:8}{other[name].stack_bytes:8}"
-        )
+    rows = {
+        name: (call.cycles, to.cycles, call.cycles / to.cycles, call.stack_bytes, to.stack_bytes)
+        for (name, call), to in zip(ours.items(), other.values(), strict=True)
+    }
+    print_table(target.id, ("cycles", "other", "ratio", "stack", "other"), rows)
 
 
 def _measure(target: Target, architecture: str | None, replacements: list[Path]) -> dict[str, Call]:

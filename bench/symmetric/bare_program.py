@@ -4,6 +4,7 @@ import json
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -42,7 +43,7 @@ def compile_objects(target: Target, sources: Sequence[Path], folder: Path) -> li
     places = [paths.HARNESS / "runtime", *(paths.BOARDS / name for name in target.toolchain.hal)]
     support = [source for place in places for source in sorted(place.glob("*.[cS]"))]
     includes = [f"-I{place}" for place in (paths.HARNESS / "include", *places)]
-    _gcc(target, [*_FLAGS, *_WARNINGS, *includes, "-c", *sources, *support], folder)
+    gcc(target, [*_FLAGS, *_WARNINGS, *includes, "-c", *sources, *support], folder)
     return sorted(folder.glob("*.o"))
 
 
@@ -54,23 +55,29 @@ def run(target: Target, objects: Sequence[Path]) -> Run:
     flags += [f"-T{paths.BOARDS}/{toolchain.linker_script}"]
     with TemporaryDirectory() as name:
         program = Path(name) / "program.elf"
-        _gcc(target, [*flags, *objects, "-o", program], program.parent)
-        return _simulate(target, program)
+        gcc(target, [*flags, *objects, "-o", program], program.parent)
+        return simulate(target, program, "pqfarm_call_")
 
 
-def _gcc(target: Target, arguments: Sequence[str | Path], folder: Path) -> None:
+def gcc(target: Target, arguments: Sequence[str | Path], folder: Path) -> None:
     command = [f"{target.toolchain.prefix}gcc", *target.toolchain.flags, *arguments]
     subprocess.run(command, cwd=folder, check=True, timeout=_SECONDS)
 
 
-def _simulate(target: Target, program: Path) -> Run:
-    symbols = find_symbols(program.read_bytes(), "pqfarm_call_")
-    command = ["timeout", str(_SECONDS), str(paths.SIMULATOR), "--load", str(program)]
+def simulate(
+    target: Target,
+    program: Path,
+    label: str,
+    most_calls: int | None = None,
+    seconds: int = _SECONDS,
+) -> Run:
+    """A call lies between the symbols `label` + `begin` and `label` + `end`."""
+    symbols = find_symbols(program.read_bytes(), label)
+    command = ["timeout", str(seconds), str(paths.SIMULATOR), "--load", str(program)]
     command += ["--chip", str(paths.BOARDS / target.id / "chip.toml")]
     mode_bit = architecture_of(target).mode_bit
     for end in ("begin", "end"):
-        command += [f"--call-{end}", str(symbols[f"pqfarm_call_{end}"].address & ~mode_bit)]
-    calls = []
+        command += [f"--call-{end}", str(symbols[label + end].address & ~mode_bit)]
     console = program.with_suffix(".txt")
     with (
         console.open("wb") as output,
@@ -78,11 +85,10 @@ def _simulate(target: Target, program: Path) -> Run:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=output
         ) as simulator,
     ):
-        for event in map(json.loads, simulator.stdout or ()):
-            if event["event"] == "call":
-                calls.append(Call(event["cycles"], event["stack_bytes"]))
-            elif event["event"] != "ready":
-                break  # The start-up code faults when main returns.
+        events = (one for one in map(json.loads, simulator.stdout or ()) if one["event"] != "ready")
+        # The start-up code faults when main returns.
+        ended = islice(takewhile(lambda event: event["event"] == "call", events), most_calls)
+        calls = [Call(event["cycles"], event["stack_bytes"]) for event in ended]
     # What follows 0xC0 is the frame that reports that fault.
     text = console.read_bytes().partition(b"\xc0")[0].decode(errors="replace")
     return Run(text.splitlines(), calls)

@@ -12,9 +12,11 @@ import typer
 
 from bench.timing_accuracy.errors import Point, as_markdown, by_family
 from bench.timing_accuracy.firmware import NoFigure, Runner
-from bench.timing_accuracy.table import Entry, read_table
 from pqfarm.model.errors import BadInput
 from pqfarm.model.operations import Operation
+from pqfarm.reports.pqm4_reader import read_pqm4_table
+from pqfarm.reports.table import Row
+from pqfarm_cli.arguments.figure_files import read_limited
 
 _CYCLES_FOR_REPEATS = 60_000_000
 
@@ -25,21 +27,21 @@ class Bench:
     runner: Runner
     runs: int
 
-    def points(self, entry: Entry, wanted: list[Operation], stack: bool) -> Iterator[Point]:
-        affordable = _CYCLES_FOR_REPEATS // sum(one.mean for one in entry.cycles.values())
-        cycles = self._figures(entry, "speed.elf", wanted, max(1, min(self.runs, affordable)))
-        depths = self._figures(entry, "stack.elf", wanted, 1) if stack and cycles else {}
+    def points(self, row: Row, wanted: list[Operation], stack: bool) -> Iterator[Point]:
+        affordable = _CYCLES_FOR_REPEATS // sum(one.mean or 0 for one in row.operations.values())
+        cycles = self._figures(row, "speed.elf", wanted, max(1, min(self.runs, affordable)))
+        depths = self._figures(row, "stack.elf", wanted, 1) if stack and cycles else {}
+        # The name up to its level or size: `bikel1` is bike, and `ml-kem-768` is ml-kem.
+        family = re.split(r"l?\d|_|(?<!^ml)-", row.scheme)[0]
         for name in wanted if cycles else ():
-            yield Point(
-                *(entry.family, entry.scheme, entry.implementation, name),
-                *(entry.cycles[name].mean, cycles[name]),
-                *(entry.stack_bytes.get(name), depths.get(name)),
-            )
+            published = row.operations[name]
+            counts = published.mean or 0, cycles[name], published.stack_bytes, depths.get(name)
+            yield Point(family, row.scheme, row.implementation, name, *counts)
 
     def _figures(
-        self, entry: Entry, file: str, wanted: list[Operation], runs: int
+        self, row: Row, file: str, wanted: list[Operation], runs: int
     ) -> dict[Operation, int]:
-        name = f"{entry.scheme}/{entry.implementation}"
+        name = f"{row.scheme}/{row.implementation}"
         try:
             return self.runner.figures(self.folder / name / file, wanted, runs)
         except NoFigure as cause:
@@ -65,15 +67,16 @@ def main(
     """Runs ELF files on the virtual board, and reports the error against a table by family."""
     bench = Bench(folder, Runner(chip, baud, seconds), runs)
     points: list[Point] = []
-    for entry in read_table(table):
+    for row in read_pqm4_table(read_limited(table), str(table)):
         wanted = [
             name
-            for name, cycles in entry.cycles.items()
-            if cycles.mean < most_cycles and 100 * cycles.spread < most_spread
+            for name, one in row.operations.items()
+            if one.mean and one.mean < most_cycles
+            if 100 * ((one.max or one.mean) - (one.min or one.mean)) / one.mean < most_spread
         ]
-        if wanted and re.search(only, entry.scheme):
-            print(f"{entry.scheme}/{entry.implementation}", file=sys.stderr)
-            points += bench.points(entry, wanted, stack)
+        if wanted and re.search(only, row.scheme):
+            print(f"{row.scheme}/{row.implementation}", file=sys.stderr)
+            points += bench.points(row, wanted, stack)
             if save:
                 _save(points, save)
     if not points:

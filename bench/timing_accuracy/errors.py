@@ -35,19 +35,6 @@ class Point:
         return abs(self.model_stack - self.published_stack) <= CLOSE_BYTES
 
 
-@dataclass(frozen=True)
-class Errors:
-    """In percent. Means and shares give each family the same weight."""
-
-    points: int
-    mean: float
-    bias: float
-    worst: float
-    share_close: float
-    stacks_close: int
-    stacks: int
-
-
 def by_family(points: Sequence[Point]) -> dict[str, list[Point]]:
     families = defaultdict(list)
     for point in points:
@@ -55,19 +42,17 @@ def by_family(points: Sequence[Point]) -> dict[str, list[Point]]:
     return dict(sorted(families.items()))
 
 
-def errors_of(points: Sequence[Point]) -> Errors:
+def _summary(points: Sequence[Point]) -> str:
+    """Means and shares give each family the same weight."""
     families = by_family(points)
     weights = [1 / len(families[point.family]) for point in points]
     errors = [point.error_percent for point in points]
     stacks = [point.stack_is_close for point in points if point.stack_is_close is not None]
-    return Errors(
-        points=len(points),
-        mean=fmean(map(abs, errors), weights),
-        bias=fmean(errors, weights),
-        worst=max(errors, key=abs),
-        share_close=100 * fmean((abs(error) <= CLOSE_PERCENT for error in errors), weights),
-        stacks_close=sum(stacks),
-        stacks=len(stacks),
+    mean, bias = fmean(map(abs, errors), weights), fmean(errors, weights)
+    close = fmean((abs(error) <= CLOSE_PERCENT for error in errors), weights)
+    return (
+        f"{len(points)} | {mean:.2f}% | {bias:+.2f}% | {max(errors, key=abs):+.1f}% "
+        f"| {close:.0%} | {f'{sum(stacks)} of {len(stacks)}' if stacks else ''}"
     )
 
 
@@ -77,12 +62,5 @@ def as_markdown(groups: Mapping[str, Sequence[Point]]) -> str:
         f"| Stack within {CLOSE_BYTES} bytes |",
         "|---|--:|--:|--:|--:|--:|--:|",
     ]
-    for name, points in groups.items():
-        if points:
-            one = errors_of(points)
-            stacks = f"{one.stacks_close} of {one.stacks}" if one.stacks else ""
-            lines.append(
-                f"| {name} | {one.points} | {one.mean:.2f}% | {one.bias:+.2f}% | {one.worst:+.1f}% "
-                f"| {one.share_close:.0f}% | {stacks} |"
-            )
+    lines += [f"| {name} | {_summary(points)} |" for name, points in groups.items() if points]
     return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""What the benchmarks share: running a job, counting CPU time and printing a table."""

@@ -1,0 +1,56 @@
+"""Runs one job in this process, and keeps what it reports."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from time import monotonic
+
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.model.boards import Board
+from pqfarm.model.jobs import JobOptions
+from pqfarm.model.loaded import LoadedImplementation
+from pqfarm.model.results import JobResult, Stage, Verdict
+from pqfarm.model.sources import SourceTree
+from pqfarm_agents.pipeline.job import run_job
+from pqfarm_agents.system.sandbox import Sandbox
+from pqfarm_cli.local.jobs import job_for
+
+BOARD = "virtual-stm32f4discovery"
+
+
+def reference(scheme_id: str = "ml-kem-768") -> LoadedImplementation:
+    return find_scheme(scheme_id).load("ref")
+
+
+def edited(loaded: LoadedImplementation, kem_c: Callable[[bytes], bytes]) -> LoadedImplementation:
+    files = loaded.tree.files | {"kem.c": kem_c(loaded.tree.files["kem.c"])}
+    return loaded.model_copy(update={"tree": SourceTree(files=files)})
+
+
+@dataclass
+class WatchedJob:
+    clock: Callable[[], float] = monotonic
+    seconds: dict[Stage, float] = field(default_factory=dict)
+    programs: dict[str, bytes] = field(default_factory=dict)
+    text: str = ""
+
+    def run(self, loaded: LoadedImplementation, target: str, options: JobOptions) -> JobResult:
+        spec, sources = job_for(loaded, target, options)
+        return run_job(spec, sources, Board(name="bench", target=target), Sandbox(), self)
+
+    def run_to_pass(self, loaded: LoadedImplementation, options: JobOptions) -> JobResult:
+        result = self.run(loaded, BOARD, options)
+        if result.verdict is not Verdict.PASS:
+            raise SystemExit(f"{loaded.title} did not pass: {result.findings}")
+        return result
+
+    def stage_started(self, stage: Stage) -> None:
+        self._started = self.clock()
+
+    def stage_ended(self, stage: Stage, verdict: Verdict) -> None:
+        self.seconds[stage] = self.clock() - self._started
+
+    def built(self, programs: Mapping[str, bytes]) -> None:
+        self.programs.update(programs)
+
+    def log(self, text: str) -> None:
+        self.text += text
