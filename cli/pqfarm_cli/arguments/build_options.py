@@ -1,6 +1,7 @@
 """The options that choose a build, or several, and the message lengths to time."""
 
 import re
+from functools import partial
 from typing import Annotated, get_args
 
 import typer
@@ -15,54 +16,30 @@ from pqfarm.model.jobs import (
     Optimisation,
 )
 
-_PANEL = "Builds and sweeps"
 _NUMBER = re.compile(r"[0-9]{1,9}|[0-9]{1,3},[0-9]{3}")
+_option = partial(typer.Option, rich_help_panel="Builds and sweeps")
 
 CompilerName = Annotated[
     Compiler | None,
-    typer.Option(
-        "--compiler",
-        case_sensitive=False,
-        help="For C and C++. Only hosts have clang.",
-        show_default="gcc",
-        rich_help_panel=_PANEL,
-    ),
+    _option(case_sensitive=False, help="For C and C++. Only hosts have clang.", show_default="gcc"),
 ]
 Level = Annotated[
-    str | None,
-    typer.Option(
-        "--optimisation",
-        metavar="LEVEL",
-        help="-O0, -O1, -O2, -O3 or -Os.",
-        show_default="-O3",
-        rich_help_panel=_PANEL,
-    ),
+    str | None, _option(metavar="LEVEL", help="-O0, -O1, -O2, -O3 or -Os.", show_default="-O3")
 ]
-Lto = Annotated[bool, typer.Option("--lto", help="Optimise across files.", rich_help_panel=_PANEL)]
+Lto = Annotated[bool, _option("--lto", help="Optimise across files.")]
 Sweep = Annotated[
     bool,
-    typer.Option(
+    _option(
         "--sweep",
         help="Try each compiler at -O2, -O3 and -Os, with and without LTO, and mark the best.",
-        rich_help_panel=_PANEL,
     ),
 ]
 Messages = Annotated[
-    bool,
-    typer.Option(
-        "--messages",
-        help="Also time signatures over messages of 100 to 10,000 bytes.",
-        rich_help_panel=_PANEL,
-    ),
+    bool, _option("--messages", help="Also time signatures over messages of 100 to 10,000 bytes.")
 ]
 MessageBytes = Annotated[
     list[str] | None,
-    typer.Option(
-        "--message-bytes",
-        metavar="N",
-        help="Time this length, in place of the usual ones; may be repeated.",
-        rich_help_panel=_PANEL,
-    ),
+    _option(metavar="N", help="Time this length, in place of the usual ones; may be repeated."),
 ]
 
 

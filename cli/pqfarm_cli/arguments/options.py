@@ -21,7 +21,6 @@ What = Annotated[
     typer.Argument(
         metavar="WHAT",
         help="A bundled scheme or scheme/implementation, a folder, an archive, or a git URL#REF.",
-        show_default=False,
     ),
 ]
 Names = Annotated[
@@ -29,7 +28,6 @@ Names = Annotated[
     typer.Argument(
         metavar="[NAME]...",
         help="Take only these: a scheme, an implementation, scheme/implementation, or a glob.",
-        show_default=False,
     ),
 ]
 Exclude = Annotated[

@@ -19,7 +19,7 @@ from pqfarm_agents.worker.supervision import supervise
 def agent(
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="[FILE]", help="A TOML file of boards.", show_default=False),
+        typer.Argument(metavar="[FILE]", help="A TOML file of boards."),
     ] = None,
     target: Annotated[
         list[str] | None,

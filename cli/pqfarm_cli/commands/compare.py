@@ -34,7 +34,6 @@ def compare(
         typer.Argument(
             metavar="WHAT...",
             help="Whatever `run` takes, or a .json file of results, which are not measured again.",
-            show_default=False,
         ),
     ],
     baseline: Annotated[

@@ -22,11 +22,7 @@ from pqfarm_cli.output.terminal import say
 def kat(
     file: Annotated[
         Path,
-        typer.Argument(
-            metavar="FILE",
-            help="A .rsp, a .req or an ACVP file, compressed or not.",
-            show_default=False,
-        ),
+        typer.Argument(metavar="FILE", help="A .rsp, a .req or an ACVP file, compressed or not."),
     ],
     what: options.What,
     scheme: options.SchemeId = None,

@@ -25,7 +25,7 @@ from pqfarm_cli.remote.client import Client
 
 vectors = typer.Typer(no_args_is_help=True)
 
-_Scheme = Annotated[str, typer.Argument(metavar="SCHEME", show_default=False)]
+_Scheme = Annotated[str, typer.Argument(metavar="SCHEME")]
 
 
 @vectors.command()
@@ -74,9 +74,7 @@ def list_(as_json: options.AsJson = False) -> None:
 
 
 @vectors.command()
-def remove(
-    scheme: _Scheme, name: Annotated[str, typer.Argument(metavar="NAME", show_default=False)]
-) -> None:
+def remove(scheme: _Scheme, name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Remove a set. For admins."""
     with Client.from_environment() as client:
         removed = client.call("DELETE", _route(scheme, name), StoredVectorSet)

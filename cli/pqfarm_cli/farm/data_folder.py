@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TextIO
+from tempfile import NamedTemporaryFile
+from typing import IO, Self, TextIO
 
 from pqfarm.model.errors import BadInput
 
@@ -78,12 +79,19 @@ class DataFolder:
         )
 
 
+@contextmanager
+def private_file(path: Path) -> Iterator[IO[bytes]]:
+    """Readable by its owner alone, and under its name only once it is whole."""
+    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
+        try:
+            yield draft
+            draft.flush()
+            os.fsync(draft.fileno())
+            Path(draft.name).replace(path)
+        finally:
+            Path(draft.name).unlink(missing_ok=True)
+
+
 def write_private(path: Path, text: str) -> None:
-    """The file is whole or absent, and at no moment can another user read it."""
-    draft = path.with_name(f"{path.name}.new")
-    draft.unlink(missing_ok=True)
-    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    with private_file(path) as file:
+        file.write(text.encode())
