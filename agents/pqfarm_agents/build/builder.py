@@ -110,8 +110,7 @@ def build(
         # The farm's own code first, so that a broken toolchain is blamed on nobody else's.
         objects = harness_objects(toolchain, sandbox)
         compiled = library.files(sandbox)
-        with sandbox.workspace() as workspace:
-            workspace.put_all(".", harness_files(toolchain) | objects | compiled)
+        with sandbox.workspace(harness_files(toolchain) | objects | compiled) as workspace:
             workspace.put_all("source", library.binding_sources)
             flags = (*compiled.get(BINDING_FLAGS, b"").decode().split(), *adaptation.binding_flags)
             try:
@@ -148,11 +147,11 @@ def _link(
         symmetric = symmetric_code(tools, files[f"{adaptation.programs[-1]}.elf"])
         files["symmetric.json"] = symmetric.model_dump_json().encode()
     except ToolFailed as error:
-        if target.firmware and (reason := diagnostics.overflow(error.output, target.firmware)):
+        if target.firmware and (reason := diagnostics.overflow(str(error), target.firmware)):
             raise Skipped(reason) from None
-        if reason := diagnostics.missing_dependency(error.output, library.recipe.layout):
+        if reason := diagnostics.missing_dependency(str(error), library.recipe.layout):
             raise Skipped(reason) from None
-        raise Failed(diagnostics.link_error(error.output)) from None
+        raise Failed(diagnostics.link_error(str(error))) from None
     return files | {"size.json": CodeSize(text=text, data=data, bss=bss).model_dump_json().encode()}
 
 

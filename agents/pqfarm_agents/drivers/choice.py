@@ -29,13 +29,13 @@ def driver_for(
     target = targets.find_target(board.target)
     shared = board, target, sandbox, deadline_cycles, log
     match target.driver:
-        case targets.Driver.HOST:
+        case targets.DriverKind.HOST:
             return HostDriver(*shared, in_ticks=in_ticks)
-        case targets.Driver.OPENOCD:
+        case targets.DriverKind.OPENOCD:
             return PhysicalDriver(*shared, clearance)
-        case targets.Driver.QEMU:
+        case targets.DriverKind.QEMU:
             return QemuDriver(*shared)
-        case targets.Driver.SIMULATOR:
+        case targets.DriverKind.SIMULATOR:
             return VirtualDriver(
                 *shared, via=via, watched_cycles=watched_cycles, clearance=clearance
             )

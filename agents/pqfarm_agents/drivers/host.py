@@ -21,7 +21,7 @@ from pqfarm_agents.architectures.faults import FaultReport, Stopped
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.base import POLL_SECONDS, Driver, RunningProgram
 from pqfarm_agents.drivers.cpu_time import MIN_DEADLINE_SECONDS, CpuWatch
-from pqfarm_agents.system import cores, machine
+from pqfarm_agents.system import machine
 from pqfarm_agents.system.cache import unzipped
 from pqfarm_agents.system.processes import (
     FROM_OUTSIDE,
@@ -58,12 +58,14 @@ class HostDriver(Driver):
     @cached_property
     def core(self) -> int:
         return (
-            cores.default_core(cores.core_kinds()) if self.board.core is None else self.board.core
+            machine.default_core(machine.core_kinds())
+            if self.board.core is None
+            else self.board.core
         )
 
     @cached_property
-    def _core_kind(self) -> cores.CoreKind | None:
-        return next((kind for kind in cores.core_kinds() if self.core in kind.cores), None)
+    def _core_kind(self) -> machine.CoreKind | None:
+        return next((kind for kind in machine.core_kinds() if self.core in kind.cores), None)
 
     @contextmanager
     def start(self, image: Image) -> Iterator[RunningProgram]:

@@ -52,7 +52,7 @@ class Halted:
 
 
 @dataclass(frozen=True)
-class Probe:
+class DebugProbe:
     firmware: Firmware
     adapter: Sequence[str]
     """Arguments that choose the probe."""

@@ -11,7 +11,7 @@ from pqfarm.model.errors import FarmError
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.base import POLL_SECONDS, BoardDriver, RunningProgram
 from pqfarm_agents.drivers.clearance import Clearance
-from pqfarm_agents.drivers.openocd import Probe, as_arguments
+from pqfarm_agents.drivers.openocd import DebugProbe, as_arguments
 from pqfarm_agents.drivers.serial_line import SerialLine, default_port, open_line
 from pqfarm_agents.system.processes import readable
 from pqfarm_agents.system.sandbox import Sandbox
@@ -35,7 +35,7 @@ class PhysicalDriver(BoardDriver):
 
 
 @contextmanager
-def probe_of(board: Board, sandbox: Sandbox, log: Callable[[str], None]) -> Iterator[Probe]:
+def probe_of(board: Board, sandbox: Sandbox, log: Callable[[str], None]) -> Iterator[DebugProbe]:
     target = find_target(board.target)
     firmware = firmware_of(target)
     assert firmware.openocd_adapter
@@ -43,7 +43,7 @@ def probe_of(board: Board, sandbox: Sandbox, log: Callable[[str], None]) -> Iter
     if board.probe_serial:
         adapter += as_arguments([f"adapter serial {board.probe_serial}"])
     with sandbox.workspace() as workspace:
-        yield Probe(firmware, adapter, workspace.root, log)
+        yield DebugProbe(firmware, adapter, workspace.root, log)
 
 
 def wrong_options(board: Board, sandbox: Sandbox, log: Callable[[str], None]) -> str | None:
@@ -63,7 +63,9 @@ def require_shipped_options(board: Board, sandbox: Sandbox, log: Callable[[str],
 
 
 @contextmanager
-def flash_and_open(image: Image, probe: Probe, serial_port: str | None) -> Iterator[SerialLine]:
+def flash_and_open(
+    image: Image, probe: DebugProbe, serial_port: str | None
+) -> Iterator[SerialLine]:
     """The way onto a board, physical or virtual."""
     assert image.flat is not None
     probe.flash(image.flat)
@@ -76,7 +78,7 @@ class _ProgramOnSilicon(RunningProgram):
 
     on_serial_line = True
 
-    def __init__(self, driver: PhysicalDriver, line: SerialLine, probe: Probe) -> None:
+    def __init__(self, driver: PhysicalDriver, line: SerialLine, probe: DebugProbe) -> None:
         super().__init__(driver)
         self._line = line
         self._probe = probe

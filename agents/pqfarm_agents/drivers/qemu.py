@@ -37,8 +37,7 @@ class QemuDriver(BoardDriver):
             raise FarmError(f"{self.target.id} needs QEMU. Install it: apt install {qemu}")
         assert image.flat is not None
         with ExitStack() as stack:
-            workspace = stack.enter_context(self.sandbox.workspace())
-            workspace.put("firmware.bin", image.flat)
+            workspace = stack.enter_context(self.sandbox.workspace({"firmware.bin": image.flat}))
             line, their_line = map(stack.enter_context, socket.socketpair())
             monitor, their_monitor = map(stack.enter_context, socket.socketpair())
             inherited = their_line.fileno(), their_monitor.fileno()

@@ -10,9 +10,15 @@ from serial.tools import list_ports
 
 from pqfarm.catalogue.targets import Firmware
 from pqfarm.model.errors import FarmError
-from pqfarm_agents.drivers.st_link import is_st_link
 
+_ST_LINK_VENDOR = 0x0483
+# As in OpenOCD's interface/stlink.cfg, less the first generation, which has no serial number.
+_ST_LINK_PRODUCTS = {0x3748, 0x374B, 0x374D, 0x374E, 0x374F, 0x3752, 0x3753, 0x3754, 0x3755, 0x3757}
 _WRITE_SECONDS = 30
+
+
+def is_st_link(vendor: int | None, product: int | None) -> bool:
+    return vendor == _ST_LINK_VENDOR and product in _ST_LINK_PRODUCTS
 
 
 class SerialLine:

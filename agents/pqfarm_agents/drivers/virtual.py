@@ -19,7 +19,7 @@ from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers import events
 from pqfarm_agents.drivers.base import POLL_SECONDS, BoardDriver, Count, RunningProgram
 from pqfarm_agents.drivers.clearance import Clearance
-from pqfarm_agents.drivers.openocd import Probe, as_arguments
+from pqfarm_agents.drivers.openocd import DebugProbe, as_arguments
 from pqfarm_agents.drivers.physical import flash_and_open
 from pqfarm_agents.drivers.serial_line import SerialLine, open_line
 from pqfarm_agents.drivers.simulator import CHIP_FILE, Simulator, run_simulator
@@ -70,14 +70,13 @@ class VirtualDriver(BoardDriver):
         for symbol in find_symbols(image.elf, "pqfarm_harness_code_end").values():
             arguments += ["--harness-end", hex(symbol.address)]
         with ExitStack() as stack:
-            workspace = stack.enter_context(self.sandbox.workspace())
-            workspace.put("firmware.bin", image.flat)
+            workspace = stack.enter_context(self.sandbox.workspace({"firmware.bin": image.flat}))
             if watch := self._watch_for(image):
                 workspace.put("plan.json", watch.plan(layout_of(image.elf), firmware))
                 arguments += ["--observe", "plan.json"]
             simulator = stack.enter_context(run_simulator(self.target, workspace, arguments))
             if self.via is Via.OPENOCD:
-                probe = Probe(firmware, ADAPTER, workspace.root, self.log, NO_SPEED_CHANGES)
+                probe = DebugProbe(firmware, ADAPTER, workspace.root, self.log, NO_SPEED_CHANGES)
                 opening = flash_and_open(image, probe, simulator.serial_port)
             else:
                 opening = open_line(simulator.serial_port, firmware.baud)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pqfarm.catalogue.targets import Firmware
 from pqfarm.model.schemes import ByteRange
-from pqfarm_agents.build.binaries.layout import Layout
+from pqfarm_agents.build.binaries.layout import SymbolMap
 
 _GUARD_BYTES = 32
 """Before each buffer: `PQFARM_GUARD` in harness/runtime/binding.h."""
@@ -27,7 +27,7 @@ class Watch:
     cycles: int | None = None
     """Of each call. A longer one runs on unwatched, and has no profile."""
 
-    def plan(self, layout: Layout, firmware: Firmware) -> bytes:
+    def plan(self, layout: SymbolMap, firmware: Firmware) -> bytes:
         ram = firmware.ram
         plan = {
             "functions": layout.starts,
@@ -44,7 +44,7 @@ class Watch:
         return json.dumps(plan).encode()
 
 
-def _secrets_plan(secrets: Secrets, layout: Layout) -> dict[str, object]:
+def _secrets_plan(secrets: Secrets, layout: SymbolMap) -> dict[str, object]:
     key = layout.address("pqfarm_secret_key") + _GUARD_BYTES
     return {
         "ranges": [(key + start, key + end) for start, end in secrets.in_secret_key],

@@ -17,9 +17,9 @@ from pqfarm.model.profiles import (
     Profile,
     StackFrame,
 )
-from pqfarm_agents.build.binaries.hashing import primitive_of
-from pqfarm_agents.build.binaries.layout import Layout
+from pqfarm_agents.build.binaries.layout import SymbolMap
 from pqfarm_agents.build.binaries.locations import Location
+from pqfarm_agents.build.c.symmetric_code import primitive_of
 from pqfarm_agents.drivers.events import AddressProfile, FrameAtAddress
 
 _NARROWEST_FRAME = 0.002
@@ -52,7 +52,7 @@ class Attribution:
     exchange: str
     seen: AddressProfile
     """The simulator's profile of one call."""
-    layout: Layout
+    layout: SymbolMap
     places: Mapping[int, list[Location]]
 
     @cached_property

@@ -1,7 +1,8 @@
-"""What the agent's own machine is, and what state it is in."""
+"""The agent's own machine: its CPU, its cores, and what state it is in."""
 
 import os
 import re
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -10,9 +11,53 @@ from pqfarm.model.hosts import Conditions
 from pqfarm_agents.system.cache import Files, cached, key_of
 from pqfarm_agents.system.sandbox import Limits, Sandbox
 
+_KINDS = {"cpu_core": "performance core", "cpu_atom": "efficiency core"}
+"""The counting units of a hybrid Intel CPU, as Linux names them. Others have one, called cpu."""
+_UNITS = Path("/sys/bus/event_source/devices")
+_PARANOIA = Path("/proc/sys/kernel/perf_event_paranoid")
 _CPUS = Path("/sys/devices/system/cpu")
 _MHZ = 10**6
 _CLOCK_PROGRAM = Path(__file__).with_name("clock_rate.c")
+
+
+@dataclass(frozen=True)
+class CoreKind:
+    title: str
+    pmu: int
+    cores: frozenset[int]
+
+
+def core_kinds(units: Path = _UNITS) -> list[CoreKind]:
+    """The fastest first. Empty where all cores are alike."""
+    return [
+        CoreKind(
+            title, int((units / name / "type").read_text()), _listed_cores(units / name / "cpus")
+        )
+        for name, title in _KINDS.items()
+        if (units / name / "cpus").exists()
+    ]
+
+
+def default_core(kinds: list[CoreKind]) -> int:
+    """The last of the fastest kind, since the first takes most interrupts."""
+    allowed = os.sched_getaffinity(0)
+    return max(next(filter(None, (allowed & kind.cores for kind in kinds)), allowed))
+
+
+def counter_advice(paranoia: Path = _PARANOIA) -> str | None:
+    """Debian's and Ubuntu's kernels refuse every counter to a sandbox above level 2."""
+    if paranoia.exists() and (level := int(paranoia.read_text())) > 2:
+        return (
+            f"kernel.perf_event_paranoid is {level}, so host figures are rdtsc ticks. "
+            "For cycles, run: sudo sysctl kernel.perf_event_paranoid=2"
+        )
+    return None
+
+
+def _listed_cores(path: Path) -> frozenset[int]:
+    """Reads a list such as 0-7,16."""
+    ranges = (part.split("-") for part in path.read_text().strip().split(",") if part)
+    return frozenset(core for ends in ranges for core in range(int(ends[0]), int(ends[-1]) + 1))
 
 
 def cpu_model() -> str:
@@ -57,8 +102,7 @@ def conditions(core: int, cpus: Path = _CPUS) -> Conditions:
 def _measure_clock() -> Files:
     # The program is the farm's own, and is needed where there is no sandbox too.
     with Sandbox(isolated=False).workspace() as workspace:
-        workspace.put("clock_rate.c", _CLOCK_PROGRAM.read_bytes())
-        for command in (["gcc", "-O2", "clock_rate.c", "-o", "clock_rate"], ["./clock_rate"]):
+        for command in (["gcc", "-O2", str(_CLOCK_PROGRAM), "-o", "clock_rate"], ["./clock_rate"]):
             finished = workspace.run(command, Limits())
             if finished.status != 0:
                 raise FarmError(f"Cannot measure this host's clock: {finished.output}")

@@ -125,9 +125,13 @@ class Workspace:
                 owned(full_command, cwd=self.root / folder, env=environment, **options)
             )
 
-    def run(self, command: Sequence[str], limits: Limits, folder: str = ".") -> Finished:
-        """For the farm's own input. `run_tool` is for a submission's."""
-        finished = self.finish(command, limits, folder, name=command[0])
+    def run(self, command: Sequence[str], limits: Limits, into: str | None = None) -> Finished:
+        """For the farm's own input; `run_tool` is for a submission's.
+
+        A long output loses its middle, unless standard output goes `into` a file.
+        """
+        redirection = ["sh", "-c", 'exec "$@" > "$0"', into] if into else []
+        finished = self.finish([*redirection, *command], limits, ".", name=command[0])
         require_not_killed(command[0], finished.status)
         if finished.status and finished.output.startswith(LAUNCHERS):
             raise FarmError(f"Cannot run {command[0]} in the sandbox: {finished.output.strip()}")
@@ -190,17 +194,13 @@ class Workspace:
 class Sandbox:
     def __init__(self, isolated: bool = True) -> None:
         """Without isolation the limits still hold, but the code has the user's own rights."""
-        self._isolated = isolated
+        self.isolated = isolated
         # Root's TMPDIR may lie where nobody else can reach.
         self._scratch = Path("/tmp" if os.geteuid() == 0 else tempfile.gettempdir()).resolve()
 
-    @property
-    def isolated(self) -> bool:
-        return self._isolated
-
     def check(self) -> None:
         """Raises FarmError, with the reason, unless commands can be run."""
-        if self._isolated and not shutil.which("bwrap", path=_ENVIRONMENT["PATH"]):
+        if self.isolated and not shutil.which("bwrap", path=SEARCH_PATH):
             raise FarmError("The sandbox needs bubblewrap. Install it: apt install bubblewrap")
         self._remove_abandoned_workspaces()
         try:
@@ -212,9 +212,11 @@ class Sandbox:
             ) from None
 
     @contextmanager
-    def workspace(self) -> Iterator[Workspace]:
+    def workspace(self, files: Mapping[str, bytes] | None = None) -> Iterator[Workspace]:
         with tempfile.TemporaryDirectory(prefix=_PREFIX, dir=self._scratch) as root, _lock(root):
-            yield Workspace(Path(root), self._isolated)
+            workspace = Workspace(Path(root), self.isolated)
+            workspace.put_all(".", files or {})
+            yield workspace
 
     def _remove_abandoned_workspaces(self) -> None:
         """A killed agent leaves its workspaces behind, but not its locks on them."""

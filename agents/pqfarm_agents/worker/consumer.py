@@ -2,7 +2,7 @@
 
 import logging
 import socket
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 
 from celery import Celery, bootsteps, signals
@@ -78,7 +78,8 @@ def serve_board(
     worker.start()
     if shutdown.was_turned_away():
         return 2
-    _take_leave(board, settings)
+    with suppress(FarmError), Orchestrator(settings) as farm:
+        farm.report(BoardReport(**board.model_dump(), leaving=True))
     was_signalled = state.should_stop is not None or state.should_terminate is not None
     return 0 if was_signalled or not worker.exitcode else 3
 
@@ -86,15 +87,10 @@ def serve_board(
 def _announce(board: BoardIdentity, settings: WorkerSettings) -> tuple[BoardReportReply, str]:
     """Returns the farm's reply, and the way to Redis."""
     try:
-        with closing(Orchestrator(settings)) as orchestrator:
+        with Orchestrator(settings) as orchestrator:
             report = BoardReport(**board.model_dump())
             reply = through_outages(partial(orchestrator.report, report))
             grant = partial(orchestrator.broker, board)
             return reply, settings.redis_url or through_outages(grant)
     except Refused as refusal:
         raise BadInput(f"The farm refused board {board.name}: {refusal}") from None
-
-
-def _take_leave(board: BoardIdentity, settings: WorkerSettings) -> None:
-    with suppress(FarmError), closing(Orchestrator(settings)) as orchestrator:
-        orchestrator.report(BoardReport(**board.model_dump(), leaving=True))

@@ -18,33 +18,34 @@ _STOP_SECONDS = 20
 _REFUSED = 2
 
 
+def board_flag(key: str) -> str:
+    return "--board" if key == "name" else f"--{key.replace('_', '-')}"
+
+
 def worker_command(board: Board) -> list[str]:
-    options = board.model_dump(exclude={"name"}, exclude_none=True)
-    flags = (f"--{name.replace('_', '-')}={value}" for name, value in options.items())
+    keys = board.model_dump(exclude_none=True)
+    flags = (f"{board_flag(key)}={value}" for key, value in keys.items())
     # -P: import nothing from the working folder.
-    return [sys.executable, "-P", "-m", "pqfarm_agents.worker", f"--board={board.name}", *flags]
+    return [sys.executable, "-P", "-m", "pqfarm_agents.worker", *flags]
 
 
 class _Worker:
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, owner: ExitStack) -> None:
         self._board = board
-        self.owner = ExitStack()
+        self._owner = owner.enter_context(ExitStack())
         self._start()
 
     def tend(self) -> None:
         """At most one start in a few seconds, so that a worker that cannot start does not spin."""
         status = self.child.poll()
-        if (
-            status not in (None, _REFUSED)
-            and time.monotonic() > self._started_at + _RESTART_SECONDS
-        ):
+        if status not in (None, _REFUSED) and time.monotonic() > self._restart_at:
             _log.warning("The worker of %s ended (%s). Restarting it.", self._board.name, status)
-            self.owner.close()
+            self._owner.close()
             self._start()
 
     def _start(self) -> None:
-        self._started_at = time.monotonic()
-        self.child = self.owner.enter_context(owned(worker_command(self._board), stdin=DEVNULL))
+        self._restart_at = time.monotonic() + _RESTART_SECONDS
+        self.child = self._owner.enter_context(owned(worker_command(self._board), stdin=DEVNULL))
 
 
 def supervise(boards: Sequence[Board]) -> int:
@@ -54,21 +55,14 @@ def supervise(boards: Sequence[Board]) -> int:
         if stop != signal.SIGHUP or signal.getsignal(stop) is not signal.SIG_IGN:
             signal.signal(stop, lambda number, _: signalled.append(number))
     with ExitStack() as owner:
-        workers = []
-        for board in boards:
-            workers.append(_Worker(board))
-            owner.callback(workers[-1].owner.close)
+        workers = [_Worker(board, owner) for board in boards]
         while not signalled and all(worker.child.poll() != _REFUSED for worker in workers):
             for worker in workers:
                 worker.tend()
             time.sleep(_LOOK_SECONDS)
-        _ask_to_stop(workers)
+        for worker in workers:
+            worker.child.terminate()
+        deadline = time.monotonic() + _STOP_SECONDS
+        for worker in workers:
+            wait_for_exit(worker.child, max(0, deadline - time.monotonic()))
     return 0 if signalled else _REFUSED
-
-
-def _ask_to_stop(workers: Sequence[_Worker]) -> None:
-    for worker in workers:
-        worker.child.terminate()
-    deadline = time.monotonic() + _STOP_SECONDS
-    for worker in workers:
-        wait_for_exit(worker.child, max(0, deadline - time.monotonic()))

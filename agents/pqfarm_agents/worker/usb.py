@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqfarm_agents.drivers.st_link import is_st_link
+from pqfarm_agents.drivers.serial_line import is_st_link
 
 _RAW_SERIAL_LENGTH = 12
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from pqfarm.catalogue.targets import DEFAULT_TARGETS, Driver, Target, find_target, targets
+from pqfarm.catalogue.targets import DEFAULT_TARGETS, DriverKind, Target, find_target, targets
 from pqfarm.model.base import describe_invalid
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import BadInput
@@ -77,8 +77,8 @@ def chosen_targets(names: list[str] | None) -> list[Target]:
 
 def chosen_virtual_board(name: str) -> Target:
     target = find_target(name)
-    if target.driver is not Driver.SIMULATOR:
-        boards = (one.id for one in targets().values() if one.driver is Driver.SIMULATOR)
+    if target.driver is not DriverKind.SIMULATOR:
+        boards = (one.id for one in targets().values() if one.driver is DriverKind.SIMULATOR)
         raise BadInput(f"{target.id} is not a virtual board. These are: {', '.join(boards)}.")
     return target
 

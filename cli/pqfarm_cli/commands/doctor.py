@@ -6,7 +6,7 @@ from rich.text import Text
 
 from pqfarm.model.base import Model
 from pqfarm.model.results import Verdict
-from pqfarm_agents.system.cores import counter_advice
+from pqfarm_agents.system.machine import counter_advice
 from pqfarm_cli.arguments import options
 from pqfarm_cli.local.checkup import Requirement, check_machine, remedies
 from pqfarm_cli.output.terminal import show, standard_output

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from pqfarm.catalogue.schemes import find_scheme
-from pqfarm.catalogue.targets import Driver, find_target
+from pqfarm.catalogue.targets import DriverKind, find_target
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import JobOptions, JobSpec, Progress, Via
@@ -86,7 +86,7 @@ def recall(results: ResultCache, key: str | None) -> JobResult | None:
 
 def _is_repeatable(spec: JobSpec) -> bool:
     """A virtual board counts the same every time. Whoever asks for OpenOCD wants to see it work."""
-    is_virtual = find_target(spec.target).driver is Driver.SIMULATOR
+    is_virtual = find_target(spec.target).driver is DriverKind.SIMULATOR
     is_quick = spec.options.effort is Effort.QUICK and spec.options.via is Via.DIRECT
     return is_virtual and is_quick and spec.baseline is None
 

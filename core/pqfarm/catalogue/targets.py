@@ -18,7 +18,7 @@ DEFAULT_TARGETS = (HOST_TARGET, "virtual-stm32f4discovery")
 """They need no hardware."""
 
 
-class Driver(StrEnum):
+class DriverKind(StrEnum):
     HOST = "host"
     OPENOCD = "openocd"
     SIMULATOR = "simulator"
@@ -65,7 +65,7 @@ class Toolchain(Model):
 class Target(Model):
     id: Slug
     description: str
-    driver: Driver
+    driver: DriverKind
     twin_of: Slug | None = None
     """A virtual board takes all else from the physical one, and so runs the same image."""
     toolchain: Toolchain
@@ -78,15 +78,15 @@ class Target(Model):
     @property
     def source(self) -> Source:
         return {
-            Driver.HOST: Source.HOST,
-            Driver.OPENOCD: Source.SILICON,
-            Driver.SIMULATOR: Source.MODEL,
-            Driver.QEMU: Source.MODEL,
+            DriverKind.HOST: Source.HOST,
+            DriverKind.OPENOCD: Source.SILICON,
+            DriverKind.SIMULATOR: Source.MODEL,
+            DriverKind.QEMU: Source.MODEL,
         }[self.driver]
 
     @property
     def counts_cycles(self) -> bool:
-        return self.driver is not Driver.QEMU
+        return self.driver is not DriverKind.QEMU
 
 
 @cache

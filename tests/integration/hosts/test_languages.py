@@ -8,7 +8,7 @@ from pqfarm.model.errors import BadInput
 from pqfarm.model.results import Effort
 from pqfarm.reports.table import Row
 from pqfarm_agents.build.c.cpp import ALLOWED_LIBRARIES
-from pqfarm_agents.build.languages import rust_toolchain
+from pqfarm_agents.build.languages import rust
 from tests.integration.hosts.templates import EXAMPLES, only_finding, run
 from tests.support.runs import BOARD, Copy, pqfarm
 
@@ -116,8 +116,8 @@ def test_a_file_of_its_own_may_be_the_executable_and_is_told_what_it_got_wrong(t
 def test_a_missing_toolchain_is_a_skip_that_says_what_to_install(template, monkeypatch, tmp_path):
     program = template("executable").replace("pqfarm.toml", '"node"', '"guile-9"')
     assert "apt install guile-9" in only_finding(program.run(), "skip").message
-    monkeypatch.setattr(rust_toolchain.shutil, "which", lambda *_, **__: None)
-    rust_toolchain.find_rust.cache_clear()
+    monkeypatch.setattr(rust.shutil, "which", lambda *_, **__: None)
+    rust.find_rust.cache_clear()
     finding = only_finding(run(EXAMPLES / "rust"), "skip")
     assert (finding.kind, "rustup" in finding.message) == ("missing-toolchain", True)
 

@@ -8,7 +8,7 @@ from pqfarm.model.hosts import Conditions
 from pqfarm.reports.table import Origin
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.host import HostDriver
-from pqfarm_agents.system import cores, machine
+from pqfarm_agents.system import machine
 from pqfarm_agents.system.sandbox import Sandbox
 from tests.integration.hosts.templates import only_finding, run
 from tests.support.runs import HOST, Copy
@@ -90,8 +90,8 @@ def test_a_hybrid_cpu_times_on_a_performance_core_and_says_so(tmp_path, monkeypa
         (tmp_path / unit).mkdir()
         (tmp_path / unit / "type").write_text(f"{number}\n")
         (tmp_path / unit / "cpus").write_text(f"{listed}\n")
-    kinds = cores.core_kinds(tmp_path)
-    monkeypatch.setattr(cores, "core_kinds", lambda: kinds)
+    kinds = machine.core_kinds(tmp_path)
+    monkeypatch.setattr(machine, "core_kinds", lambda: kinds)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(12)))
     image = Image("speed", b"", None, None)
     assert host_driver().core == 6
@@ -113,6 +113,6 @@ def test_an_adapter_and_its_rival_count_ticks_whatever_the_kernel_offers():
 def test_a_kernel_that_refuses_counters_is_named_with_the_remedy(tmp_path):
     setting = tmp_path / "perf_event_paranoid"
     setting.write_text("4\n")
-    assert "sysctl kernel.perf_event_paranoid=2" in cores.counter_advice(setting)
+    assert "sysctl kernel.perf_event_paranoid=2" in machine.counter_advice(setting)
     setting.write_text("2\n")
-    assert cores.counter_advice(setting) is None
+    assert machine.counter_advice(setting) is None

@@ -10,7 +10,7 @@ import pytest
 
 from pqfarm.catalogue.contenders import bundled_contenders
 from pqfarm.catalogue.schemes import catalogue
-from pqfarm_agents.build.languages import crates, npm, wheels
+from pqfarm_agents.build.languages import crates, npm, python
 from pqfarm_agents.system.outcomes import Failed
 from pqfarm_cli.arguments.selection import select
 from tests.integration.hosts.templates import only_finding
@@ -79,7 +79,7 @@ def test_a_source_package_is_refused_and_not_run(template, index, tmp_path):
     ],
 )
 def test_requirements_are_read_however_they_were_saved(saved):
-    assert wheels.read_requirements(saved) == [
+    assert python.read_requirements(saved) == [
         f"first==1.0 {HASH}",
         f"second==2.1 ; os_name == 'posix' {HASH}",
     ]
@@ -100,7 +100,7 @@ def test_requirements_are_read_however_they_were_saved(saved):
 )
 def test_a_requirement_that_is_not_a_plain_pin_is_refused(line):
     with pytest.raises(Failed, match="is not NAME==VERSION"):
-        wheels.read_requirements(line.encode())
+        python.read_requirements(line.encode())
 
 
 def test_a_crate_from_anywhere_else_is_refused():
@@ -128,7 +128,7 @@ def test_an_npm_package_from_anywhere_else_is_refused(folder, version, integrity
 
 def test_each_contender_pins_the_package_that_it_is_named_after():
     readers = {
-        "requirements.txt": wheels.read_requirements,
+        "requirements.txt": python.read_requirements,
         "Cargo.lock": crates.read_lock,
         "package-lock.json": npm.read_lock,
     }

@@ -103,9 +103,9 @@ def test_a_deadline_counts_from_when_the_call_got_through(rig, start, monkeypatc
     harness = start(deadline_cycles=1)
     prepare(harness, Action.SPIN, -1, 0)
     monkeypatch.setattr(physical, "_LINE_SECONDS", 2)
-    halt, halted_at = physical.Probe.halt, []
+    halt, halted_at = physical.DebugProbe.halt, []
     monkeypatch.setattr(
-        physical.Probe, "halt", lambda probe: halted_at.append(time.monotonic()) or halt(probe)
+        physical.DebugProbe, "halt", lambda probe: halted_at.append(time.monotonic()) or halt(probe)
     )
     damage_commands(rig, CALL, count=2)
     sent_at = time.monotonic()

@@ -82,7 +82,7 @@ def default_port(monkeypatch):
         for port, ids in zip(listed, ports.values(), strict=True):
             port.vid, port.pid = ids
         monkeypatch.setattr(list_ports, "comports", lambda: listed)
-        monkeypatch.setattr(physical.Probe, "flash", lambda *_: None)
+        monkeypatch.setattr(physical.DebugProbe, "flash", lambda *_: None)
         monkeypatch.setattr(physical, "open_line", lambda path, _: nullcontext(path))
         with (
             probe_of(Board(name="new", target=target), Sandbox(), print) as probe,

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from pqfarm.model.profiles import Frame, Profile, changed_functions
 from pqfarm.model.results import JobResult
 from pqfarm.reports.flame_graph import flame_graph
-from pqfarm_agents.build.binaries.hashing import primitive_of
+from pqfarm_agents.build.c.symmetric_code import primitive_of
 from tests.integration.checks.jobs import run
 from tests.support.runs import BOARD, HOST, pqfarm
 

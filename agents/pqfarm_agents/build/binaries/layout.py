@@ -22,7 +22,7 @@ _LANDMARKS = re.compile(r"pqfarm_\w+|randombytes|crypto_declassify")
 _CLONE = re.compile(r"(\.(constprop|isra|part|lto_priv|cold|localalias)(\.\d+)?)+$")
 
 
-class Layout(Model):
+class SymbolMap(Model):
     code: tuple[int, int]
     functions: dict[int, str]
     """By first address, in ascending order. Each ends where the next begins."""
@@ -64,14 +64,16 @@ class _Label:
 
 
 @lru_cache(maxsize=4)
-def layout_of(elf: bytes) -> Layout:
+def layout_of(elf: bytes) -> SymbolMap:
     def make() -> dict[str, bytes]:
         return {"layout.json": _read(elf).model_dump_json().encode()}
 
-    return Layout.model_validate_json(cached(key_of("layout", _FORMAT, elf), make)["layout.json"])
+    return SymbolMap.model_validate_json(
+        cached(key_of("layout", _FORMAT, elf), make)["layout.json"]
+    )
 
 
-def _read(elf: bytes) -> Layout:
+def _read(elf: bytes) -> SymbolMap:
     file = ELFFile(BytesIO(elf))
     table, text = file.get_section_by_name(".symtab"), file.get_section_by_name(".text")
     if not isinstance(table, SymbolTableSection) or text is None:
@@ -83,7 +85,7 @@ def _read(elf: bytes) -> Layout:
         if section["sh_flags"] & 4  # SHF_EXECINSTR
     }
     labels = [_label(one) for one in symbols if _is_code(one, executable)]
-    return Layout(
+    return SymbolMap(
         code=(text["sh_addr"], text["sh_addr"] + text["sh_size"]),
         functions={one.address: _CLONE.sub("", one.name)[:LONGEST_NAME] for one in _starts(labels)},
         # The harness is linked first, and global symbols come last: an implementation's static

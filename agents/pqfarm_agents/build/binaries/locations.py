@@ -1,22 +1,18 @@
 """Finds the function and the line of an address in a program."""
 
 import re
-import subprocess
-import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from pqfarm.catalogue.targets import Target
-from pqfarm.model.errors import FarmError
 from pqfarm_agents.architectures.registry import architecture_of
 from pqfarm_agents.build.tools.diagnostics import as_the_author_names_them
-from pqfarm_agents.system.processes import as_text, require_not_killed, wait_for_exit
+from pqfarm_agents.system.processes import as_text
 from pqfarm_agents.system.sandbox import INSIDE, Limits, Sandbox
 
 _ADDRESS = re.compile(r"^(0x[0-9a-f]+)\n", re.M)
 _LIMITS = Limits(cpu_seconds=60, file_bytes=128 * 2**20)
-_PATIENCE_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -54,22 +50,11 @@ class Locator:
         return {address: found.get(question, []) for address, question in asked.items()}
 
     def _ask_addr2line(self, addresses: list[int]) -> str:
-        command = [
-            f"{self._target.toolchain.prefix}addr2line",
-            "-afie",
-            "program.elf",
-            "@addresses",
-        ]
-        with self._sandbox.workspace() as workspace, tempfile.TemporaryFile() as answers:
-            workspace.put("program.elf", self._program)
-            workspace.put("addresses", "\n".join(map(hex, addresses)).encode())
-            quiet = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            with workspace.start(command, _LIMITS, ".", stdout=answers, **quiet) as child:
-                if (status := wait_for_exit(child, _PATIENCE_SECONDS)) is None:
-                    raise FarmError(f"addr2line had not finished after {_PATIENCE_SECONDS} s.")
-            require_not_killed("addr2line", status)
-            answers.seek(0)
-            return as_text(answers.read())
+        addr2line = f"{self._target.toolchain.prefix}addr2line"
+        files = {"program.elf": self._program, "addresses": "\n".join(map(hex, addresses)).encode()}
+        with self._sandbox.workspace(files) as workspace:
+            workspace.run([addr2line, "-afie", "program.elf", "@addresses"], _LIMITS, into="places")
+            return as_text(workspace.read("places"))
 
 
 @lru_cache(maxsize=4096)

@@ -4,18 +4,11 @@ from collections.abc import Sequence
 
 from pqfarm.model.recipes import Api
 from pqfarm.model.schemes import Kind, Scheme
+from pqfarm_agents.build.c.api_header import SIZE_MACROS
 from pqfarm_agents.build.c.harness import runtime_flags
 from pqfarm_agents.build.c.library import Library
 from pqfarm_agents.build.tools.toolchain import Tools
 from pqfarm_agents.system.sandbox import Workspace
-
-_SIZE_MACROS = {
-    "public_key": "CRYPTO_PUBLICKEYBYTES",
-    "secret_key": "CRYPTO_SECRETKEYBYTES",
-    "ciphertext": "CRYPTO_CIPHERTEXTBYTES",
-    "shared_secret": "CRYPTO_BYTES",
-    "signature": "CRYPTO_BYTES",
-}
 
 
 def compile_binding(
@@ -32,7 +25,7 @@ def compile_binding(
     if recipe.api:
         workspace.put("generated/api.h", _api_header(recipe.api, library.scheme).encode())
         flags.append("-iquote../generated")
-    flags += [*library.surroundings, *runtime_flags(toolchain, "..")]
+    flags += [*library.preprocessor_flags, *runtime_flags(toolchain, "..")]
     Tools(toolchain, workspace, "source").compile(f"../{source}", f"../{output}", flags)
 
 
@@ -41,7 +34,7 @@ def _api_header(api: Api, scheme: Scheme) -> str:
     functions = zip(scheme.kind.operations, (api.keypair, *others), strict=True)
     sizes = scheme.sizes.model_dump(exclude_none=True) if scheme.sizes else {}
     stated = (*sizes.items(), *api.sizes.items())
-    macros = {_SIZE_MACROS[name]: f"({size})" for name, size in stated}
+    macros = {SIZE_MACROS[name]: f"({size})" for name, size in stated}
     macros |= {scheme.kind.c_function(operation): own for operation, own in functions if own}
     lines = [f'#include "../source/{api.header}"']
     for name, value in macros.items():

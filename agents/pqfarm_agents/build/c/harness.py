@@ -88,8 +88,7 @@ def _symmetric_sources(toolchain: Toolchain) -> list[str]:
 
 def _compile(toolchain: Toolchain, sandbox: Sandbox) -> Files:
     files = harness_files(toolchain)
-    with sandbox.workspace() as workspace:
-        workspace.put_all(".", files)
+    with sandbox.workspace(files) as workspace:
         tools = Tools(toolchain, workspace)
 
         def compile_all(sources: Sequence[str], into: str, flags: Sequence[str]) -> list[str]:

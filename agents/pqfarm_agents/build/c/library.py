@@ -117,7 +117,7 @@ class Library:
         return tuple(f"-l{name}" for name in names)
 
     @cached_property
-    def surroundings(self) -> list[str]:
+    def preprocessor_flags(self) -> list[str]:
         """The macros and headers that code of its layout expects. Its own headers come first."""
         layout = self.recipe.layout
         folders = [".", *(f"./{name}" for name in self.compilation.include_folders)]
@@ -131,7 +131,13 @@ class Library:
         """It leaves out the runtime and the HAL, so boards with one core share a library."""
         toolchain = self.target.toolchain
         tools = toolchain.flags, asdict(identify(toolchain))
-        inputs = self.tree.hash, self._sources, self.flags, self.surroundings, public_headers()
+        inputs = (
+            self.tree.hash,
+            self._sources,
+            self.flags,
+            self.preprocessor_flags,
+            public_headers(),
+        )
         drivers = sorted({self._driver(source) for source in self._sources} - {"gcc"})
         others = [stamp(installed(name, name.replace("clang++", "clang"))) for name in drivers]
         others += cpp.system_libraries(self.recipe.libraries)
@@ -142,11 +148,11 @@ class Library:
         return cached(self.key, lambda: self._compile(sandbox))
 
     def refusal(self, error: ToolFailed) -> Failed | Skipped:
-        output = diagnostics.as_the_author_names_them(error.output)
+        output = diagnostics.as_the_author_names_them(str(error))
         reason = foreign_code(output, self.recipe, self.target)
         if reason := reason or diagnostics.missing_dependency(output, self.recipe.layout):
             return Skipped(reason)
-        return Failed(diagnostics.compile_error(error.output))
+        return Failed(diagnostics.compile_error(str(error)))
 
     @cached_property
     def _sources(self) -> list[str]:
@@ -165,7 +171,7 @@ class Library:
         return _CPP_DRIVERS[compiler] if source.endswith(CPP_SUFFIXES) else compiler.value
 
     def _flags_for(self, source: str) -> list[str]:
-        flags = ["-Wall", *self.flags, *self.surroundings]
+        flags = ["-Wall", *self.flags, *self.preprocessor_flags]
         is_cpp = source.endswith(CPP_SUFFIXES)
         # Each language takes only its own -std.
         kept = [one for one in flags if not one.startswith("-std=") or ("++" in one) == is_cpp]
@@ -176,8 +182,7 @@ class Library:
             raise failure(
                 FindingKind.COMPILE_ERROR, "There is no .c, .cpp, .s or .S file beside api.h."
             )
-        with sandbox.workspace() as workspace:
-            workspace.put_all(".", public_headers())
+        with sandbox.workspace(public_headers()) as workspace:
             workspace.put_all("source", self.tree.files)
             workspace.make_folder("objects")
             if self.has_cpp:

@@ -30,13 +30,13 @@ class Crate(BaseModel):
     checksum: Sha256 | None = None
 
 
-class _Lock(BaseModel):
+class _CargoLock(BaseModel):
     package: list[Crate]
 
 
 def read_lock(content: bytes) -> list[Crate]:
     try:
-        lock = _Lock.model_validate(parse_toml(content, _FILE))
+        lock = _CargoLock.model_validate(parse_toml(content, _FILE))
     except BadInput as error:
         raise bad_pins(str(error)) from None
     except ValidationError as error:

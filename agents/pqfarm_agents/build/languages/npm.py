@@ -35,14 +35,14 @@ class _Package(BaseModel):
     dev: bool = False
 
 
-class _Lock(BaseModel):
+class _NpmLock(BaseModel):
     packages: dict[str, _Package] = Field(description="Lock files have it since npm 7.")
 
 
 def read_lock(content: bytes) -> dict[str, tuple[str, str]]:
     """By folder, `name@version` and the hash of its archive."""
     try:
-        lock = _Lock.model_validate_json(as_saved_on_unix(content))
+        lock = _NpmLock.model_validate_json(as_saved_on_unix(content))
     except ValidationError as error:
         raise bad_pins(f"{_FILE} is not that of npm 7+: {describe_invalid(error)}.") from None
     pins = {}

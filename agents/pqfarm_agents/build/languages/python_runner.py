@@ -10,7 +10,7 @@ from typing import Any
 _EMPTY = "-"
 
 
-class Line:
+class _Relay:
     def __init__(self) -> None:
         # Whatever the module prints goes to standard error instead.
         self._replies = os.fdopen(os.dup(1), "w")
@@ -29,7 +29,7 @@ class Line:
 
 
 def serve(module_name: str) -> None:
-    line = Line()
+    line = _Relay()
     sys.path[:0] = [".", "../packages"]
     module = import_module(module_name)
     line.say("ready")

@@ -7,9 +7,9 @@ from pathlib import Path
 from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import BuildRecord
+from pqfarm_agents.build.c.api_header import api_header
 from pqfarm_agents.build.c.harness import harness_files, harness_key, runtime_flags
 from pqfarm_agents.build.c.library import ATTACHED, LIBRARY, WARNINGS, Library
-from pqfarm_agents.build.languages.api_header import api_header
 from pqfarm_agents.build.languages.npm import npm_packages
 from pqfarm_agents.build.tools.toolchain import ToolFailed, Tools, installed, stamp, version_of
 from pqfarm_agents.system import machine
@@ -77,14 +77,13 @@ class ExecutableLibrary(Library):
     def _compile(self, sandbox: Sandbox) -> Files:
         attached = zipped(dict(sorted(self.attachments(sandbox).items())))
         toolchain = self.target.toolchain
-        with sandbox.workspace() as workspace:
-            workspace.put_all(".", harness_files(toolchain) | self._relay_sources)
+        with sandbox.workspace(harness_files(toolchain) | self._relay_sources) as workspace:
             tools = Tools(toolchain, workspace)
             try:
                 tools.compile("relay.c", "relay.o", runtime_flags(toolchain))
                 tools.archive(["relay.o"], LIBRARY)
             except ToolFailed as error:
-                raise FarmError(f"The farm's own relay does not compile:\n{error.output}") from None
+                raise FarmError(f"The farm's own relay does not compile:\n{error}") from None
             return {LIBRARY: workspace.read(LIBRARY), WARNINGS: b"", ATTACHED: attached}
 
 

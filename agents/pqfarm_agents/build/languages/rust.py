@@ -1,25 +1,75 @@
 """A Cargo crate that exports the NIST API. It is linked into the harness, just as C is."""
 
+import os
+import platform
 import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from pqfarm.model.findings import FindingKind
-from pqfarm.model.results import BuildRecord, Finding
+from pqfarm.model.results import BuildRecord
+from pqfarm_agents.build.c.api_header import FUNCTIONS, api_header
 from pqfarm_agents.build.c.library import LIBRARY, WARNINGS, Library
-from pqfarm_agents.build.languages.api_header import FUNCTIONS, api_header
 from pqfarm_agents.build.languages.crates import crates
 from pqfarm_agents.build.languages.downloads import bad_pins
-from pqfarm_agents.build.languages.rust_toolchain import find_rust
 from pqfarm_agents.build.tools import diagnostics
 from pqfarm_agents.build.tools.tool_runs import run_tool
-from pqfarm_agents.build.tools.toolchain import ToolFailed, Tools
+from pqfarm_agents.build.tools.toolchain import ToolFailed, Tools, not_installed
 from pqfarm_agents.system.cache import Files, key_of
 from pqfarm_agents.system.outcomes import Failed, failure
 from pqfarm_agents.system.sandbox import INSIDE, Limits, Sandbox, Workspace
 
+_STANDARD_LIBRARY = f"lib/rustlib/{platform.machine()}-unknown-linux-gnu/**/*"
+_NEEDED = ("bin/cargo", "bin/rustc", "lib/*.so*", _STANDARD_LIBRARY)
+_MOUNTED = "/rust"
 _ERROR = re.compile(r"^(?P<file>[^:\n]+):(?P<line>\d{1,9}):\d+: error", re.M)
+
+
+@dataclass(frozen=True)
+class Rust:
+    root: Path
+    version: str
+
+    @contextmanager
+    def shown_to(self, sandbox: Sandbox) -> Iterator[tuple[str, dict[str, Path]]]:
+        """Where a sandboxed command finds it, and what must be mounted for that."""
+        if not sandbox.isolated or self.root.is_relative_to("/usr"):
+            yield str(self.root), {}
+        elif os.geteuid() != 0:
+            yield _MOUNTED, {_MOUNTED: self.root}
+        else:  # The sandbox then starts as nobody, who cannot enter root's home.
+            with sandbox.workspace() as stand_in:
+                for path in (one for pattern in _NEEDED for one in self.root.glob(pattern)):
+                    if path.is_file():
+                        folder = stand_in.make_folder(str(path.parent.relative_to(self.root)))
+                        _link_or_copy(path.resolve(), folder / path.name)
+                yield _MOUNTED, {_MOUNTED: stand_in.root}
+
+
+@cache
+def find_rust() -> Rust:
+    home = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo")
+    for rustc in filter(None, (shutil.which("rustc"), shutil.which("rustc", path=home / "bin"))):
+        with suppress(OSError, subprocess.SubprocessError):
+            root, version = (
+                subprocess.check_output([rustc, question], text=True, timeout=60, cwd="/").strip()
+                for question in ("--print=sysroot", "--version")
+            )
+            if Path(root, "bin/cargo").exists():
+                return Rust(Path(root), version)
+    raise not_installed("Rust", "rustup, or apt install cargo")
+
+
+def _link_or_copy(source: Path, place: Path) -> None:
+    try:
+        place.hardlink_to(source)
+    except OSError:
+        shutil.copy(source, place)
 
 
 @dataclass(frozen=True)
@@ -75,7 +125,7 @@ class RustLibrary(Library):
                 tools.prune(f"target/release/{built.name}", FUNCTIONS[self.scheme.kind], "crate.o")
                 tools.archive(["crate.o"], LIBRARY)
             except ToolFailed as error:
-                raise Failed(diagnostics.link_error(error.output)) from None
+                raise Failed(diagnostics.link_error(str(error))) from None
             return {LIBRARY: workspace.read(LIBRARY), WARNINGS: warnings.encode()}
 
     def _run_cargo(self, workspace: Workspace, sandbox: Sandbox) -> str:
@@ -100,15 +150,8 @@ class RustLibrary(Library):
             finished = run_tool(workspace, command, limits, "source")
         output = diagnostics.as_the_author_names_them(finished.output)
         if finished.status != 0:
-            raise Failed(_compile_error(output))
+            place = _ERROR.search(output)
+            raise Failed(
+                diagnostics.other_compile_error(output[place.start() if place else 0 :], place)
+            )
         return output
-
-
-def _compile_error(output: str) -> Finding:
-    place = _ERROR.search(output)
-    return Finding(
-        kind=FindingKind.COMPILE_ERROR,
-        message=f"It does not compile:\n{output[place.start() if place else 0 :].strip()[:4_000]}",
-        file=place["file"] if place else None,
-        line=int(place["line"]) if place else None,
-    )

@@ -33,6 +33,16 @@ def compile_error(output: str) -> Finding:
     return _finding(FindingKind.COMPILE_ERROR, "It does not compile:", output, _ERROR)
 
 
+def other_compile_error(output: str, place: re.Match[str] | None) -> Finding:
+    """From the compiler of another language than C."""
+    return Finding(
+        kind=FindingKind.COMPILE_ERROR,
+        message=f"It does not compile:\n{output.strip()[:4_000]}",
+        file=place["file"].removeprefix("./") if place else None,
+        line=int(place["line"]) if place else None,
+    )
+
+
 def missing_dependency(output: str, layout: Layout) -> Finding | None:
     """A library, or another of SUPERCOP's primitives, that the farm does not supply."""
     needed = []

@@ -107,8 +107,7 @@ def _signal_watch() -> bytes:
 
     def make() -> Files:
         # The code is the farm's own, and is needed where there is no sandbox too.
-        with Sandbox(isolated=False).workspace() as workspace:
-            workspace.put(_WATCH_SOURCE.name, source)
+        with Sandbox(isolated=False).workspace({_WATCH_SOURCE.name: source}) as workspace:
             command = ["gcc", "-O2", "-shared", "-fPIC", _WATCH_SOURCE.name, "-o", _WATCH]
             if (finished := workspace.run(command, Limits())).status:
                 raise FarmError(f"The host's gcc does not work:\n{finished.output}")

@@ -13,6 +13,7 @@ from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm_agents.build.tools.tool_runs import run_tool
 from pqfarm_agents.system.outcomes import Skipped
+from pqfarm_agents.system.processes import as_text
 from pqfarm_agents.system.sandbox import INSIDE, SEARCH_PATH, Limits, Sandbox, Workspace
 
 _PARTS = (
@@ -23,10 +24,6 @@ _PARTS = (
 
 class ToolFailed(Exception):
     """A tool refused its input. Whose fault that is depends on whose input it was."""
-
-    def __init__(self, output: str) -> None:
-        super().__init__(output)
-        self.output = output
 
 
 @dataclass(frozen=True)
@@ -126,11 +123,9 @@ class Tools:
     def global_symbols(self, library: str) -> str:
         """A line for each: `library[member]: name type ...`."""
         nm = f"{self._toolchain.prefix}nm", "--extern-only", "--portability", "-A", library
-        # Through a file, since a long output loses its middle.
-        command = ["sh", "-c", 'exec "$@" > symbols.txt', "sh", *nm]
-        if (finished := self._workspace.run(command, Limits())).status != 0:
+        if (finished := self._workspace.run(nm, Limits(), into="symbols.txt")).status != 0:
             raise FarmError(f"Cannot list the symbols of {library}: {finished.output}")
-        return self._workspace.read("symbols.txt").decode(errors="replace")
+        return as_text(self._workspace.read("symbols.txt"))
 
     def _run(self, tool: str, arguments: Sequence[str], quiet: bool = False) -> str:
         command = [f"{self._toolchain.prefix}{tool}", *arguments]

@@ -5,10 +5,16 @@ from pqfarm.model.recipes import Recipe
 from pqfarm.model.schemes import Kind, Scheme
 from pqfarm_agents.system.outcomes import failure
 
-_KEYS = {"public_key": "CRYPTO_PUBLICKEYBYTES", "secret_key": "CRYPTO_SECRETKEYBYTES"}
-_MACROS = {
-    Kind.KEM: _KEYS | {"ciphertext": "CRYPTO_CIPHERTEXTBYTES", "shared_secret": "CRYPTO_BYTES"},
-    Kind.SIGNATURE: _KEYS | {"signature": "CRYPTO_BYTES"},
+SIZE_MACROS = {
+    "public_key": "CRYPTO_PUBLICKEYBYTES",
+    "secret_key": "CRYPTO_SECRETKEYBYTES",
+    "ciphertext": "CRYPTO_CIPHERTEXTBYTES",
+    "shared_secret": "CRYPTO_BYTES",
+    "signature": "CRYPTO_BYTES",
+}
+_SIZES = {
+    Kind.KEM: ("public_key", "secret_key", "ciphertext", "shared_secret"),
+    Kind.SIGNATURE: ("public_key", "secret_key", "signature"),
 }
 FUNCTIONS = {
     Kind.KEM: {
@@ -26,12 +32,12 @@ FUNCTIONS = {
 
 def api_header(scheme: Scheme, recipe: Recipe) -> bytes:
     sizes = (scheme.sizes.model_dump(exclude_none=True) if scheme.sizes else {}) | recipe.sizes
-    if missing := [name for name in _MACROS[scheme.kind] if name not in sizes]:
+    if missing := [name for name in _SIZES[scheme.kind] if name not in sizes]:
         needed = ", ".join(missing)
         raise failure(
             FindingKind.BAD_RECIPE, f"For a new scheme, pqfarm.toml must give sizes: {needed}."
         )
     lines = ["#include <stddef.h>", "#include <stdint.h>"]
-    lines += [f"#define {macro} {sizes[name]}" for name, macro in _MACROS[scheme.kind].items()]
+    lines += [f"#define {SIZE_MACROS[name]} {sizes[name]}" for name in _SIZES[scheme.kind]]
     lines += [f"int {name}({takes});" for name, takes in FUNCTIONS[scheme.kind].items()]
     return "\n".join([*lines, ""]).encode()
