@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import make_url
@@ -12,7 +11,7 @@ from pqfarm.catalogue import paths
 from pqfarm_cli.farm import loopback
 from pqfarm_cli.farm.data_folder import DataFolder
 from pqfarm_cli.farm.supervisor import Daemon
-from pqfarm_orchestrator.storage.database import Database
+from pqfarm_orchestrator.storage.database import one_transaction
 from pqfarm_orchestrator.storage.grafana_roles import Audience, admit_grafana
 
 _PACKAGED = "/usr/share/grafana"
@@ -29,7 +28,7 @@ def prepare_grafana(data: DataFolder, database_url: str) -> Grafana | None:
     if program is None:
         return None
     password, database = secrets.token_hex(24), make_url(database_url)
-    with closing(Database(database_url)) as record, record.transaction() as session:
+    with one_transaction(database_url) as session:
         admit_grafana(session, Audience.PUBLIC, password)
     folder = data.path / "grafana"
     folder.mkdir(mode=0o700, exist_ok=True)

@@ -1,7 +1,7 @@
 """Brings the local farm's database up to date, and makes its tokens."""
 
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -11,7 +11,7 @@ from pqfarm_orchestrator.identity.invitations import invite_to_set_password
 from pqfarm_orchestrator.identity.people import find_user
 from pqfarm_orchestrator.identity.tokens import authenticate, issue_token
 from pqfarm_orchestrator.refusals import Unauthenticated
-from pqfarm_orchestrator.storage.database import Database
+from pqfarm_orchestrator.storage.database import one_transaction
 from pqfarm_orchestrator.storage.migrate import migrate
 from pqfarm_orchestrator.storage.tables.accounts import Scope
 
@@ -33,7 +33,7 @@ def agent_token(database_url: str, data: DataFolder, warn: Callable[[str], None]
 
 def password_link(database_url: str, even_if_set: bool) -> str | None:
     """The path at which the admin can choose a password, unless they have one."""
-    with closing(Database(database_url)) as database, database.transaction() as session:
+    with one_transaction(database_url) as session:
         admin = find_user(session, ADMIN)
         if admin and not admin.disabled_at and (even_if_set or admin.password_hash is None):
             return invite_to_set_password(session, admin)
@@ -45,7 +45,7 @@ def _token(
 ) -> str:
     """The same one as at the last start, if it still holds, since people export it."""
     file = data.token_file(name)
-    with closing(Database(database_url)) as database, database.transaction() as session:
+    with one_transaction(database_url) as session:
         with suppress(FileNotFoundError, UnicodeError, Unauthenticated):
             kept = file.read_text().strip()
             if authenticate(session, kept).scope is scope:

@@ -45,7 +45,3 @@ def recognise(session: Session, cookie: str) -> Caller | None:
 
 def close_session(session: Session, cookie: str) -> None:
     session.execute(delete(BrowserSessionRow).filter_by(secret_hash=hash_secret(cookie)))
-
-
-def close_all_sessions(session: Session, user: UserRow) -> None:
-    session.execute(delete(BrowserSessionRow).filter_by(user_id=user.id))

@@ -20,9 +20,19 @@ _IS_OPEN = (InvitationRow.expires_at > func.now()) & (
 )
 
 
-def invite(session: Session, role: Role, note: str, inviter_id: int | None = None) -> str:
+def invite(
+    session: Session,
+    role: Role,
+    note: str,
+    inviter_id: int | None = None,
+    user: UserRow | None = None,
+) -> str:
     """Returns the link's path."""
-    return _link_to(session, InvitationRow(role=role, note=note, inviter_id=inviter_id))
+    secret = new_secret()
+    invitation = InvitationRow(role=role, note=note, inviter_id=inviter_id, user=user)
+    invitation.secret_hash, invitation.expires_at = hash_secret(secret), func.now() + LIFETIME
+    session.add(invitation)
+    return f"/invitations/{secret}"
 
 
 def invite_to_set_password(session: Session, user: UserRow, inviter_id: int | None = None) -> str:
@@ -30,10 +40,7 @@ def invite_to_set_password(session: Session, user: UserRow, inviter_id: int | No
     if user.disabled_at:
         raise BadInput(f"The account {user.name} is disabled. Enable it first.")
     session.execute(delete(InvitationRow).filter_by(user_id=user.id))
-    note = f"A password for {user.name}"
-    return _link_to(
-        session, InvitationRow(role=user.role, note=note, user_id=user.id, inviter_id=inviter_id)
-    )
+    return invite(session, user.role, f"A password for {user.name}", inviter_id, user)
 
 
 def list_invitations(session: Session) -> list[InvitationRow]:
@@ -60,10 +67,3 @@ def accept(
     set_password(session, user, password)
     end_lockout(session, user.name, address)
     return user
-
-
-def _link_to(session: Session, invitation: InvitationRow) -> str:
-    secret = new_secret()
-    invitation.secret_hash, invitation.expires_at = hash_secret(secret), func.now() + LIFETIME
-    session.add(invitation)
-    return f"/invitations/{secret}"

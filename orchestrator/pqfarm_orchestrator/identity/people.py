@@ -9,11 +9,15 @@ from sqlalchemy.orm import Session
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.errors import BadInput
 from pqfarm.model.results import Source
-from pqfarm_orchestrator.identity.browser_sessions import close_all_sessions
 from pqfarm_orchestrator.identity.passwords import hash_password
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.refusals import Conflict, NotFound
-from pqfarm_orchestrator.storage.tables.accounts import InvitationRow, Role, UserRow
+from pqfarm_orchestrator.storage.tables.accounts import (
+    BrowserSessionRow,
+    InvitationRow,
+    Role,
+    UserRow,
+)
 from pqfarm_orchestrator.storage.text import storable_text
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9._-]{1,39}")
@@ -53,8 +57,7 @@ def create_user(session: Session, typed_name: str, role: Role) -> UserRow:
 def set_password(session: Session, user: UserRow, password: str) -> None:
     """Whoever had the old password, or a link to a new one, is shut out."""
     user.password_hash = hash_password(password)
-    close_all_sessions(session, user)
-    session.execute(delete(InvitationRow).filter_by(user_id=user.id))
+    _shut_out(session, user)
 
 
 def set_role(session: Session, admin: Caller, user_id: int, role: Role) -> None:
@@ -67,10 +70,14 @@ def set_role(session: Session, admin: Caller, user_id: int, role: Role) -> None:
 def set_disabled(session: Session, admin: Caller, user_id: int, disabled: bool) -> None:
     user = _another_user(session, admin, user_id)
     if disabled:
-        close_all_sessions(session, user)
+        _shut_out(session, user)
         _withdraw_links_made_by(session, user)
-        session.execute(delete(InvitationRow).filter_by(user_id=user.id))
     user.disabled_at = (user.disabled_at or func.now()) if disabled else None
+
+
+def _shut_out(session: Session, user: UserRow) -> None:
+    for table in (BrowserSessionRow, InvitationRow):
+        session.execute(delete(table).filter_by(user_id=user.id))
 
 
 def _another_user(session: Session, admin: Caller, user_id: int) -> UserRow:

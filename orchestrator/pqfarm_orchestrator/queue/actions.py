@@ -3,7 +3,6 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pqfarm.model.jobs import JobSpec
 from pqfarm.wire.submissions import JobState, Publication
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import own_submission
@@ -76,7 +75,7 @@ def _run_again(
     session: Session, caller: Caller, earlier: SubmissionRow, jobs: list[JobRow]
 ) -> SubmissionRow:
     """As a new, private submission of the same owner. The earlier results stay as they are."""
-    specs = [with_current_reference(session, JobSpec.model_validate(job.spec)) for job in jobs]
+    specs = [with_current_reference(session, job.read_spec()) for job in jobs]
     distinct = list({spec.model_dump_json(): spec for spec in specs}.values())
     require_room(session, caller, jobs=len(distinct))
     again = SubmissionRow(owner_id=earlier.owner_id, licence=earlier.licence, credit=earlier.credit)

@@ -36,14 +36,11 @@ def obstacles(session: Session, targets: Collection[str]) -> dict[str, str]:
     """For each target that has no usable board, a sentence that says why."""
     if not targets:
         return {}
-    boards = session.execute(
-        select(BoardRow.target, IS_ONLINE, BoardRow.drained_at.is_not(None), BoardRow.health).where(
-            BoardRow.target.in_(targets), BoardRow.retired_at.is_(None)
-        )
-    )
     conditions: dict[str, list[str]] = {target: [] for target in targets}
-    for target, online, drained, health in boards:
-        conditions[target].append("offline" if not online else "drained" if drained else health)
+    listed = BoardRow.target.in_(targets), BoardRow.retired_at.is_(None)
+    for board, online in session.execute(select(BoardRow, IS_ONLINE).where(*listed)):
+        condition = "offline" if not online else "drained" if board.drained_at else board.health
+        conditions[board.target].append(condition)
     return {
         target: _describe(target, found)
         for target, found in conditions.items()

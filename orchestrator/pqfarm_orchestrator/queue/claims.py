@@ -1,34 +1,33 @@
-"""Gives a job to exactly one board, however many have heard of it."""
+"""Chooses the job for a free board, and leases it to that board alone."""
 
-import logging
 from datetime import timedelta
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from pqfarm.catalogue.targets import find_target
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Verdict
 from pqfarm.wire.leases import ClaimRequest, Lease
-from pqfarm.wire.logs import about_job
-from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.identity.people import hardware_obstacle
 from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.queue.boards import note_presence, takes_work
-from pqfarm_orchestrator.queue.lifecycle import current_lease, end_lost, end_unrun, lock_job
-from pqfarm_orchestrator.queue.matching import lock_next_job
+from pqfarm_orchestrator.queue.boards import IS_USABLE, note_presence, takes_work
+from pqfarm_orchestrator.queue.lifecycle import (
+    USE_UP_A_TRY,
+    current_lease,
+    end_lost,
+    end_unrun,
+    lock_job,
+    start_attempt,
+)
+from pqfarm_orchestrator.queue.turns import queue_of
 from pqfarm_orchestrator.records.results import load_results
+from pqfarm_orchestrator.records.sources import load_recipe
 from pqfarm_orchestrator.records.vector_sets import sets_for
 from pqfarm_orchestrator.refusals import Conflict
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
-from pqfarm_orchestrator.storage.tables.jobs import (
-    AttemptOutcome,
-    AttemptRow,
-    JobRow,
-    SubmissionRow,
-)
-
-_log = logging.getLogger(__name__)
+from pqfarm_orchestrator.storage.tables.jobs import AttemptOutcome, AttemptRow, JobRow
 
 
 def claim_next(
@@ -37,53 +36,32 @@ def claim_next(
     """The choice is made now, and not when a message was sent, so no urgent job is overtaken."""
     board = note_presence(session, agent, request.board, length)
     if job_id := session.scalar(select(AttemptRow.job_id).filter_by(nonce=request.nonce)):
-        job = lock_job(session, job_id)
-        held = current_lease(session, job)
+        held = current_lease(session, claimed := lock_job(session, job_id))
         if not held or (held.nonce, held.board_id) != (request.nonce, board.id):
             raise Conflict(f"That claim of job {job_id} no longer holds.")
-        return _lease(session, job, held, length)
+        return _lease(session, claimed, held, length)
     _supersede(session, board)
-    return _lease_next(session, board, request, length)
+    while takes_work(board) and (job := _lock_next_job(session, board)):
+        # Asked at each claim, since trust may be withdrawn while a job waits.
+        if obstacle := hardware_obstacle(session, job.submission.owner_id, job.target):
+            end_unrun(session, job, FindingKind.NOT_TRUSTED, obstacle, Verdict.SKIP)
+        else:
+            return _lease(session, job, start_attempt(session, job, board, request.nonce), length)
+    return None
 
 
 def _supersede(session: Session, board: BoardRow) -> None:
     """A board runs one job at a time, so a new claim shows that its last one is lost."""
-    if job_id := session.scalar(
-        select(AttemptRow.job_id).filter_by(board_id=board.id, outcome=None)
-    ):
+    held = select(AttemptRow.job_id).filter_by(board_id=board.id, outcome=None)
+    if job_id := session.scalar(held):
         job = lock_job(session, job_id)
         if (lease := current_lease(session, job)) and lease.board_id == board.id:
             end_lost(session, job, lease, AttemptOutcome.SUPERSEDED)
 
 
-def _lease_next(
-    session: Session, board: BoardRow, request: ClaimRequest, length: timedelta
-) -> Lease | None:
-    while takes_work(board) and (job := lock_next_job(session, board)):
-        # Asked at each claim, since trust may be withdrawn while a job waits.
-        owner_id = session.scalar(select(SubmissionRow.owner_id).filter_by(id=job.submission_id))
-        if obstacle := hardware_obstacle(session, owner_id, job.target):
-            end_unrun(session, job, FindingKind.NOT_TRUSTED, obstacle, Verdict.SKIP)
-        else:
-            return _lease(session, job, _start_attempt(session, job, board, request), length)
-    return None
-
-
-def _start_attempt(
-    session: Session, job: JobRow, board: BoardRow, request: ClaimRequest
-) -> AttemptRow:
-    fence = session.scalars(select(func.count()).where(AttemptRow.job_id == job.id)).one() + 1
-    attempt = AttemptRow(job_id=job.id, fence=fence, board_id=board.id, nonce=request.nonce)
-    job.state = JobState.RUNNING
-    session.add(attempt)
-    with about_job(job.id):
-        _log.info("Attempt %d starts on board %s.", fence, board.name)
-    return attempt
-
-
 def _lease(session: Session, job: JobRow, attempt: AttemptRow, length: timedelta) -> Lease:
     attempt.expires_at = func.now() + length
-    spec = _with_base_result(session, JobSpec.model_validate(job.spec))
+    spec = _with_base_result(session, job.read_spec())
     vector_sets = (*sets_for(session, job.scheme), *spec.vector_sets)
     return Lease(
         job_id=job.id,
@@ -102,3 +80,49 @@ def _with_base_result(session: Session, spec: JobSpec) -> JobSpec:
         return spec
     alone = result.model_copy(update={"comparison": None})
     return spec.model_copy(update={"baseline": baseline.model_copy(update={"result": alone})})
+
+
+def _lock_next_job(session: Session, board: BoardRow) -> JobRow | None:
+    """The most urgent, unless it is better left to another board that is there to try it."""
+    better_equipped = _better_equipped(session, board)
+    passed_over: list[int] = []
+    first = queue_of(board.target).limit(1).with_for_update(skip_locked=True)
+    while job := session.scalar(first.where(JobRow.id.not_in(passed_over))):
+        if not (
+            _needs_another_cpu(session, job, board, better_equipped)
+            or _is_for_another(session, job, board)
+        ):
+            return job
+        passed_over.append(job.id)
+    return None
+
+
+def _better_equipped(session: Session, board: BoardRow) -> list[set[str]]:
+    """The CPU features of each usable board that has some which this one lacks."""
+    others = select(BoardRow.cpu_flags).where(IS_USABLE, BoardRow.target == board.target)
+    return [set(flags) for flags in session.scalars(others) if set(flags) - set(board.cpu_flags)]
+
+
+def _needs_another_cpu(
+    session: Session, job: JobRow, board: BoardRow, others: list[set[str]]
+) -> bool:
+    """Where no board can run a job, any may take it, and skips it with the reason."""
+    if not others:
+        return False
+    names = find_target(job.target).toolchain.architecture, job.target
+    needed = set(load_recipe(session, job.source_hash).compilation_for(*names).cpu_flags)
+    return not needed <= set(board.cpu_flags) and any(needed <= flags for flags in others)
+
+
+def _is_for_another(session: Session, job: JobRow, board: BoardRow) -> bool:
+    tried_on = session.scalars(
+        select(AttemptRow.board_id).where(
+            AttemptRow.job_id == job.id, AttemptRow.outcome.in_(USE_UP_A_TRY)
+        )
+    ).all()
+    if board.id not in tried_on:
+        return False
+    others = select(BoardRow.id).where(
+        IS_USABLE, BoardRow.target == job.target, BoardRow.id.not_in(tried_on)
+    )
+    return session.scalar(others.limit(1)) is not None

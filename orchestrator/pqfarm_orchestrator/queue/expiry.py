@@ -27,8 +27,7 @@ def expire_leases(session: Session, lease: timedelta) -> int:
     expired = 0
     for job in jobs:
         # A heartbeat may have come in just before the lock was taken.
-        attempt = current_lease(session, job)
-        if attempt and attempt.expires_at < now:
+        if (attempt := current_lease(session, job)) and attempt.expires_at < now:
             end_lost(session, job, attempt, AttemptOutcome.EXPIRED)
             expired += 1
     return expired

@@ -5,7 +5,6 @@ from datetime import timedelta
 from sqlalchemy import func
 from sqlalchemy.orm import Session
 
-from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import JobResult
 from pqfarm.model.sources import SourceTree
 from pqfarm.wire.leases import Heartbeat, HeartbeatReply, ResultReceipt
@@ -50,7 +49,7 @@ def renew(
 
 def finish(session: Session, attempt: AttemptRow, result: JobResult) -> ResultReceipt:
     if attempt.is_lease:
-        check_result(JobSpec.model_validate(attempt.job.spec), result)
+        check_result(attempt.job.read_spec(), result)
         result = compared_with_other_targets(session, attempt.job, storable_model(result))
         lifecycle.end_with_result(session, attempt, result)
     return ResultReceipt(

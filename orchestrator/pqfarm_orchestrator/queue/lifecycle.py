@@ -1,18 +1,19 @@
-"""How an attempt ends, and what then becomes of its job. Callers hold the job's lock."""
+"""How an attempt starts and ends, and what becomes of its job. Callers hold the job's lock."""
 
 import logging
+from uuid import UUID
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pqfarm.model.findings import FindingKind
-from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import JobResult, Verdict
 from pqfarm.reports.job_errors import error_result
 from pqfarm.wire.logs import about_job
 from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.records.results import record_result
 from pqfarm_orchestrator.refusals import NotFound
+from pqfarm_orchestrator.storage.tables.boards import BoardRow
 from pqfarm_orchestrator.storage.tables.jobs import AttemptOutcome, AttemptRow, JobRow
 
 _log = logging.getLogger(__name__)
@@ -34,6 +35,16 @@ def current_lease(session: Session, job: JobRow) -> AttemptRow | None:
         .where(AttemptRow.job_id == job.id, AttemptRow.outcome.is_(None))
         .execution_options(populate_existing=True)
     )
+
+
+def start_attempt(session: Session, job: JobRow, board: BoardRow, nonce: UUID) -> AttemptRow:
+    fence = session.scalars(select(func.count()).where(AttemptRow.job_id == job.id)).one() + 1
+    attempt = AttemptRow(job_id=job.id, fence=fence, board_id=board.id, nonce=nonce)
+    job.state = JobState.RUNNING
+    session.add(attempt)
+    with about_job(job.id):
+        _log.info("Attempt %d starts on board %s.", fence, board.name)
+    return attempt
 
 
 def end_with_result(session: Session, attempt: AttemptRow, result: JobResult) -> None:
@@ -94,14 +105,10 @@ def _close(
 
 def _requeue(session: Session, job: JobRow) -> bool:
     """Unless it has had all its tries."""
-    tries = session.execute(
-        select(func.count()).where(
-            AttemptRow.job_id == job.id, AttemptRow.outcome.in_(USE_UP_A_TRY)
-        )
-    ).scalar_one()
-    if tries < MAX_TRIES:
+    used = AttemptRow.job_id == job.id, AttemptRow.outcome.in_(USE_UP_A_TRY)
+    if tries_left := session.scalars(select(func.count()).where(*used)).one() < MAX_TRIES:
         job.state = JobState.QUEUED
-    return tries < MAX_TRIES
+    return tries_left
 
 
 def _finish(session: Session, job: JobRow, result: JobResult, attempt: AttemptRow | None) -> None:
@@ -112,4 +119,4 @@ def _finish(session: Session, job: JobRow, result: JobResult, attempt: AttemptRo
 
 
 def _error(job: JobRow, kind: FindingKind, message: str) -> JobResult:
-    return error_result(JobSpec.model_validate(job.spec), kind, message)
+    return error_result(job.read_spec(), kind, message)

@@ -22,7 +22,7 @@ def queue_own_job(
 
 def current_spec(session: Session, job: JobRow, bundled: bool) -> JobSpec | None:
     """With this release's manifest and bundled sources. None if it has dropped what is needed."""
-    spec, known = JobSpec.model_validate(job.spec), catalogue().get(job.scheme)
+    spec, known = job.read_spec(), catalogue().get(job.scheme)
     if job.target not in targets():
         return None
     implementation = spec.implementation

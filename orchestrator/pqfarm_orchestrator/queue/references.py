@@ -33,13 +33,13 @@ def with_current_reference(session: Session, spec: JobSpec) -> JobSpec:
 
 def obstacle_to_choosing(session: Session, job: JobRow) -> str | None:
     result = session.get(ResultRow, job.id)
-    if JobSpec.model_validate(job.spec).scheme.reference:
+    if job.read_spec().scheme.reference:
         return f"{job.scheme} comes with a reference."
     if not result or result.verdict is not Verdict.PASS:
         return "A reference must have passed its job."
     if find_target(job.target).source is not Source.HOST:
         return "A reference runs on the agent's host, so choose a job that passed on x86-64."
-    if session.get_one(SubmissionRow, job.submission_id).published_at is None:
+    if job.submission.published_at is None:
         return "A reference must be published, so that anyone can see what it vouches for."
     return None
 
@@ -48,7 +48,7 @@ def choose_reference(session: Session, job: JobRow) -> None:
     """What has passed unverified so far is queued again, to be checked against it."""
     if obstacle := obstacle_to_choosing(session, job):
         raise Conflict(obstacle)
-    spec = JobSpec.model_validate(job.spec)
+    spec = job.read_spec()
     chosen = insert(ReferenceRow).values(
         scheme=job.scheme,
         kind=spec.scheme.kind,
@@ -59,9 +59,8 @@ def choose_reference(session: Session, job: JobRow) -> None:
     if session.scalar(chosen.on_conflict_do_nothing().returning(ReferenceRow.scheme)) is None:
         raise Conflict(f"{job.scheme} has a reference already. Withdraw that first.")
     for earlier in _passed_unverified(session, spec.scheme):
-        again = with_current_reference(session, JobSpec.model_validate(earlier.spec))
-        submission = session.get_one(SubmissionRow, earlier.submission_id)
-        queue_jobs(session, submission, [again], LOW_PRIORITY)
+        again = with_current_reference(session, earlier.read_spec())
+        queue_jobs(session, earlier.submission, [again], LOW_PRIORITY)
 
 
 def withdraw_reference(session: Session, job: JobRow) -> None:

@@ -6,7 +6,7 @@ Each job is given its turn as it joins the queue, so that finding the next is on
 from collections.abc import Sequence
 from itertools import count, groupby
 
-from sqlalchemy import ColumnElement, func, literal, literal_column, select, tuple_
+from sqlalchemy import ColumnElement, Select, func, literal, literal_column, select, tuple_
 from sqlalchemy.orm import Session
 
 from pqfarm.model.jobs import JobSpec
@@ -15,7 +15,7 @@ from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 
 # As a literal, so that a prepared plan can still use the partial index.
 IS_QUEUED: ColumnElement[bool] = JobRow.state == literal_column(f"'{JobState.QUEUED}'")
-URGENCY = JobRow.priority.desc(), JobRow.turn, JobRow.id
+_URGENCY = JobRow.priority.desc(), JobRow.turn, JobRow.id
 
 
 def queue_jobs(
@@ -33,15 +33,12 @@ def queue_jobs(
     return jobs
 
 
+def queue_of(target: str) -> Select[JobRow]:
+    return select(JobRow).where(IS_QUEUED, JobRow.target == target).order_by(*_URGENCY)
+
+
 def most_urgent(session: Session, target: str, how_many: int) -> list[int]:
-    return list(
-        session.scalars(
-            select(JobRow.id)
-            .where(IS_QUEUED, JobRow.target == target)
-            .order_by(*URGENCY)
-            .limit(how_many)
-        )
-    )
+    return list(session.scalars(queue_of(target).with_only_columns(JobRow.id).limit(how_many)))
 
 
 def places_in_queue(session: Session, jobs: Sequence[JobRow]) -> dict[int, int]:
@@ -67,7 +64,7 @@ def _places(session: Session, target: str, priority: int, jobs: list[JobRow]) ->
     ahead = session.scalars(select(higher.scalar_subquery() + earlier.scalar_subquery())).one()
     stretch = select(JobRow.id).where(*in_queue, equals, position >= first, position <= last)
     wanted = {job.id for job in jobs}
-    numbered = enumerate(session.scalars(stretch.order_by(*URGENCY)), ahead + 1)
+    numbered = enumerate(session.scalars(stretch.order_by(*_URGENCY)), ahead + 1)
     return {job_id: place for place, job_id in numbered if job_id in wanted}
 
 

@@ -27,10 +27,9 @@ def commit_jobs(*conditions: ColumnElement[bool]) -> Select[JobRow]:
 
 def require_committed_sources(session: Session, viewer: Caller | None, job: JobRow) -> None:
     """Sources that were read from a work tree may hold files that were never meant to leave it."""
-    submission = session.get_one(SubmissionRow, job.submission_id)
-    if may_change(viewer, submission):
+    if may_change(viewer, job.submission):
         return
-    owners = select(SubmissionRow.id).filter_by(owner_id=submission.owner_id)
+    owners = select(SubmissionRow.id).filter_by(owner_id=job.submission.owner_id)
     theirs = commit_jobs(JobRow.submission_id.in_(owners)).limit(1)
     same, from_work_tree = JobRow.source_hash == job.source_hash, CommitSubmissionRow.from_work_tree
     # A base was always read from its commit.

@@ -29,7 +29,7 @@ def record_result(session: Session, job_id: int, fence: int | None, result: JobR
     platform_id = _platform_id(session, result.platform) if result.platform else None
     result = _doubted_if_slow(session, platform_id, result) if platform_id else result
     # Figures without cycles stay in the document, where nothing ranks or plots them.
-    timed = {name: one.cycles for name, one in result.operations.items() if one.cycles}
+    timed = {name: one for name, one in result.operations.items() if one.cycles}
     row = ResultRow(
         job_id=job_id,
         fence=fence,
@@ -46,12 +46,9 @@ def record_result(session: Session, job_id: int, fence: int | None, result: JobR
         ),
         measurements=[
             MeasurementRow(
-                operation=name,
-                **figures.model_dump(include=_IN_COLUMNS),
-                **dict(timed[name]),
+                operation=name, **one.model_dump(include=_IN_COLUMNS), **dict(one.cycles or ())
             )
-            for name, figures in result.operations.items()
-            if name in timed
+            for name, one in timed.items()
         ],
     )
     if build := result.build:
@@ -61,11 +58,8 @@ def record_result(session: Session, job_id: int, fence: int | None, result: JobR
         row.text_bytes, row.data_bytes, row.bss_bytes = size.text, size.data, size.bss
     session.add(row)
     session.flush()
-    session.add_all(
-        SamplesRow(job_id=job_id, operation=name, cycles=list(figures.samples))
-        for name, figures in result.operations.items()
-        if name in timed
-    )
+    for name, one in timed.items():
+        session.add(SamplesRow(job_id=job_id, operation=name, cycles=list(one.samples)))
     for listener in listeners_of(session).result_recorded:
         listener(session, row, result)
 

@@ -69,6 +69,22 @@ def test_a_body_past_the_limit_is_refused(api):
     assert (chunked.status_code, chunked.json()["detail"][-6:]) == (413, "4 MiB.")
 
 
+@pytest.mark.parametrize(
+    ("path", "is_upload"),
+    [
+        ("sources", True),
+        ("jobs/1/attempts/1/artifacts", True),
+        ("vector-sets/ml-kem-768", True),
+        ("submissions", False),
+        ("jobs/1/attempts/1/result", False),
+    ],
+)
+def test_only_uploads_have_the_larger_limit(api, path, is_upload):
+    padded = b"{}" + b" " * 5 * 2**20
+    reply = api.http.post(f"/api/v1/{path}", content=padded, headers=api.headers("admin"))
+    assert (reply.status_code != 413) == is_upload
+
+
 @pytest.mark.parametrize("value", ["%00", "9" * 30, "-1", str(2**63 - 1)])
 def test_odd_paths_are_refused(api, value):
     pages = [f"/jobs/{value}", f"/static/{value}"]

@@ -4,9 +4,9 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Any
 
-from sqlalchemy import BigInteger, DateTime, Enum, Identity, MetaData, Text, func
+from sqlalchemy import BigInteger, DateTime, Enum, ForeignKey, Identity, MetaData, Text, func
 from sqlalchemy.dialects.postgresql import JSONB
-from sqlalchemy.orm import DeclarativeBase, mapped_column
+from sqlalchemy.orm import DeclarativeBase, MappedColumn, mapped_column
 
 Id = Annotated[int, mapped_column(BigInteger, Identity(), primary_key=True)]
 Now = Annotated[datetime, mapped_column(server_default=func.now())]
@@ -40,3 +40,8 @@ def one_of(choices: type[StrEnum], name: str | None = None) -> Enum:
         length=32,
         values_callable=lambda members: [member.value for member in members],
     )
+
+
+def part_of(parent: str, **options: Any) -> MappedColumn[Any]:
+    """A foreign key to a row whose deletion takes this one with it."""
+    return mapped_column(ForeignKey(parent, ondelete="CASCADE"), **options)

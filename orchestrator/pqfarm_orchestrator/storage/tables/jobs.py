@@ -18,7 +18,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from pqfarm.model.jobs import JobSpec
 from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
-from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of, part_of
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
 
 
@@ -52,9 +52,7 @@ class JobRow(BaseRow):
     )
 
     id: Mapped[Id]
-    submission_id: Mapped[int] = mapped_column(
-        ForeignKey("submissions.id", ondelete="CASCADE"), index=True
-    )
+    submission_id: Mapped[int] = part_of("submissions.id", index=True)
     scheme: Mapped[str]
     implementation: Mapped[str]
     target: Mapped[str]
@@ -68,9 +66,14 @@ class JobRow(BaseRow):
     nightly: Mapped[bool] = mapped_column(server_default="f")
     """The farm's own: for a night, a new epoch, or in the place of a noisy result. It shares its
     submission's visibility, and is no part of what the owner asked for."""
-    repeat_of: Mapped[int | None] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"))
+    repeat_of: Mapped[int | None] = part_of("jobs.id")
     """The first job of a series that was too noisy to rank."""
     created_at: Mapped[Now]
+
+    submission: Mapped[SubmissionRow] = relationship(viewonly=True)
+
+    def read_spec(self) -> JobSpec:
+        return JobSpec.model_validate(self.spec)
 
     @classmethod
     def queued(cls, submission_id: int, spec: JobSpec, priority: int) -> Self:
@@ -118,7 +121,7 @@ class AttemptRow(BaseRow):
         CheckConstraint("(outcome IS NULL) = (ended_at IS NULL)", "ends_with_an_outcome"),
     )
 
-    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    job_id: Mapped[int] = part_of("jobs.id", primary_key=True)
     fence: Mapped[int] = mapped_column(primary_key=True)
     board_id: Mapped[int] = mapped_column(ForeignKey("boards.id"))
     nonce: Mapped[UUID] = mapped_column(index=True)
@@ -156,7 +159,7 @@ class LogChunkRow(BaseRow):
 class ArtifactRow(BaseRow):
     __tablename__ = "artifacts"
 
-    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    job_id: Mapped[int] = part_of("jobs.id", primary_key=True)
     name: Mapped[str] = mapped_column(primary_key=True)
     content: Mapped[bytes] = mapped_column(deferred=True)
 

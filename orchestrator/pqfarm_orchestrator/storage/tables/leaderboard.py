@@ -5,7 +5,7 @@ from sqlalchemy import ForeignKey, Index, column, table
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
-from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, part_of
 from pqfarm_orchestrator.storage.tables.projects import ProjectRow
 from pqfarm_orchestrator.storage.tables.results import PlatformRow
 
@@ -29,7 +29,7 @@ class EntryRow(BaseRow):
     implementation: Mapped[str]
     owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     """None for a bundled implementation."""
-    project_id: Mapped[int | None] = mapped_column(ForeignKey("projects.id", ondelete="CASCADE"))
+    project_id: Mapped[int | None] = part_of("projects.id")
     build: Mapped[str]
     queued_in_epoch: Mapped[int]
     """The last epoch in which it was measured, or queued to be."""
@@ -51,9 +51,7 @@ class EntryResultRow(BaseRow):
         ),
     )
 
-    job_id: Mapped[int] = mapped_column(
-        ForeignKey("results.job_id", ondelete="CASCADE"), primary_key=True
-    )
+    job_id: Mapped[int] = part_of("results.job_id", primary_key=True)
     entry_id: Mapped[int] = mapped_column(ForeignKey("entries.id"))
     submission_id: Mapped[int] = mapped_column(index=True)
     source_hash: Mapped[str]

@@ -4,7 +4,7 @@ from sqlalchemy import ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pqfarm.wire.nights import Status
-from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of, part_of
 
 
 class NightRow(BaseRow):
@@ -32,7 +32,7 @@ class NightCellRow(BaseRow):
 
     __tablename__ = "night_cells"
 
-    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    job_id: Mapped[int] = part_of("jobs.id", primary_key=True)
     night_id: Mapped[int] = mapped_column(ForeignKey("nights.id"), index=True)
     implementation: Mapped[str]
     """With its author and its project, unless it is bundled."""

@@ -9,7 +9,7 @@ from pqfarm.gate.changes import GateMetric
 from pqfarm.gate.steps import Direction
 from pqfarm.model.operations import Operation
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
-from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of, part_of
 
 
 class ProjectRow(BaseRow):
@@ -44,9 +44,7 @@ class ProjectImplementationRow(BaseRow):
 
     __tablename__ = "project_implementations"
 
-    project_id: Mapped[int] = mapped_column(
-        ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True
-    )
+    project_id: Mapped[int] = part_of("projects.id", primary_key=True)
     scheme: Mapped[str] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(primary_key=True)
     path: Mapped[str]
@@ -58,7 +56,7 @@ class CommitRow(BaseRow):
     __table_args__ = (UniqueConstraint("project_id", "branch", "sha"),)
 
     id: Mapped[Id]
-    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id", ondelete="CASCADE"))
+    project_id: Mapped[int] = part_of("projects.id")
     branch: Mapped[str]
     sha: Mapped[str]
     subject: Mapped[str]
@@ -77,10 +75,8 @@ class CommitSubmissionRow(BaseRow):
 
     __tablename__ = "commit_submissions"
 
-    submission_id: Mapped[int] = mapped_column(
-        ForeignKey("submissions.id", ondelete="CASCADE"), primary_key=True
-    )
-    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id", ondelete="CASCADE"), index=True)
+    submission_id: Mapped[int] = part_of("submissions.id", primary_key=True)
+    commit_id: Mapped[int] = part_of("commits.id", index=True)
     base_commit_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"))
     thresholds: Mapped[dict[str, Any] | None]
     from_work_tree: Mapped[bool] = mapped_column(server_default="f")
@@ -94,7 +90,7 @@ class StepRow(BaseRow):
     )
 
     id: Mapped[Id]
-    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id", ondelete="CASCADE"), index=True)
+    commit_id: Mapped[int] = part_of("commits.id", index=True)
     base_commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
     job_id: Mapped[int | None] = mapped_column(
         ForeignKey("jobs.id", ondelete="SET NULL"), index=True
@@ -135,7 +131,7 @@ class AcceptedFindingsRow(BaseRow):
     )
 
     id: Mapped[Id]
-    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id", ondelete="CASCADE"), index=True)
+    commit_id: Mapped[int] = part_of("commits.id", index=True)
     scheme: Mapped[str]
     implementation: Mapped[str]
     target: Mapped[str]

@@ -6,7 +6,7 @@ from sqlalchemy import ARRAY, ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pqfarm.model.schemes import Kind
-from pqfarm_orchestrator.storage.tables.base import BaseRow, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Now, one_of, part_of
 
 
 class ReferenceRow(BaseRow):
@@ -18,7 +18,7 @@ class ReferenceRow(BaseRow):
     kind: Mapped[Kind] = mapped_column(one_of(Kind))
     implementation: Mapped[dict[str, Any]]
     source_hash: Mapped[str] = mapped_column(ForeignKey("sources.hash"))
-    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"))
+    job_id: Mapped[int] = part_of("jobs.id")
     chosen_at: Mapped[Now]
 
 

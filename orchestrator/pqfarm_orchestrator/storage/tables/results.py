@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import Effort, Source, Verdict
-from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of, part_of
 
 
 class PlatformRow(BaseRow):
@@ -34,9 +34,7 @@ class MeasurementRow(BaseRow):
         CheckConstraint("min >= 0 AND stack_bytes >= 0 AND count > 0", "not_negative"),
     )
 
-    job_id: Mapped[int] = mapped_column(
-        ForeignKey("results.job_id", ondelete="CASCADE"), primary_key=True
-    )
+    job_id: Mapped[int] = part_of("results.job_id", primary_key=True)
     operation: Mapped[Operation] = mapped_column(one_of(Operation), primary_key=True)
     median: Mapped[int]
     mean: Mapped[int]
@@ -88,7 +86,7 @@ class ResultRow(BaseRow):
         ),
     )
 
-    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    job_id: Mapped[int] = part_of("jobs.id", primary_key=True)
     fence: Mapped[int | None]
     scheme: Mapped[str]
     implementation: Mapped[str]

@@ -1,7 +1,7 @@
 from sqlalchemy import CheckConstraint, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from pqfarm_orchestrator.storage.tables.base import BaseRow, Now
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Now, part_of
 
 
 class BlobRow(BaseRow):
@@ -26,9 +26,7 @@ class SourceRow(BaseRow):
 class SourceFileRow(BaseRow):
     __tablename__ = "source_files"
 
-    source_hash: Mapped[str] = mapped_column(
-        ForeignKey("sources.hash", ondelete="CASCADE"), primary_key=True
-    )
+    source_hash: Mapped[str] = part_of("sources.hash", primary_key=True)
     path: Mapped[str] = mapped_column(primary_key=True)
     blob_hash: Mapped[str] = mapped_column(ForeignKey("blobs.hash"), index=True)
 
