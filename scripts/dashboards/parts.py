@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from textwrap import dedent
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from grafana_foundation_sdk.builders import common, dashboard, stat, table, timeseries
 from grafana_foundation_sdk.cog.builder import Builder
@@ -26,12 +26,13 @@ DATASOURCE_UID = "pqfarm"
 DATASOURCE = DataSourceRef(type_val=PLUGIN, uid=DATASOURCE_UID)
 PLAIN = "text"
 """The colour of a number that is neither good nor bad."""
+_Panel = TypeVar("_Panel", timeseries.Panel, table.Panel, stat.Panel)
 
 
 @dataclass
 class Sql(Dataquery, Builder[Dataquery]):
     text: str
-    format: Literal["table", "time_series"]
+    format: Literal["table", "time_series"] = "table"
 
     def build(self) -> Self:
         return self
@@ -79,14 +80,10 @@ def over_time(title: str, unit: str, query: str, note: str = "") -> timeseries.P
     legend = common.VizLegendOptions().show_legend(True)  # The SDK's default is none.
     legend.display_mode(LegendDisplayMode.LIST).placement(LegendPlacement.BOTTOM)
     return (
-        timeseries.Panel()
-        .title(title)
+        _panel(timeseries.Panel(), title, Sql(query, "time_series"))
         .description(note)
-        .datasource(DATASOURCE)
-        .with_target(Sql(query, "time_series"))
         .unit(unit)
         .legend(legend)
-        .thresholds(_colours())
         .line_interpolation(LineInterpolation.STEP_AFTER)
         .show_points(VisibilityMode.ALWAYS)
         .span_nulls(True)
@@ -96,32 +93,18 @@ def over_time(title: str, unit: str, query: str, note: str = "") -> timeseries.P
 
 
 def rows(title: str, query: str, note: str = "") -> table.Panel:
-    return (
-        table.Panel()
-        .title(title)
-        .description(note)
-        .datasource(DATASOURCE)
-        .with_target(Sql(query, "table"))
-        .thresholds(_colours())
-        .span(24)
-        .height(10)
-    )
+    return _panel(table.Panel(), title, Sql(query)).description(note).span(24).height(10)
 
 
 def count(title: str, query: str, if_none: str = PLAIN, if_any: str = PLAIN) -> stat.Panel:
-    return (
-        stat.Panel()
-        .title(title)
-        .datasource(DATASOURCE)
-        .with_target(Sql(query, "table"))
-        .thresholds(_colours(if_none, if_any))
-        .span(8)
-        .height(4)
-    )
+    return _panel(stat.Panel(), title, Sql(query), if_none, if_any).span(8).height(4)
 
 
-def _colours(if_none: str = PLAIN, if_any: str = PLAIN) -> dashboard.ThresholdsConfig:
-    """Without thresholds, Grafana shows a number in green, and from 80 in red."""
+def _panel(
+    panel: _Panel, title: str, query: Sql, if_none: str = PLAIN, if_any: str = PLAIN
+) -> _Panel:
+    # Without thresholds, Grafana shows a number in green, and from 80 in red.
     steps = [Threshold(value=None, color=if_none)]
     steps += [Threshold(value=1, color=if_any)] if if_any != if_none else []
-    return dashboard.ThresholdsConfig().mode(ThresholdsMode.ABSOLUTE).steps(steps)
+    colours = dashboard.ThresholdsConfig().mode(ThresholdsMode.ABSOLUTE).steps(steps)
+    return panel.title(title).datasource(DATASOURCE).with_target(query).thresholds(colours)

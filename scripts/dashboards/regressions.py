@@ -65,5 +65,5 @@ def _marks(direction: str, colour: str) -> AnnotationQuery:
         .datasource(DATASOURCE)
         .enable(True)
         .icon_color(colour)
-        .target(Sql(query, "table"))
+        .target(Sql(query))
     )

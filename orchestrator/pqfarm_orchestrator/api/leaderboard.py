@@ -10,7 +10,7 @@ from pqfarm.reports.exports import Format, export
 from pqfarm.reports.table import Origin, PublishedFigures, Table, Tables
 from pqfarm_orchestrator.leaderboard import published
 from pqfarm_orchestrator.leaderboard.comparing import find_contenders
-from pqfarm_orchestrator.leaderboard.entries import find_entry
+from pqfarm_orchestrator.leaderboard.history import find_entry
 from pqfarm_orchestrator.leaderboard.views import View, as_viewed, tables_for
 from pqfarm_orchestrator.web.bodies import ApiRoute
 from pqfarm_orchestrator.web.callers import Admin

@@ -6,16 +6,15 @@ from pqfarm.gate.projects import Branch, CommitId, GateRequest, Project, Project
 from pqfarm.gate.steps import Step, Steps
 from pqfarm.model.base import Slug
 from pqfarm.wire.submissions import Submission
-from pqfarm_orchestrator.gate import acceptances, history, projects
+from pqfarm_orchestrator.gate import acceptances, projects
 from pqfarm_orchestrator.gate.bases import choose_bases
+from pqfarm_orchestrator.gate.history import History
 from pqfarm_orchestrator.gate.outcomes import gate_report, judge_runs
 from pqfarm_orchestrator.gate.projects import (
-    configure,
     describe_project,
-    own_project,
     visible_project,
 )
-from pqfarm_orchestrator.gate.steps import describe_step, visible_steps
+from pqfarm_orchestrator.gate.steps import describe_step
 from pqfarm_orchestrator.gate.submitting import submit_gate
 from pqfarm_orchestrator.identity.visibility import visible_submission
 from pqfarm_orchestrator.queue.submissions import describe_submission
@@ -52,7 +51,7 @@ def configure_project(
     caller: Submitter, project: Slug, settings: ProjectSettings, session: Transaction
 ) -> Project:
     """Makes it or changes it. All its submissions become public or private with it."""
-    return describe_project(session, configure(session, caller, project, settings))
+    return describe_project(session, projects.configure(session, caller, project, settings))
 
 
 @router.delete("/projects/{project}", status_code=204)
@@ -66,7 +65,7 @@ def find_bases(
     caller: Submitter, project: Slug, request: BasesRequest, session: Transaction
 ) -> Bases:
     """The commits to compare a new one with. It changes nothing."""
-    return choose_bases(session, own_project(session, caller, project), request)
+    return choose_bases(session, projects.own_project(session, caller, project), request)
 
 
 @router.get("/projects/{project}/commits")
@@ -78,8 +77,7 @@ def list_commits(
     before: Before = None,
 ) -> GatedCommits:
     """The newest 50 with the gate's outcomes: of the default branch unless another is given."""
-    row = visible_project(session, viewer, project)
-    entries = history.history(session, viewer, row, branch or row.default_branch, before)
+    entries = History.of(session, viewer, project).page(branch, before)
     return GatedCommits(commits=tuple(entry.describe() for entry in entries))
 
 
@@ -94,8 +92,7 @@ def list_steps(
     """The newest 1,000, oldest first: of one branch if given, and from one base commit."""
     conditions = [CommitRow.branch == branch] if branch else []
     conditions += [StepRow.base_commit.has(sha=base)] if base else []
-    row = visible_project(session, viewer, project)
-    return Steps(steps=tuple(visible_steps(session, viewer, row, *conditions)))
+    return Steps(steps=tuple(History.of(session, viewer, project).steps(*conditions)))
 
 
 @router.put(_ACCEPTANCE)

@@ -1,25 +1,21 @@
-"""One page of a branch's history, as a viewer may see it."""
+"""A project's commits and steps, as a viewer may see them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
-from sqlalchemy import Select, func, select, tuple_
+from sqlalchemy import ColumnElement, Select, func, select, true, tuple_
 from sqlalchemy.orm import Session
 
-from pqfarm.gate import wording
-from pqfarm.gate.commits import GatedCommit
-from pqfarm.gate.judging import Outcome, worst
-from pqfarm.gate.projects import Commit
-from pqfarm.gate.steps import Direction, Step
-from pqfarm.model.results import Verdict
-from pqfarm_orchestrator.gate.outcomes import JudgedRun, judge_runs
+from pqfarm.gate.steps import Step
+from pqfarm_orchestrator.gate.outcomes import JudgedCommit, judge_runs
+from pqfarm_orchestrator.gate.projects import visible_project
 from pqfarm_orchestrator.gate.runs import deciding_runs
-from pqfarm_orchestrator.gate.steps import seen_by, visible_steps
+from pqfarm_orchestrator.gate.steps import describe_step, steps_where
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import may_change, visible_to
 from pqfarm_orchestrator.records.commits import commit_of
-from pqfarm_orchestrator.storage.tables.jobs import SubmissionRow
+from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import (
     CommitRow,
     CommitSubmissionRow,
@@ -29,95 +25,84 @@ from pqfarm_orchestrator.storage.tables.projects import (
 
 PAGE_SIZE = 50
 _BRANCHES_LISTED = 100
+_STEPS_LISTED = 1_000
 
 
 @dataclass(frozen=True)
-class JudgedCommit:
-    commit: CommitRow
-    jobs: list[JudgedRun]
-    steps: list[Step]
+class History:
+    session: Session
+    viewer: Caller | None
+    project: ProjectRow
+
+    @classmethod
+    def of(cls, session: Session, viewer: Caller | None, name: str) -> Self:
+        return cls(session, viewer, visible_project(session, viewer, name))
 
     @property
-    def outcome(self) -> Outcome | None:
-        outcomes = {job.outcome for job in self.jobs if job.outcome}
-        # Of a deleted submission, only the steps remain.
-        titles = {job.run.title for job in self.jobs}
-        left = (step for step in self.steps if wording.title(step) not in titles)
-        if any(step.direction is Direction.REGRESSION and not step.accepted for step in left):
-            outcomes.add(Outcome.REGRESSED)
-        outcome = worst(outcomes)
-        stands = not self._is_running or (outcome and outcome.verdict is Verdict.FAIL)
-        return outcome if stands else None
+    def is_maintainer(self) -> bool:
+        return may_change(self.viewer, self.project)
 
-    @property
-    def status(self) -> tuple[str, str]:
-        """A word, and the verdict or state whose colour it takes."""
-        if outcome := self.outcome:
-            return outcome, outcome.verdict
-        if self._is_running:
-            return "running", "running"
-        return "not gated" if self.jobs else "results deleted", Verdict.SKIP
+    def branches(self) -> list[str]:
+        """The default branch, and then those last added to."""
+        name, latest = CommitRow.branch, func.max(CommitRow.created_at)
+        found = self._visible_commits().with_only_columns(name).group_by(name)
+        found = found.order_by(name != self.project.default_branch, latest.desc())
+        return list(self.session.scalars(found.limit(_BRANCHES_LISTED)))
 
-    @property
-    def _is_running(self) -> bool:
-        return any(job.result is None for job in self.jobs)
+    def page(self, branch: str | None, before: int | None) -> list[JudgedCommit]:
+        """The newest first."""
+        found = self._visible_commits().filter_by(branch=branch or self.project.default_branch)
+        last = self.session.get(CommitRow, before) if before else None
+        if last and last.project_id == self.project.id:
+            place = tuple_(CommitRow.committed_at, CommitRow.id)
+            found = found.where(place < (last.committed_at, last.id))
+        newest = found.order_by(CommitRow.committed_at.desc(), CommitRow.id.desc())
+        return self._judged(newest.limit(PAGE_SIZE))
 
-    @property
-    def causes(self) -> list[str]:
-        """Why it regressed, where its own steps do not say."""
-        own = {step.key for step in self.steps if step.direction is Direction.REGRESSION}
-        causes = []
-        for job in self.jobs:
-            if job.judgement and job.judgement.outcome is Outcome.REGRESSED:
-                if any(one.regression and one.key not in own for one in job.judgement.changes):
-                    causes.append("a regression stands")
-                if job.has_open_findings:
-                    causes.append("new leak" if job.run.verdict is Verdict.PASS else "does not fit")
-        return list(dict.fromkeys(causes))
+    def commit(self, commit_id: int | None) -> JudgedCommit | None:
+        return next(iter(self._judged(self._visible_commits().filter_by(id=commit_id))), None)
 
-    def steps_by_title(self, most: int) -> dict[str, list[Step]]:
-        grouped = defaultdict(list)
-        for step in self.steps[:most]:
-            grouped[wording.title(step)].append(step)
-        return grouped
+    def from_fork_point(self, page: list[JudgedCommit]) -> list[JudgedCommit]:
+        """Oldest first. A branch's last page starts at its fork point, if that was measured."""
+        fork = None
+        if page and not next_page(page) and page[-1].commit.branch != self.project.default_branch:
+            fork = self.commit(next((job.run.base_commit_id for job in page[-1].jobs), None))
+        return [*filter(None, [fork]), *reversed(page)]
 
-    def describe(self) -> GatedCommit:
-        return GatedCommit(
-            **{name: getattr(self.commit, name) for name in Commit.model_fields},
-            id=self.commit.id,
-            outcome=self.outcome,
-            jobs=tuple(job.describe() for job in self.jobs),
+    def steps(self, *conditions: ColumnElement[bool]) -> list[Step]:
+        """The newest, oldest first."""
+        found = steps_where(CommitRow.project == self.project, self._step_is_visible(), *conditions)
+        newest = found.order_by(None).order_by(StepRow.commit_id.desc(), StepRow.id.desc())
+        return list(map(describe_step, self.session.scalars(newest.limit(_STEPS_LISTED))))[::-1]
+
+    def _step_is_visible(self) -> ColumnElement[bool]:
+        """One of a public project's submissions may have been withdrawn."""
+        if self.is_maintainer:
+            return true()
+        its_job = select(JobRow.id).join(SubmissionRow).where(JobRow.id == StepRow.job_id)
+        deleted_in_public = StepRow.job_id.is_(None) & ~StepRow.withheld
+        return its_job.where(visible_to(self.viewer)).exists() | deleted_in_public
+
+    def _visible_commits(self) -> Select[CommitRow]:
+        submitted = (
+            select(CommitSubmissionRow.submission_id)
+            .join(SubmissionRow)
+            .where(CommitSubmissionRow.commit_id == CommitRow.id, visible_to(self.viewer))
         )
+        stepped = select(StepRow.id).where(StepRow.commit_id == CommitRow.id)
+        shown = submitted.exists() | stepped.where(self._step_is_visible()).exists()
+        return select(CommitRow).filter_by(project_id=self.project.id).where(shown)
 
-
-def branches(session: Session, viewer: Caller | None, project: ProjectRow) -> list[str]:
-    """The default branch, and then those last added to."""
-    found = (
-        _visible_commits(viewer, project)
-        .with_only_columns(CommitRow.branch)
-        .group_by(CommitRow.branch)
-        .order_by(CommitRow.branch != project.default_branch, func.max(CommitRow.created_at).desc())
-    )
-    return list(session.scalars(found.limit(_BRANCHES_LISTED)))
-
-
-def history(
-    session: Session, viewer: Caller | None, project: ProjectRow, branch: str, before: int | None
-) -> list[JudgedCommit]:
-    """The newest first."""
-    found = _visible_commits(viewer, project).filter(CommitRow.branch == branch)
-    if before and (last := session.get(CommitRow, before)) and last.project_id == project.id:
-        place = tuple_(CommitRow.committed_at, CommitRow.id)
-        found = found.where(place < (last.committed_at, last.id))
-    newest = found.order_by(CommitRow.committed_at.desc(), CommitRow.id.desc()).limit(PAGE_SIZE)
-    return _judged(session, viewer, project, session.scalars(newest).all())
-
-
-def judged_commit(
-    session: Session, viewer: Caller | None, project: ProjectRow, commit_id: int | None
-) -> JudgedCommit | None:
-    commits = session.scalars(_visible_commits(viewer, project).where(CommitRow.id == commit_id))
-    return next(iter(_judged(session, viewer, project, commits.all())), None)
+    def _judged(self, query: Select[CommitRow]) -> list[JudgedCommit]:
+        commits = self.session.scalars(query).all()
+        among = CommitRow.id.in_([commit.id for commit in commits])
+        runs = deciding_runs(self.session, among, visible_to(self.viewer))
+        jobs, steps = defaultdict(list), defaultdict(list)
+        for job in judge_runs(self.session, runs):
+            jobs[job.run.commit.id].append(job)
+        for step in self.steps(among):
+            steps[step.commit].append(step)
+        return [JudgedCommit(one, jobs[one.id], steps[one.sha]) for one in commits]
 
 
 def judged_commit_of(
@@ -127,38 +112,9 @@ def judged_commit_of(
     commit = commit_of(session, submission_id)
     if not (commit and (commit.project.public or may_change(viewer, commit.project))):
         return None
-    return judged_commit(session, viewer, commit.project, commit.id)
+    return History(session, viewer, commit.project).commit(commit.id)
 
 
-def from_fork_point(
-    session: Session, viewer: Caller | None, project: ProjectRow, page: list[JudgedCommit]
-) -> list[JudgedCommit]:
-    """Oldest first. A branch's last page starts where it left the default, if that was measured."""
-    fork = None
-    if 0 < len(page) < PAGE_SIZE and page[-1].commit.branch != project.default_branch:
-        base = next((job.run.base_commit_id for job in page[-1].jobs), None)
-        fork = judged_commit(session, viewer, project, base)
-    return [*filter(None, [fork]), *reversed(page)]
-
-
-def _visible_commits(viewer: Caller | None, project: ProjectRow) -> Select[CommitRow]:
-    submitted = (
-        select(CommitSubmissionRow.submission_id)
-        .join(SubmissionRow, SubmissionRow.id == CommitSubmissionRow.submission_id)
-        .where(CommitSubmissionRow.commit_id == CommitRow.id, visible_to(viewer))
-    )
-    stepped = select(StepRow.id).where(StepRow.commit_id == CommitRow.id, seen_by(viewer, project))
-    shown = submitted.exists() | stepped.exists()
-    return select(CommitRow).where(CommitRow.project_id == project.id, shown)
-
-
-def _judged(
-    session: Session, viewer: Caller | None, project: ProjectRow, commits: Sequence[CommitRow]
-) -> list[JudgedCommit]:
-    among = CommitRow.id.in_([commit.id for commit in commits])
-    jobs, steps = defaultdict(list), defaultdict(list)
-    for job in judge_runs(session, deciding_runs(session, among, visible_to(viewer))):
-        jobs[job.run.commit.id].append(job)
-    for step in visible_steps(session, viewer, project, among):
-        steps[step.commit].append(step)
-    return [JudgedCommit(one, jobs[one.id], steps[one.sha]) for one in commits]
+def next_page(page: list[JudgedCommit]) -> int | None:
+    """The commit that it starts before. None after the last page."""
+    return page[-1].commit.id if len(page) == PAGE_SIZE else None

@@ -1,15 +1,19 @@
-"""The gate's outcome for a project's jobs. The command and the pages both take it from here.
+"""The gate's outcome for a project's jobs and commits.
 
-It is not stored, since an acceptance changes it.
+The command and the pages both take it from here. It is not stored, since an acceptance changes it.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
-from pqfarm.gate.commits import GatedJob
-from pqfarm.gate.judging import GateReport, Judgement, Outcome, findings_to_accept, judge
+from pqfarm.gate import wording
+from pqfarm.gate.commits import GatedCommit, GatedJob
+from pqfarm.gate.judging import GateReport, Judgement, Outcome, findings_to_accept, judge, worst
+from pqfarm.gate.projects import Commit
+from pqfarm.gate.steps import Direction, Step
 from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.results import JobResult, Verdict
 from pqfarm_orchestrator.gate.acceptances import accepted_findings
@@ -18,7 +22,7 @@ from pqfarm_orchestrator.gate.steps import steps_since_base
 from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.refusals import Conflict, NotFound
 from pqfarm_orchestrator.storage.tables.jobs import JobRow
-from pqfarm_orchestrator.storage.tables.projects import AcceptedFindingsRow
+from pqfarm_orchestrator.storage.tables.projects import AcceptedFindingsRow, CommitRow
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,65 @@ class JudgedRun:
         run = self.run
         return GatedJob(
             **dict(run.series), job_id=run.job_id, base_commit=run.base_sha, outcome=self.outcome
+        )
+
+
+@dataclass(frozen=True)
+class JudgedCommit:
+    commit: CommitRow
+    jobs: list[JudgedRun]
+    steps: list[Step]
+
+    @property
+    def outcome(self) -> Outcome | None:
+        outcomes = {job.outcome for job in self.jobs if job.outcome}
+        # Of a deleted submission, only the steps remain.
+        titles = {job.run.title for job in self.jobs}
+        left = (step for step in self.steps if wording.title(step) not in titles)
+        if any(step.direction is Direction.REGRESSION and not step.accepted for step in left):
+            outcomes.add(Outcome.REGRESSED)
+        outcome = worst(outcomes)
+        stands = not self._is_running or (outcome and outcome.verdict is Verdict.FAIL)
+        return outcome if stands else None
+
+    @property
+    def status(self) -> tuple[str, str]:
+        """A word, and the verdict or state whose colour it takes."""
+        if outcome := self.outcome:
+            return outcome, outcome.verdict
+        if self._is_running:
+            return "running", "running"
+        return "not gated" if self.jobs else "results deleted", Verdict.SKIP
+
+    @property
+    def _is_running(self) -> bool:
+        return any(job.result is None for job in self.jobs)
+
+    @property
+    def causes(self) -> list[str]:
+        """Why it regressed, where its own steps do not say."""
+        own = {step.key for step in self.steps if step.direction is Direction.REGRESSION}
+        causes = []
+        for job in self.jobs:
+            if job.judgement and job.judgement.outcome is Outcome.REGRESSED:
+                if any(one.regression and one.key not in own for one in job.judgement.changes):
+                    causes.append("a regression stands")
+                if job.has_open_findings:
+                    causes.append("new leak" if job.run.verdict is Verdict.PASS else "does not fit")
+        return list(dict.fromkeys(causes))
+
+    def steps_by_title(self, most: int) -> dict[str, list[Step]]:
+        grouped = defaultdict(list)
+        for step in self.steps[:most]:
+            grouped[wording.title(step)].append(step)
+        return grouped
+
+    def describe(self) -> GatedCommit:
+        return GatedCommit(
+            **{name: getattr(self.commit, name) for name in Commit.model_fields},
+            id=self.commit.id,
+            outcome=self.outcome,
+            jobs=tuple(job.describe() for job in self.jobs),
         )
 
 

@@ -110,9 +110,7 @@ def _pass_on_terms(
         inherits = SubmissionRow.licence.is_(None) | SubmissionRow.licence.not_in(own)
         session.execute(theirs.where(inherits).values(licence=licence))
     if public > project.public:
-        session.execute(
-            theirs.where(SubmissionRow.published_at.is_(None)).values(published_at=func.now())
-        )
+        session.execute(theirs.filter_by(published_at=None).values(published_at=func.now()))
     elif public < project.public:
         for submission_id in session.scalars(_submissions_of(project)).all():
             actions.unpublish(session, caller, submission_id)

@@ -1,17 +1,13 @@
-"""Reads a project's steps, and says who may see each."""
+"""A project's steps, as they are stored."""
 
-from sqlalchemy import ColumnElement, Select, select, true, update
+from sqlalchemy import ColumnElement, Select, select, update
 from sqlalchemy.orm import Session, contains_eager, joinedload
 
 from pqfarm.gate.steps import Acceptance, Movement, Step, over_one_base
 from pqfarm_orchestrator.gate.runs import Run
-from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.identity.visibility import may_change, visible_to
 from pqfarm_orchestrator.records.commits import commit_of
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
-from pqfarm_orchestrator.storage.tables.projects import CommitRow, ProjectRow, StepRow
-
-MAX_LISTED = 1_000
+from pqfarm_orchestrator.storage.tables.projects import CommitRow, StepRow
 
 
 def steps_where(*conditions: ColumnElement[bool]) -> Select[StepRow]:
@@ -44,27 +40,6 @@ def steps_since_base(session: Session, run: Run, with_later_commits: bool = True
     of_series = (getattr(StepRow, name) == value for name, value in run.series)
     found = steps_where(since, *on_branch, *of_series)
     return list(over_one_base(map(describe_step, session.scalars(found)), run.base_sha))
-
-
-def seen_by(viewer: Caller | None, project: ProjectRow) -> ColumnElement[bool]:
-    """Of a step. One of a public project's submissions may have been withdrawn."""
-    if may_change(viewer, project):
-        return true()
-    its_job = (
-        select(JobRow.id)
-        .join(SubmissionRow, SubmissionRow.id == JobRow.submission_id)
-        .where(JobRow.id == StepRow.job_id, visible_to(viewer))
-    )
-    return its_job.exists() | (StepRow.job_id.is_(None) & ~StepRow.withheld)
-
-
-def visible_steps(
-    session: Session, viewer: Caller | None, project: ProjectRow, *conditions: ColumnElement[bool]
-) -> list[Step]:
-    """The newest, oldest first."""
-    found = steps_where(CommitRow.project_id == project.id, seen_by(viewer, project), *conditions)
-    newest = found.order_by(None).order_by(StepRow.commit_id.desc(), StepRow.id.desc())
-    return [describe_step(row) for row in session.scalars(newest.limit(MAX_LISTED))][::-1]
 
 
 def describe_step(row: StepRow) -> Step:

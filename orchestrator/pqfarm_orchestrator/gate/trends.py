@@ -12,8 +12,7 @@ from pqfarm.model.operations import Operation
 from pqfarm.model.results import JobResult, Source, Verdict
 from pqfarm.reports.charts import Point, Trend
 from pqfarm.reports.table import Origin
-from pqfarm_orchestrator.gate.history import JudgedCommit
-from pqfarm_orchestrator.gate.outcomes import JudgedRun
+from pqfarm_orchestrator.gate.outcomes import JudgedCommit, JudgedRun
 from pqfarm_orchestrator.storage.tables.projects import CommitRow
 
 _Figure = tuple[GateMetric, Operation | None]

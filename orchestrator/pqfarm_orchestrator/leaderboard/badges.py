@@ -8,10 +8,10 @@ from pqfarm.model.base import Slug
 from pqfarm.model.labels import Label, LabelValue, warning_labels
 from pqfarm.model.results import Source
 from pqfarm.reports.ranking import Metric
-from pqfarm.reports.table import Name
+from pqfarm.reports.table import Name, Table
 from pqfarm.reports.units import abbreviated, three_digits
-from pqfarm_orchestrator.leaderboard.entries import tables_by_name
-from pqfarm_orchestrator.storage.tables.leaderboard import STANDINGS, EntryRow
+from pqfarm_orchestrator.leaderboard.entries import as_tables, standings
+from pqfarm_orchestrator.storage.tables.leaderboard import STANDINGS, EntryRow, Obstacle
 from pqfarm_orchestrator.storage.tables.results import PlatformRow
 
 _COLOURS = {Source.SILICON: "#0b6b63", Source.MODEL: "#6a3ac0", Source.HOST: "#1b58b5"}
@@ -39,15 +39,7 @@ class BadgeAddress:
 def badge_for(session: Session, wanted: BadgeAddress) -> Badge:
     metric = wanted.metric
     label = f"{wanted.scheme} {metric.heading}"
-    tables = tables_by_name(
-        session,
-        wanted.author,
-        wanted.project,
-        PlatformRow.target == wanted.target,
-        EntryRow.scheme == wanted.scheme,
-        STANDINGS.c.implementation == wanted.implementation,
-        EntryRow.build == (wanted.build or ""),
-    )
+    tables = _tables_named(session, wanted)
     if tables is None:
         return Badge(label, "name the project", "#5a6568")
     if not tables or (value := metric.of(tables[0].rows[0])) is None:
@@ -63,3 +55,29 @@ def badge_for(session: Session, wanted: BadgeAddress) -> Badge:
         parts.append(f"{Label.CONSTANT_TIME}: {constant_time}")
     colour = _LEAK_COLOUR if constant_time == LabelValue.LEAKS else _COLOURS[origin.source]
     return Badge(label, ", ".join(parts), colour)
+
+
+def _tables_named(session: Session, wanted: BadgeAddress) -> list[Table] | None:
+    """Of the last epoch that has the name. None if it could be any of several projects'.
+
+    An author's second name for the same sources has no row, but has its figures.
+    """
+    row = STANDINGS.c
+    found = session.execute(
+        standings()
+        .add_columns(row.epoch)
+        .where(PlatformRow.target == wanted.target, EntryRow.scheme == wanted.scheme)
+        .where(row.implementation == wanted.implementation, EntryRow.build == (wanted.build or ""))
+        .where(
+            row.author.is_not_distinct_from(wanted.author), ~row.is_copy | row.obstacle.is_(None)
+        )
+    ).all()
+    project, projects = wanted.project, {one.project for one in found}
+    if project is None and None not in projects:
+        if len(projects) > 1:
+            return None
+        project = next(iter(projects), None)
+    found = [one for one in found if one.project == project]
+    epoch = max((one.epoch for one in found), default=None)
+    shown = [one for one in found if one.obstacle in (None, Obstacle.DUPLICATE)]
+    return as_tables(session, (one for one in shown if one.epoch == epoch))

@@ -11,14 +11,7 @@ from pqfarm_orchestrator.identity.signing_in import check_password
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.lab.status import boards_of_token
 from pqfarm_orchestrator.pages.flash import Flashed, flash
-from pqfarm_orchestrator.pages.forms import (
-    CORRECTABLE,
-    Ticked,
-    Typed,
-    address_of,
-    one_line,
-    page_router,
-)
+from pqfarm_orchestrator.pages.forms import CORRECTABLE, Ticked, Typed, one_line, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.pages.signing_in import signed_in
 from pqfarm_orchestrator.records import quotas
@@ -55,9 +48,8 @@ def create_token(
 @router.get("/tokens/{token_id}/revoke")
 def revoke_page(page: Page, caller: SignedIn, token_id: PathId, session: Transaction) -> Response:
     token = tokens.find_token(session, caller, token_id)
-    return page.render(
-        "accounts/revoke.html", token=token, boards=boards_of_token(session, token.id)
-    )
+    boards = boards_of_token(session, token.id)
+    return page.render("accounts/revoke.html", token=token, boards=boards)
 
 
 @router.post("/tokens/{token_id}/revoke")
@@ -74,14 +66,13 @@ def revoke_token(
 def change_password(
     page: Page, caller: SignedIn, session: Transaction, current: Typed = "", password: Typed = ""
 ) -> Response:
-    request = page.request
     try:
-        check_password(farm_of(request).database, caller.name, current, address_of(request))
+        check_password(farm_of(page.request).database, caller.name, current, page.client_address)
         user = get_user(session, caller.user_id)
         set_password(session, user, password)
     except CORRECTABLE as error:
         return _show(page, caller, session, error)
-    return signed_in(request, session, user, "/account?changed=true")
+    return signed_in(page.request, session, user, "/account?changed=true")
 
 
 def _show(

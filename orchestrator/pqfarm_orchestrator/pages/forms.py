@@ -2,7 +2,7 @@
 
 from typing import Annotated, TypeVar
 
-from fastapi import APIRouter, Form, Request
+from fastapi import APIRouter, Form
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from pqfarm.model.errors import BadInput
@@ -32,7 +32,3 @@ def only_edited(sent: _Settings, as_opened: str) -> _Settings:
     opened = TypeAdapter(dict[str, object]).validate_json(as_opened)
     untouched = [name for name, value in sent if name in opened and opened[name] == value]
     return sent.model_copy(update=dict.fromkeys(untouched))
-
-
-def address_of(request: Request) -> str:
-    return request.client.host if request.client else "unknown"

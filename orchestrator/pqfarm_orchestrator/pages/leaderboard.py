@@ -14,8 +14,7 @@ from pqfarm.reports.exports import Format
 from pqfarm.reports.ranking import Metric, metrics_of
 from pqfarm_orchestrator.leaderboard.badges import BadgeAddress, badge_for
 from pqfarm_orchestrator.leaderboard.comparing import find_contenders
-from pqfarm_orchestrator.leaderboard.entries import find_entry, on_other_platforms
-from pqfarm_orchestrator.leaderboard.trends import entry_trends
+from pqfarm_orchestrator.leaderboard.history import entry_trends, find_entry, on_other_platforms
 from pqfarm_orchestrator.leaderboard.unranked import why_unranked
 from pqfarm_orchestrator.leaderboard.views import View, filter_choices, rankings, tables_for
 from pqfarm_orchestrator.pages.rendering import Page

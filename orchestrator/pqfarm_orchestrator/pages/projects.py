@@ -8,9 +8,9 @@ from sqlalchemy.orm import Session
 from pqfarm.gate.projects import Branch, ProjectSettings, Reason
 from pqfarm.model.base import Slug
 from pqfarm.model.errors import BadInput
-from pqfarm_orchestrator.gate import acceptances, history, projects
+from pqfarm_orchestrator.gate import acceptances, projects
+from pqfarm_orchestrator.gate.history import History, next_page
 from pqfarm_orchestrator.gate.trends import branch_trends, passes_of
-from pqfarm_orchestrator.identity.visibility import may_change
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, only_edited, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.refusals import NotFound
@@ -38,17 +38,16 @@ def history_page(
     series: str = "",
     before: Before = None,
 ) -> Response:
-    row = projects.visible_project(session, page.viewer, project)
-    branches = history.branches(session, page.viewer, row)
-    branch = branch or next(iter(branches), row.default_branch)
-    entries = history.history(session, page.viewer, row, branch, before)
+    history = History.of(session, page.viewer, project)
+    branches = history.branches()
+    branch = branch or next(iter(branches), history.project.default_branch)
+    entries = history.page(branch, before)
     titles = sorted({job.run.title for entry in entries for job in entry.jobs})
     series = series if series in titles else next(iter(titles), "")
-    line = passes_of(history.from_fork_point(session, page.viewer, row, entries), series)
+    line = passes_of(history.from_fork_point(entries), series)
     return page.render(
         "projects/history.html",
-        project=row,
-        maintains=may_change(page.viewer, row),
+        history=history,
         branches=list(dict.fromkeys([*branches, branch])),
         branch=branch,
         titles=titles,
@@ -57,17 +56,16 @@ def history_page(
         trends=list(branch_trends(line)),
         platform=line[-1].result.platform if line else None,
         before=before,
-        older=entries[-1].commit.id if len(entries) == history.PAGE_SIZE else None,
+        older=next_page(entries),
     )
 
 
 @router.get("/{project}/commits/{commit_id}")
 def commit_page(page: Page, project: Slug, commit_id: PathId, session: Transaction) -> Response:
-    row = projects.visible_project(session, page.viewer, project)
-    if not (entry := history.judged_commit(session, page.viewer, row, commit_id)):
+    history = History.of(session, page.viewer, project)
+    if not (entry := history.commit(commit_id)):
         raise NotFound(f"The project {project} has no such commit.")
-    maintains = may_change(page.viewer, row)
-    return page.render("projects/commit.html", project=row, maintains=maintains, entry=entry)
+    return page.render("projects/commit.html", history=history, entry=entry)
 
 
 @router.post("/{project}/steps/{step_id}/accept")

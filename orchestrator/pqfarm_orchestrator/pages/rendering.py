@@ -75,6 +75,10 @@ class Renderer:
         status, problem = explain(error) if error else (HTTPStatus.OK, None)
         return self.render(template, status, problem=problem, **context)
 
+    @property
+    def client_address(self) -> str:
+        return self.request.client.host if self.request.client else "unknown"
+
     def link(self, path: str) -> str:
         """A whole address, for a person to pass on."""
         return str(self.request.base_url).rstrip("/") + path

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from pqfarm_orchestrator.identity import browser_sessions, invitations
 from pqfarm_orchestrator.identity.browser_sessions import COOKIE, LIFETIME
 from pqfarm_orchestrator.identity.signing_in import check_password
-from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, address_of, page_router
+from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
 from pqfarm_orchestrator.web.callers import SignedIn
@@ -28,12 +28,13 @@ def sign_in_page(page: Page, next: str = "") -> Response:
 def sign_in(
     page: Page, session: Transaction, name: Typed = "", password: Typed = "", next: Typed = ""
 ) -> Response:
-    request = page.request
+    database = farm_of(page.request).database
     try:
-        user = check_password(farm_of(request).database, name, password, address_of(request))
+        user = check_password(database, name, password, page.client_address)
     except CORRECTABLE as error:
         return page.form("accounts/sign_in.html", error, next=next, name=name)
-    return signed_in(request, session, user, next if _OWN_PATH.fullmatch(next) else _FIRST_PAGE)
+    onward = next if _OWN_PATH.fullmatch(next) else _FIRST_PAGE
+    return signed_in(page.request, session, user, onward)
 
 
 @router.post("/sign-out")
@@ -57,7 +58,7 @@ def accept_invitation(
     try:
         with session.begin_nested():
             invitation = invitations.find_invitation(session, secret)
-            user = invitations.accept(session, invitation, name, password, address_of(page.request))
+            user = invitations.accept(session, invitation, name, password, page.client_address)
     except CORRECTABLE as error:
         invitation = invitations.find_invitation(session, secret)
         return page.form("accounts/invitation.html", error, invitation=invitation, name=name)
