@@ -8,6 +8,7 @@ from itertools import count, cycle, repeat
 
 from pqfarm.model import kat_records
 from pqfarm.model.schemes import KatGenerator, Kind, Scheme
+from pqfarm.model.vectors import Record
 from pqfarm_agents.session.messages import Generator
 
 TIMED_MESSAGE_BYTES = 59
@@ -29,7 +30,7 @@ class Case:
     """What `pqfarm run --seed` takes to repeat it."""
 
 
-def record_cases(scheme: Scheme) -> Iterator[tuple[kat_records.Request, Case]]:
+def record_cases(scheme: Scheme) -> Iterator[tuple[Record, Case]]:
     for request in kat_records.requests(scheme.kind, scheme.kat_generator):
         yield request, record_case(scheme, request.count, request.seed, request.message)
 

@@ -14,6 +14,7 @@ from pqfarm.model.jobs import JobOptions
 from pqfarm.model.operations import ApiCall, Buffer, Operation, OptionalCall
 from pqfarm.model.schemes import KnownAnswers, Scheme
 from pqfarm.model.sources import SourceTree
+from pqfarm.model.vectors import Record
 from pqfarm_agents.build.adaptation import STANDARD
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.build.optional_calls import with_calls
@@ -181,7 +182,7 @@ class Oracles:
         return next((one for one in oracles if one and one.answers(case) == values), None)
 
 
-def as_record(request: kat_records.Request, values: Values) -> str:
+def as_record(request: Record, values: Values) -> str:
     # Where two buffers share a field's name, the record holds the earlier one's value.
     fields = {buffer.field: values[buffer] for buffer in sorted(values, reverse=True)}
     return kat_records.record_text(request, fields)

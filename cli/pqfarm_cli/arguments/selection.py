@@ -8,8 +8,7 @@ from typing import TypeVar
 from pqfarm.catalogue.schemes import catalogue, find_scheme
 from pqfarm.catalogue.unknown_schemes import NEW
 from pqfarm.intake.archives import ARCHIVE_SUFFIX, require_archive_size
-from pqfarm.intake.detected import Intake
-from pqfarm.intake.inspection import inspect_archive, inspect_folder
+from pqfarm.intake.inspection import Intake, inspect_archive, inspect_folder
 from pqfarm.intake.limits import MAX_ARCHIVE_BYTES
 from pqfarm.model.errors import BadInput
 from pqfarm.model.loaded import LoadedImplementation
@@ -145,7 +144,7 @@ def _from_catalogue(
         raise BadInput(f"{what} is not an implementation of {scheme_id}. Leave out --scheme.")
     unnamed = entry.names if only else entry.implementations
     names = [implementation_name] if implementation_name else unnamed
-    names = names or list(entry.contenders)
+    names = names or entry.contenders
     if not names:
         raise BadInput(f"No implementation of {entry.scheme.id} is bundled. Name a folder.")
     return [entry.load(name) for name in names]

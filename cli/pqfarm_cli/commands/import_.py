@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 from rich.table import Table
 
-from pqfarm.intake.detected import Intake
+from pqfarm.intake.inspection import Intake
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.loaded import LoadedImplementation
@@ -110,7 +110,7 @@ def _listing(intake: Intake) -> list[dict[str, object]]:
     found = [
         one.model_dump(mode="json", exclude={"tree", "identified", "name", "sizes", "bundled"})
         | {"scheme": one.identified and one.scheme.id, "implementation": one.name}
-        | {"known": one.identified is not None and one.scheme.standing != "unknown"}
+        | {"known": one.identified is not None and one.scheme.is_known}
         for one in intake.implementations
     ]
     return [*found, *(one.model_dump() for one in intake.unusable)]
@@ -120,7 +120,7 @@ def _table(intake: Intake) -> Table:
     table = ruled_table(*words("scheme", "implementation", "layout", "licence", "folder"))
     for one in intake.implementations:
         scheme = one.scheme.id if one.identified else f"one of {len(one.candidates)}"
-        note = " (unknown)" if one.identified and one.scheme.standing == "unknown" else ""
+        note = " (unknown)" if one.identified and not one.scheme.is_known else ""
         cells = scheme + note, one.name, one.layout, one.licence or "", one.path
         table.add_row(*map(plain, cells))
     for unusable in intake.unusable:

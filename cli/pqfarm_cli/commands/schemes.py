@@ -16,7 +16,7 @@ def schemes(as_json: AsJson = False) -> None:
         shown = {"id", "name", "kind", "version", "standing", "nist_level", "sizes"}
         listed = [
             entry.scheme.model_dump(mode="json", include=shown)
-            | {"implementations": entry.names, "contenders": list(entry.contenders)}
+            | {"implementations": entry.names, "contenders": entry.contenders}
             for entry in entries
         ]
         print(json.dumps(listed, indent=2))

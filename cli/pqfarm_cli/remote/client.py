@@ -55,7 +55,7 @@ class Client(ApiConnection):
     def upload_implementation(self, selected: LoadedImplementation) -> SubmittedImplementation:
         return SubmittedImplementation(
             scheme=selected.scheme.id,
-            kind=selected.scheme.kind if selected.scheme.standing == "unknown" else None,
+            kind=None if selected.scheme.is_known else selected.scheme.kind,
             name=selected.name,
             source_hash=None if selected.bundled else self.upload(selected.tree).hash,
         )

@@ -1,9 +1,6 @@
 """Other people's libraries, each bundled as a short adapter and a pinned dependency."""
 
-from collections import defaultdict
-from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from pqfarm.catalogue import paths
@@ -14,26 +11,23 @@ from pqfarm.model.toml_files import read_toml
 _MANIFEST = "contender.toml"
 
 
-@dataclass(frozen=True)
-class BundledContender:
-    folder: Path
-    recipe_keys: dict[str, Any]
+def contenders_of(scheme_id: str) -> list[str]:
+    return [name for name, keys in _manifests().items() if scheme_id in keys["schemes"]]
 
-    def load(self) -> SourceTree:
-        files = {
-            name: content
-            for name, content in read_folder(self.folder).files.items()
-            if name != _MANIFEST and not name.startswith(("__pycache__/", "target/"))
-        }
-        return Recipe(**self.recipe_keys).beside(files)
+
+def load_contender(name: str, scheme_id: str) -> SourceTree:
+    """A manifest is a recipe, with what each scheme adds to it."""
+    files = {
+        path: content
+        for path, content in read_folder(paths.CONTENDERS / name).files.items()
+        if path != _MANIFEST and not path.startswith(("__pycache__/", "target/"))
+    }
+    shared = dict(_manifests()[name])
+    own = shared.pop("schemes")[scheme_id]
+    return Recipe(**shared | own).beside(files)
 
 
 @cache
-def bundled_contenders() -> dict[str, dict[str, BundledContender]]:
-    """By scheme, then by name. A manifest is a recipe, with what each scheme adds to it."""
-    found: dict[str, dict[str, BundledContender]] = defaultdict(dict)
-    for manifest in sorted(paths.CONTENDERS.glob(f"*/{_MANIFEST}")):
-        shared = read_toml(manifest)
-        for scheme, own in shared.pop("schemes").items():
-            found[scheme][manifest.parent.name] = BundledContender(manifest.parent, shared | own)
-    return dict(found)
+def _manifests() -> dict[str, dict[str, Any]]:
+    found = sorted(paths.CONTENDERS.glob(f"*/{_MANIFEST}"))
+    return {path.parent.name: read_toml(path) for path in found}

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from pqfarm.catalogue import paths
-from pqfarm.catalogue.contenders import BundledContender, bundled_contenders
-from pqfarm.model.base import Slug, describe_invalid
+from pqfarm.catalogue.contenders import contenders_of, load_contender
+from pqfarm.model.base import Slug, invalid_as_bad_input
 from pqfarm.model.errors import BadInput, unknown_name
 from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.recipes import Recipe
@@ -50,9 +48,9 @@ class CatalogueEntry:
         return sorted(names)
 
     @property
-    def contenders(self) -> Mapping[str, BundledContender]:
+    def contenders(self) -> list[str]:
         """They need a download, so they run only when they are named."""
-        return bundled_contenders().get(self.scheme.id, {})
+        return contenders_of(self.scheme.id)
 
     @property
     def names(self) -> list[str]:
@@ -60,12 +58,17 @@ class CatalogueEntry:
         return [*self.implementations, *self.contenders]
 
     def load(self, name: str) -> LoadedImplementation:
-        tree = self.contenders[name].load() if name in self.contenders else self._tree(name)
         return LoadedImplementation(
-            name=name, kind=self.scheme.kind, identified=self.scheme, bundled=True, tree=tree
+            name=name,
+            kind=self.scheme.kind,
+            identified=self.scheme,
+            bundled=True,
+            tree=self._tree(name),
         )
 
     def _tree(self, name: str) -> SourceTree:
+        if name in self.contenders:
+            return load_contender(name, self.scheme.id)
         if name not in self.implementations:
             raise unknown_name(f"implementation of {self.scheme.id}", name, self.names)
         bundling = self.bundlings.get(name, Bundling())
@@ -109,11 +112,9 @@ def _read_manifest(path: Path) -> Iterator[CatalogueEntry]:
     """Keys at the top of a manifest hold for each of its schemes that does not set them."""
     family = read_toml(path)
     members, tables = family.pop("schemes", {}), family.pop("implementations", {})
-    try:
+    with invalid_as_bad_input(f"{path} is not a valid manifest"):
         bundlings = {name: Bundling(**keys) for name, keys in tables.items()}
         for name, keys in members.items():
             aliases = tuple(keys.pop("aliases", ()))
             scheme = Scheme(**{**family, **keys, "id": name})
             yield CatalogueEntry(scheme, path.parent, bundlings, aliases)
-    except ValidationError as error:
-        raise BadInput(f"{path} is not a valid manifest: {describe_invalid(error)}.") from None

@@ -4,7 +4,7 @@ from pydantic import ValidationError
 
 from pqfarm.catalogue.schemes import catalogue, find_scheme
 from pqfarm.model.errors import BadInput
-from pqfarm.model.schemes import Kind, Scheme
+from pqfarm.model.schemes import Kind, Scheme, Standing
 
 NEW = "new:"
 """Before a name that a person types, so that a slip of the finger makes no new scheme."""
@@ -23,7 +23,7 @@ def unknown_scheme(scheme_id: str, kind: Kind) -> Scheme:
             family=scheme_id,
             kind=kind,
             version="unknown",
-            standing="unknown",
+            standing=Standing.UNKNOWN,
             nist_level=0,
             sizes=None,
             deadline_cycles=_DEADLINE_CYCLES,
@@ -40,3 +40,9 @@ def chosen_scheme(typed: str, kind: Kind) -> Scheme:
     if name.startswith(NEW):
         return unknown_scheme(name.removeprefix(NEW).strip(), kind)
     return find_scheme(typed).scheme
+
+
+def known_kind(typed: str | None) -> Kind | None:
+    """None for a new scheme, whose kind must be found in some other way."""
+    is_known = typed and not typed.strip().lower().startswith(NEW)
+    return find_scheme(typed).scheme.kind if typed and is_known else None

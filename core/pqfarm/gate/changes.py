@@ -8,8 +8,8 @@ from pqfarm.gate.thresholds import Threshold, Thresholds
 from pqfarm.model.base import Model, Slug
 from pqfarm.model.implementations import ImplementationName
 from pqfarm.model.operations import Operation
-from pqfarm.model.profiles import changed_functions
-from pqfarm.model.results import JobResult, OperationFigures, PairedTiming, Source
+from pqfarm.model.profiles import FunctionChange, changed_functions
+from pqfarm.model.results import JobResult, PairedTiming, Source
 
 
 class GateMetric(StrEnum):
@@ -36,14 +36,6 @@ class Figure(Model):
         return self.scheme, self.implementation, self.target, self.operation, self.metric
 
 
-class MovedFunction(Model):
-    """Its own cycles on the first seed, without those of the functions that it calls."""
-
-    function: str
-    base: int
-    head: int
-
-
 class Change(Figure):
     base: int
     head: int
@@ -55,7 +47,7 @@ class Change(Figure):
     improvement: bool
     accepted: bool = False
     """It would be a regression, had a maintainer not accepted it."""
-    functions: tuple[MovedFunction, ...] = ()
+    functions: tuple[FunctionChange, ...] = ()
     """Of cycles on a virtual board: where they moved, the largest change first."""
 
 
@@ -81,7 +73,7 @@ def changes_between(
         interval: tuple[float, float] | None = None,
     ) -> Change:
         beyond_noise = interval is None or not interval[0] <= 0 <= interval[1]
-        counts = beyond_noise and threshold is not None and _passes(threshold, before, after)
+        counts = beyond_noise and threshold is not None and threshold.is_passed(before, after)
         return Change(
             scheme=head.scheme,
             implementation=head.implementation,
@@ -102,14 +94,8 @@ def changes_between(
         if timing := timings.get(name):
             ratio, ticks = timing.ratio, timing.base_cycles
             interval = percent_of(1, ratio.low), percent_of(1, ratio.high)
-            yield change(
-                name,
-                GateMetric.CYCLES,
-                ticks,
-                ticks * ratio.median,
-                thresholds.host_cycles,
-                interval,
-            )
+            after = ticks * ratio.median
+            yield change(name, GateMetric.CYCLES, ticks, after, thresholds.host_cycles, interval)
             if timing.instructions:
                 yield change(name, GateMetric.INSTRUCTIONS, *timing.instructions, None)
         elif seeds := min(len(old.samples), len(new.samples)):
@@ -118,24 +104,14 @@ def changes_between(
             on_host = head.source is Source.HOST
             allowed = thresholds.host_cycles if on_host else thresholds.cycles
             cycles = change(name, GateMetric.CYCLES, before, after, allowed)
-            yield cycles.model_copy(update={"functions": _moved_functions(old, new)})
+            moved = old.profile and new.profile and changed_functions(old.profile, new.profile)
+            yield cycles.model_copy(update={"functions": tuple(moved or ())})
         if old.stack_bytes is not None and new.stack_bytes is not None:
             yield change(name, GateMetric.STACK, old.stack_bytes, new.stack_bytes, thresholds.stack)
     # Code in a process of its own has neither figure.
     if base.size and head.size:
         yield change(None, GateMetric.RAM, total_ram(base), total_ram(head), thresholds.ram)
         yield change(None, GateMetric.SIZE, code_size(base), code_size(head), thresholds.size)
-
-
-def _moved_functions(old: OperationFigures, new: OperationFigures) -> tuple[MovedFunction, ...]:
-    moved = changed_functions(old.profile, new.profile) if old.profile and new.profile else []
-    return tuple(
-        MovedFunction(function=one.function, base=one.base, head=one.head) for one in moved
-    )
-
-
-def _passes(threshold: Threshold, before: float, after: float) -> bool:
-    return threshold.is_passed(min(before, after), max(before, after))
 
 
 def total_ram(result: JobResult) -> int:

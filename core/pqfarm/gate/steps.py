@@ -119,4 +119,4 @@ def _has_left(change: Change, step: Movement) -> bool:
     its_low, its_high = step.interval or (step.percent_over_base, step.percent_over_base)
     if change.threshold is None or (low <= its_high and its_low <= high):
         return False
-    return change.threshold.is_passed(*sorted((_at_level(change, step), change.head)))
+    return change.threshold.is_passed(_at_level(change, step), change.head)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from pqfarm.model.base import Model, describe_invalid
+from pqfarm.model.base import Model, invalid_as_bad_input
 from pqfarm.model.errors import BadInput
 
 _AMOUNT = re.compile(r"\+?(\d{1,12}(?:[.,]\d{1,9})?|\.\d{1,9})\s*(%|b|bytes?|kib)?")
@@ -17,9 +17,9 @@ class Threshold(Model):
     amount: float = Field(ge=0, allow_inf_nan=False)
     unit: Literal["%", "B"]
 
-    def is_passed(self, lower: float, higher: float) -> bool:
-        allowed = self.amount if self.unit == "B" else lower * self.amount / 100
-        return higher - lower > allowed
+    def is_passed(self, one: float, other: float) -> bool:
+        allowed = self.amount if self.unit == "B" else min(one, other) * self.amount / 100
+        return abs(one - other) > allowed
 
     def __str__(self) -> str:
         return f"{self.amount:g}%" if self.unit == "%" else f"{self.amount:,.0f} B"
@@ -69,12 +69,7 @@ def read_thresholds(table: Mapping[str, Any], flags: Mapping[str, str | None]) -
         known = ", ".join(Thresholds.model_fields)
         raise BadInput(f"[gate] in pqfarm.toml has no key {unknown[0]!r}. Its keys are {known}.")
     given = {key: value for key, value in flags.items() if value is not None}
-    _validated(stated, "[gate] in pqfarm.toml")
-    return _validated(stated | given, "The threshold")
-
-
-def _validated(keys: Mapping[str, Any], what: str) -> Thresholds:
-    try:
-        return Thresholds(**keys)
-    except ValidationError as error:
-        raise BadInput(f"{what} is not valid: {describe_invalid(error)}.") from None
+    with invalid_as_bad_input("[gate] in pqfarm.toml is not valid"):
+        Thresholds(**stated)
+    with invalid_as_bad_input("The threshold is not valid"):
+        return Thresholds(**stated | given)

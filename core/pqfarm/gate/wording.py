@@ -91,9 +91,9 @@ def _functions(change: Change) -> Iterator[str]:
     named, rest = change.functions[:_FUNCTIONS_NAMED], change.functions[_FUNCTIONS_NAMED:]
     for one in named:
         span = "new" if not one.base else f"{one.base:,} to {one.head:,}" if one.head else "gone"
-        yield f"{one.head - one.base:>+12,}  {one.function} ({span})"
+        yield f"{one.difference:>+12,}  {one.function} ({span})"
     if rest:
-        yield f"{sum(one.head - one.base for one in rest):>+12,}  {len(rest)} more"
+        yield f"{sum(one.difference for one in rest):>+12,}  {len(rest)} more"
 
 
 def tally(report: GateReport) -> str:

@@ -3,8 +3,7 @@
 import re
 from dataclasses import replace
 
-from pqfarm.catalogue.schemes import find_scheme
-from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
+from pqfarm.catalogue.unknown_schemes import chosen_scheme, known_kind
 from pqfarm.intake import layouts
 from pqfarm.intake.interface import DeclaredApi, read_interface
 from pqfarm.intake.pqclean_meta import Meta, read_meta
@@ -68,7 +67,7 @@ class Examiner:
         texts = [decode(folder.files[name]) for name in sorted(folder.code)]
         own_notice = [licence] if licence and "Apache License" not in licence else []
         return LoadedImplementation(
-            path=path.removeprefix(self._upload.top).lstrip("/"),
+            path=self._upload.within(path),
             layout=layout,
             name=stated.name or _implementation_name(folder, layout),
             name_is_stated=bool(stated.name),
@@ -86,16 +85,14 @@ class Examiner:
         self, folder: SourceFolder, stated: Statement, kind: Kind | None
     ) -> LoadedImplementation:
         """Only C can be read for what it implements."""
-        kind = stated.kind or kind
-        if stated.scheme and not stated.scheme.strip().lower().startswith(NEW):
-            kind = find_scheme(stated.scheme).scheme.kind
+        kind = known_kind(stated.scheme) or stated.kind or kind
         if kind is None:
             raise BadInput(
                 f'Its {RECIPE_FILE} needs a `scheme`; and for a new one, `kind = "kem"` or '
                 '`kind = "signature"`.'
             )
         return LoadedImplementation(
-            path=folder.path.removeprefix(self._upload.top).lstrip("/"),
+            path=self._upload.within(folder.path),
             name=stated.name or _implementation_name(folder, Layout.PLAIN),
             name_is_stated=bool(stated.name),
             kind=kind,

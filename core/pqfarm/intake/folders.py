@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pqfarm.intake.provenance import is_licence_file
 from pqfarm.intake.upload import File, Upload, is_clutter, tidy_name
-from pqfarm.model.errors import BadInput
+from pqfarm.model.errors import BadInput, reading
 from pqfarm.model.recipes import RECIPE_FILE
 
 _MAX_FILES = 500_000
@@ -92,7 +92,5 @@ class _CheckoutReader:
 
 
 def _read(path: Path) -> bytes:
-    try:
+    with reading(path):
         return path.read_bytes()
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None

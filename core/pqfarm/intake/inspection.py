@@ -8,10 +8,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from pqfarm.catalogue.schemes import find_scheme
-from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
+from pqfarm.catalogue.unknown_schemes import chosen_scheme, known_kind
 from pqfarm.intake.archives import unpack
-from pqfarm.intake.detected import Intake, Unusable
 from pqfarm.intake.entries import Entries
 from pqfarm.intake.examination import Examiner, NotAnImplementation
 from pqfarm.intake.folders import read_checkout
@@ -19,8 +17,8 @@ from pqfarm.intake.limits import MAX_IMPLEMENTATIONS, MAX_TAKEN_BYTES
 from pqfarm.intake.project_file import ProjectFile, Statement, parse_project_file
 from pqfarm.intake.scheme_choice import fits
 from pqfarm.intake.upload import File, Upload, folders_above
-from pqfarm.model.base import describe_invalid
-from pqfarm.model.errors import BadInput
+from pqfarm.model.base import Model, describe_invalid
+from pqfarm.model.errors import BadInput, reading
 from pqfarm.model.implementations import name_from_path
 from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.recipes import RECIPE_FILE
@@ -29,6 +27,18 @@ _OTHER_PRIMITIVE = re.compile(
     r"(^|/)crypto_(aead|auth|box|core|decode|dh|encode|encrypt|hash\w*|onetimeauth|rng"
     r"|scalarmult|secretbox|sort|stream|verify|xof)/"
 )
+
+
+class Unusable(Model):
+    """A folder that looks like an implementation, and cannot be taken in."""
+
+    path: str
+    reason: str
+
+
+class Intake(Model):
+    implementations: tuple[LoadedImplementation, ...]
+    unusable: tuple[Unusable, ...] = ()
 
 
 def inspect_archive(content: bytes, name: str, scheme: str | None = None) -> Intake:
@@ -43,22 +53,19 @@ def inspect_files(files: Mapping[str, bytes], scheme: str | None = None) -> Inta
 
 
 def inspect_folder(folder: Path, scheme: str | None = None) -> Intake:
-    try:
+    with reading(folder):
         return _inspect(read_checkout(folder), scheme)
-    except OSError as error:
-        raise BadInput(f"Cannot read {error.filename}: {error.strerror}.") from None
 
 
 def _inspect(upload: Upload, scheme: str | None) -> Intake:
     """`scheme` names that of a sole implementation, and chooses among several."""
-    is_known = scheme is not None and not scheme.strip().lower().startswith(NEW)
-    kind = find_scheme(scheme).scheme.kind if scheme and is_known else None
+    kind = known_kind(scheme)
     places = list(_places(upload))
     if len(places) > MAX_IMPLEMENTATIONS:
         raise BadInput(f"It is past the limit of {MAX_IMPLEMENTATIONS:,} implementations.")
     examiner, found, unusable, taken = Examiner(upload), [], [], 0
     for path, stated in places:
-        shown = path.removeprefix(upload.top).lstrip("/")
+        shown = upload.within(path)
         try:
             found.append(examiner.examine(path, stated, kind if len(places) == 1 else None))
             taken += sum(map(len, found[-1].tree.files.values()))
@@ -104,8 +111,8 @@ def _of_scheme(found: list[LoadedImplementation], typed: str) -> list[LoadedImpl
     for one in found:
         scheme = chosen_scheme(typed, one.kind)
         renamed = one.model_copy(update={"identified": scheme, "candidates": ()})
-        is_open = one.identified is None or one.identified.standing == "unknown"
-        is_new = scheme.standing == "unknown" and one.identified is None
+        is_open = one.identified is None or not one.identified.is_known
+        is_new = not scheme.is_known and one.identified is None
         if len(found) == 1 or is_new or scheme == one.identified or scheme.id in one.candidates:
             surely.append(renamed)
         elif is_open and scheme.kind is one.kind and fits(scheme, one.sizes):

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, Field, StringConstraints, ValidationError
+from pydantic import AliasChoices, Field, StringConstraints
 
 from pqfarm.catalogue.targets import targets
 from pqfarm.intake.c_text import SOURCE_SUFFIXES
 from pqfarm.intake.folders import checkout_of
 from pqfarm.intake.source_folder import SourceFolder, matches
-from pqfarm.model.base import describe_invalid
+from pqfarm.model.base import invalid_as_bad_input
 from pqfarm.model.errors import BadInput, unknown_name
 from pqfarm.model.implementations import ImplementationName
 from pqfarm.model.recipes import RECIPE_FILE, Compilation, InnerPath, Recipe, require_version
@@ -65,10 +65,8 @@ def parse_project_file(content: bytes) -> ProjectFile:
     tables = shared.pop("implementations", [])
     if not (isinstance(tables, list) and all(isinstance(table, dict) for table in tables)):
         raise BadInput(f"In {RECIPE_FILE}, start each implementation with [[implementations]].")
-    try:
+    with invalid_as_bad_input(f"{RECIPE_FILE} is not valid"):
         statements = tuple(Statement(**_merged(shared, table)) for table in tables or [{}])
-    except ValidationError as error:
-        raise BadInput(f"{RECIPE_FILE} is not valid: {describe_invalid(error)}.") from None
     for statement in statements:
         _require_known_targets(statement)
     return ProjectFile(statements, bool(tables or shared.keys() & _DEFINING_KEYS))

@@ -11,12 +11,11 @@ from pqfarm.model import kat_records
 from pqfarm.model.errors import BadInput
 from pqfarm.model.recipes import ExpectedAnswers
 from pqfarm.model.rsp import read_records
-from pqfarm.model.schemes import KatGenerator, Kind
+from pqfarm.model.schemes import SIZE_OF_FIELD, KatGenerator
 
 _HEADING = re.compile(r"\s*#(.*)")
 _SECOND_RECORD = re.compile(r"^count *= *1\b", re.M | re.I)
 _FIELD = re.compile(r"^(pk|sk|ct|ss) *= *([0-9a-f]+)", re.M | re.I)
-_SIZE_NAMES = {"pk": "public_key", "sk": "secret_key", "ct": "ciphertext", "ss": "shared_secret"}
 _MAX_RECORDS = 100
 
 
@@ -63,7 +62,9 @@ class ResponseFiles:
 
     def _glance(self, path: str) -> ResponseFile:
         first = _SECOND_RECORD.split(self._upload.text(path), maxsplit=1)[0]
-        sizes = {_SIZE_NAMES[name.lower()]: len(text) // 2 for name, text in _FIELD.findall(first)}
+        sizes = {
+            SIZE_OF_FIELD[name.lower()]: len(text) // 2 for name, text in _FIELD.findall(first)
+        }
         *folders, file_name = path.split("/")
         words = [*folders, file_name.removesuffix(".rsp").rpartition("KAT_")[2]]
         words += [heading[1]] if (heading := _HEADING.match(first)) else []
@@ -73,9 +74,8 @@ class ResponseFiles:
 def _digest(text: str, path: str) -> ExpectedAnswers:
     name = path.rpartition("/")[2]
     records = read_records(text, name)[:_MAX_RECORDS]
-    kind = Kind.KEM if records[0].message is None else Kind.SIGNATURE
     for generator in KatGenerator:
-        pairs = list(zip(records, kat_records.requests(kind, generator), strict=False))
+        pairs = list(zip(records, kat_records.requests(records[0].kind, generator), strict=False))
         if all((one.seed, one.message) == (usual.seed, usual.message) for one, usual in pairs):
             texts = (kat_records.record_text(usual, one.answers) for one, usual in pairs)
             digests = tuple(kat_records.digest([text]) for text in texts)

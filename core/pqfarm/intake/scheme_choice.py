@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pqfarm.catalogue.schemes import CatalogueEntry, catalogue
 from pqfarm.catalogue.unknown_schemes import unknown_scheme
-from pqfarm.model.schemes import Kind, Scheme
+from pqfarm.model.schemes import Kind, Scheme, Standing
 
 _VERSION_SUFFIX = re.compile(r"-(r\d|20\d\d)$")
 
@@ -69,7 +69,7 @@ def _named(entries: list[CatalogueEntry], name: str) -> list[Scheme]:
 
 def _among_namesakes(named: list[Scheme], evidence: Evidence) -> Choice:
     # A standard has one version. Code that bears its name and disagrees with it is wrong.
-    if len(named) == 1 and named[0].standing == "standard":
+    if len(named) == 1 and named[0].standing is Standing.STANDARD:
         return Choice(named[0])
     if possible := _possible(named, evidence):
         return _one_of(possible)
@@ -87,8 +87,8 @@ def _by_headers(entries: list[CatalogueEntry], evidence: Evidence) -> Choice:
         return _one_of(possible) if possible else _unknown(evidence)
     named = _named(entries, evidence.algorithm)
     # Much ML-KEM code still calls itself Kyber, with the very same sizes.
-    successors = [one for one in possible if one.standing == "standard" and one not in named]
-    if named and not (successors and all(one.standing == "superseded" for one in named)):
+    successors = [one for one in possible if one.standing is Standing.STANDARD and one not in named]
+    if named and not (successors and all(one.standing is Standing.SUPERSEDED for one in named)):
         return _among_namesakes(named, evidence)
     return Choice(None, tuple(one.id for one in possible)) if possible else _unknown(evidence)
 

@@ -54,6 +54,10 @@ class Upload:
         paths = (PurePosixPath(self.top, path) for path in self.below(self.top))
         return [str(path.parent) for path in paths if path.name == name]
 
+    def within(self, path: str) -> str:
+        """As it is shown: from what was handed in, and empty for that itself."""
+        return path.removeprefix(self.top).lstrip("/")
+
     def read(self, path: str) -> bytes:
         return as_saved_on_unix(self.files[path].read())
 

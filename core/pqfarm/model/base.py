@@ -1,8 +1,12 @@
 """The base of all data that crosses a boundary."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+
+from pqfarm.model.errors import BadInput
 
 Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9._+-]*$", max_length=80)]
 Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
@@ -31,3 +35,12 @@ def describe_invalid(error: ValidationError) -> str:
         reason = problem["msg"].removeprefix("Value error, ")
         problems.append(f"{field}: {reason}" if field else reason)
     return "; ".join(problems)
+
+
+@contextmanager
+def invalid_as_bad_input(lead: str) -> Iterator[None]:
+    """`lead` opens the message, and the wrong fields follow it."""
+    try:
+        yield
+    except ValidationError as error:
+        raise BadInput(f"{lead}: {describe_invalid(error)}.") from None

@@ -2,12 +2,12 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import count
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from pqfarm.model.schemes import KatGenerator, Kind
+from pqfarm.model.vectors import Record
 
 _MASTER_SEED = bytes(range(48))
 _SEED_BYTES = 48
@@ -54,22 +54,15 @@ def seeded(generator: KatGenerator, seed: bytes) -> AesGenerator | ShakeGenerato
     return ShakeGenerator(seed, 1 if generator is KatGenerator.SHAKE_01 else 0)
 
 
-@dataclass(frozen=True)
-class Request:
-    count: int
-    seed: bytes
-    message: bytes | None
-
-
-def requests(kind: Kind, generator: KatGenerator) -> Iterator[Request]:
+def requests(kind: Kind, generator: KatGenerator) -> Iterator[Record]:
     master = seeded(generator, _MASTER_SEED)
     for number in count():
         seed = master.draw(_SEED_BYTES)
         message = master.draw(_MESSAGE_STEP * (number + 1)) if kind is Kind.SIGNATURE else None
-        yield Request(number, seed, message)
+        yield Record(count=number, seed=seed, message=message)
 
 
-def record_text(request: Request, answers: Mapping[str, bytes]) -> str:
+def record_text(request: Record, answers: Mapping[str, bytes]) -> str:
     """`answers` holds pk and sk, and then ct and ss, or sm."""
     fields: dict[str, int | bytes] = {"count": request.count, "seed": request.seed}
     keys = {"pk": answers["pk"], "sk": answers["sk"]}

@@ -1,6 +1,6 @@
 """Where one run of an operation spent its cycles, as a virtual board saw it."""
 
-from dataclasses import dataclass
+from collections import Counter
 from enum import StrEnum
 from typing import Annotated, Self
 
@@ -95,8 +95,9 @@ class Profile(Model):
         return self.share(sum(self.hashing.values()))
 
 
-@dataclass(frozen=True)
-class FunctionChange:
+class FunctionChange(Model):
+    """Its own cycles on the first seed, without those of the functions that it calls."""
+
     function: str
     base: int
     head: int
@@ -112,14 +113,15 @@ def changed_functions(base: Profile, head: Profile) -> list[FunctionChange]:
         return []
     before, after = _self_cycles(base), _self_cycles(head)
     changes = (
-        FunctionChange(name, before.get(name, 0), after.get(name, 0)) for name in before | after
+        FunctionChange(function=name, base=before[name], head=after[name])
+        for name in dict.fromkeys([*before, *after])
     )
     return sorted((one for one in changes if one.difference), key=lambda one: -abs(one.difference))
 
 
-def _self_cycles(profile: Profile) -> dict[str, int]:
+def _self_cycles(profile: Profile) -> Counter[str]:
     """By name alone, so that a function that moves to another file has not changed."""
-    cycles: dict[str, int] = {}
+    cycles = Counter[str]()
     for one in profile.functions:
-        cycles[one.function] = cycles.get(one.function, 0) + one.self_cycles
+        cycles[one.function] += one.self_cycles
     return cycles

@@ -11,11 +11,10 @@ from pydantic import (
     BeforeValidator,
     Field,
     StringConstraints,
-    ValidationError,
     model_validator,
 )
 
-from pqfarm.model.base import Model, Sha256, Slug, describe_invalid
+from pqfarm.model.base import Model, Sha256, Slug, invalid_as_bad_input
 from pqfarm.model.errors import BadInput
 from pqfarm.model.schemes import KatGenerator
 from pqfarm.model.sources import SourceTree, is_plain_relative_path
@@ -166,10 +165,8 @@ class Recipe(Compilation):
             return cls()
         keys = parse_toml(tree.files[RECIPE_FILE], RECIPE_FILE)
         require_version(keys.pop("version", None), RECIPE_FILE)
-        try:
+        with invalid_as_bad_input(f"{RECIPE_FILE} is not valid"):
             return cls(**keys)
-        except ValidationError as error:
-            raise BadInput(f"{RECIPE_FILE} is not valid: {describe_invalid(error)}.") from None
 
     def beside(self, files: Mapping[str, bytes]) -> SourceTree:
         """So the hash of the sources covers the way in which they are built."""

@@ -44,10 +44,7 @@ def read_records(text: str, name: str) -> tuple[Record, ...]:
 
 def response_text(algorithm: str, records: Iterable[Record]) -> str:
     """As NIST's PQCgenKAT programs write it."""
-    texts = (
-        kat_records.record_text(kat_records.Request(one.count, one.seed, one.message), one.answers)
-        for one in records
-    )
+    texts = (kat_records.record_text(one, one.answers) for one in records)
     return "".join(f"{text}\n" for text in (f"# {algorithm}\n", *texts))
 
 
@@ -109,7 +106,7 @@ def _require_length(fields: _Fields, name: str, value: bytes) -> None:
 
 
 def _require_same_form(first: Record, record: Record, line: int) -> None:
-    if (first.message is None) != (record.message is None):
+    if first.kind is not record.kind:
         raise _Broken(line, "one record has a message and another has none; is the file cut short?")
     if bool(first.answers) != bool(record.answers):
         raise _Broken(line, "one record has answers and another has none; is the file cut short?")

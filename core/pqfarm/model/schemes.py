@@ -33,6 +33,10 @@ class Sizes(Model):
     signature: int | None = None
 
 
+SIZE_OF_FIELD = {"pk": "public_key", "sk": "secret_key", "ct": "ciphertext", "ss": "shared_secret"}
+"""The fields of a known-answer record whose length is fixed, with their names in `Sizes`."""
+
+
 class KatGenerator(StrEnum):
     AES = "aes256-ctr-drbg"
     SHAKE_00 = "shake256-00"
@@ -93,13 +97,21 @@ class KeyCheck(Model):
     overwrite: str = Field(pattern=r"^([0-9a-fA-F]{2})+$")
 
 
+class Standing(StrEnum):
+    STANDARD = "standard"
+    SELECTED = "selected"
+    SUPERSEDED = "superseded"
+    BROKEN = "broken"
+    UNKNOWN = "unknown"
+
+
 class Scheme(Model):
     id: Slug
     name: str
     family: str
     kind: Kind
     version: str
-    standing: Literal["standard", "selected", "superseded", "broken", "unknown"]
+    standing: Standing
     nist_level: int = Field(ge=0, le=5)
     sizes: Sizes | None
     """None if the scheme is unknown."""
@@ -116,3 +128,7 @@ class Scheme(Model):
     secrecy: Secrecy | None = None
     flaws: tuple[Flaw, ...] = ()
     key_checks: tuple[KeyCheck, ...] = ()
+
+    @property
+    def is_known(self) -> bool:
+        return self.standing is not Standing.UNKNOWN

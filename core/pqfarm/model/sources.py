@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from pydantic import ValidationError, field_validator
+from pydantic import field_validator
 
-from pqfarm.model.base import Model, describe_invalid
-from pqfarm.model.errors import BadInput
+from pqfarm.model.base import Model, invalid_as_bad_input
+from pqfarm.model.errors import BadInput, reading
 
 MAX_FILES = 2_000
 MAX_BYTES = 32 * 2**20
@@ -67,7 +67,7 @@ def read_folder(folder: Path) -> SourceTree:
     """Every file below `folder`, less hidden files and what an earlier build left there."""
     files: dict[str, bytes] = {}
     total = 0
-    try:
+    with reading(folder), invalid_as_bad_input(f"Cannot use {folder}"):
         for path in _source_files(folder):
             total += path.stat().st_size
             if len(files) == MAX_FILES or total > MAX_BYTES:
@@ -77,10 +77,6 @@ def read_folder(folder: Path) -> SourceTree:
                 )
             files[path.relative_to(folder).as_posix()] = path.read_bytes()
         return SourceTree(files=files)
-    except OSError as error:
-        raise BadInput(f"Cannot read {error.filename}: {error.strerror}.") from None
-    except ValidationError as error:
-        raise BadInput(f"Cannot use {folder}: {describe_invalid(error)}.") from None
 
 
 def _source_files(folder: Path) -> Iterator[Path]:

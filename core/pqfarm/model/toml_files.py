@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from pqfarm.model.errors import BadInput
+from pqfarm.model.errors import BadInput, reading
 from pqfarm.model.text import decode
 
 
@@ -16,7 +16,5 @@ def parse_toml(content: bytes, name: str) -> dict[str, Any]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    try:
+    with reading(path):
         return parse_toml(path.read_bytes(), str(path))
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None

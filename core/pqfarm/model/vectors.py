@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, StringConstraints
 
 from pqfarm.model.base import Model
 from pqfarm.model.operations import Operation
+from pqfarm.model.schemes import Kind
 
 MAX_MESSAGE_BYTES = 2**16
 MAX_SEEDS = 1_000
@@ -31,6 +32,10 @@ class Record(Model):
     message: bytes | None = None
     answers: dict[str, bytes] = {}
     """By field: pk and sk, and then ct and ss, or sm. Empty in a request."""
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.KEM if self.message is None else Kind.SIGNATURE
 
 
 class Interface(StrEnum):

@@ -54,14 +54,14 @@ class RatioCell(Model):
     """On a host, what `value` counts as at its usual speed. The ratio is then of these."""
 
 
-class Line(Model):
+class MetricLine(Model):
     metric: Metric
     cells: tuple[RatioCell, ...]
 
 
 class SideBySide(Model):
     columns: tuple[Column, ...]
-    lines: tuple[Line, ...]
+    lines: tuple[MetricLine, ...]
 
     @property
     def origins(self) -> list[Origin]:
@@ -88,7 +88,7 @@ def compare(contenders: Sequence[Contender]) -> SideBySide:
     wanted = {metric for one in contenders for metric in metrics_of(one.row.kind)}
     as_measured = took_turns(*(one.row for one in contenders))
     lines = [
-        Line(
+        MetricLine(
             metric=metric,
             cells=tuple(_cell(one, contenders[0], metric, as_measured) for one in contenders),
         )

@@ -24,17 +24,14 @@ def latex_table(table: Table) -> str:
         rf"& & {' & '.join(groups)} & \\",
         r"\cmidrule(lr){3-5} \cmidrule(lr){6-8}",
     ]
-    blocks = [_block(kind, rows) for kind in Kind if (rows := _of_kind(table, kind))]
+    by_kind = {kind: [row for row in table.rows if row.kind is kind] for kind in Kind}
+    blocks = [_block(kind, rows) for kind, rows in by_kind.items() if rows]
     notes = (
         rf"\par{{\footnotesize\raggedright {note.translate(_ESCAPES)}\par}}"
         for note in grouped_notes(table.rows, table.origin)
     )
     ending = [r"\bottomrule", r"\end{tabular}", *notes, r"\end{table}", ""]
     return "\n".join([*lines, "\n\\midrule\n".join(blocks), *ending])
-
-
-def _of_kind(table: Table, kind: Kind) -> list[Row]:
-    return [row for row in table.rows if row.kind is kind]
 
 
 def _block(kind: Kind, rows: list[Row]) -> str:

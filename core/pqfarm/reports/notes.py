@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pqfarm.model.labels import label_meaning, warning_labels
 from pqfarm.model.results import Doubt
 from pqfarm.model.symmetric import symmetric_words
-from pqfarm.reports.table import Origin, Row
+from pqfarm.reports.table import UNVERIFIED, Origin, Row
 
 DOUBTS = {
     Doubt.NOISY: "The host was too busy while it was timed, so its times may be far off.",
@@ -23,8 +23,8 @@ def flags(row: Row) -> dict[str, str]:
     }
     if row.doubt:
         found["timing in doubt"] = DOUBTS[row.doubt]
-    if row.checked == "unverified":
-        found["unverified"] = "No reference confirmed its answers."
+    if row.checked == UNVERIFIED:
+        found[UNVERIFIED] = "No reference confirmed its answers."
     return found
 
 

@@ -9,27 +9,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import ValidationError
-
-from pqfarm.model.base import describe_invalid
+from pqfarm.model.base import invalid_as_bad_input
 from pqfarm.model.errors import BadInput
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import CodeSize
 from pqfarm.model.schemes import Kind
 from pqfarm.model.text import decode
 from pqfarm.reports import spreadsheets
+from pqfarm.reports.pqm4_writer import KIND_TITLES, OPERATION_TITLES
 from pqfarm.reports.table import MAX_ROWS, Figures, Row
 
 MAX_BYTES = 4 * 2**20
 
-_OPERATIONS = {
-    "key generation": Operation.KEYPAIR,
-    "encapsulation": Operation.ENCAPS,
-    "decapsulation": Operation.DECAPS,
-    "sign": Operation.SIGN,
-    "verify": Operation.VERIFY,
-}
-_KINDS = {"key encapsulation schemes": Kind.KEM, "signature schemes": Kind.SIGNATURE}
+_OPERATIONS = {title.lower(): operation for operation, title in OPERATION_TITLES.items()}
+_KINDS = {title.lower(): kind for kind, title in KIND_TITLES.items()}
 _HEADING = re.compile(
     r"\.?(?P<what>[a-z ]+?) ?\[(?P<unit>cycles|bytes|%)\](?: ?\((?P<part>\w+)\))?"
 )
@@ -46,16 +39,16 @@ class _Draft:
     figures: dict[Operation, dict[str, Any]] = field(default_factory=lambda: defaultdict(dict))
     size: dict[str, Any] = field(default_factory=dict)
 
-    def row(self) -> Row:
-        return Row(
-            scheme=self.scheme,
-            implementation=self.implementation,
-            kind=self.kind,
-            operations={
-                name: Figures(**self.figures[name]) for name in Operation if name in self.figures
-            },
-            size=CodeSize(**self.size) if self.size else None,
-        )
+    def row(self, file: str) -> Row:
+        figures = {name: self.figures[name] for name in Operation if name in self.figures}
+        with invalid_as_bad_input(f"{file}, {self.scheme[:80]}/{self.implementation[:80]}"):
+            return Row(
+                scheme=self.scheme,
+                implementation=self.implementation,
+                kind=self.kind,
+                operations={name: Figures(**keys) for name, keys in figures.items()},
+                size=CodeSize(**self.size) if self.size else None,
+            )
 
 
 def read_pqm4_table(content: bytes, name: str) -> list[Row]:
@@ -72,15 +65,7 @@ def read_pqm4_table(content: bytes, name: str) -> list[Row]:
         raise BadInput(f"{name}, line {number}: {error}.") from None
     if not reader.drafts:
         raise BadInput(f"{name} holds no table of pqm4's, headed 'Scheme' and 'Implementation'.")
-    return [_finish(draft, name) for draft in reader.drafts]
-
-
-def _finish(draft: _Draft, name: str) -> Row:
-    try:
-        return draft.row()
-    except ValidationError as error:
-        row = f"{draft.scheme[:80]}/{draft.implementation[:80]}"
-        raise BadInput(f"{name}, {row}: {describe_invalid(error)}.") from None
+    return [draft.row(name) for draft in reader.drafts]
 
 
 def _lines(text: str) -> Iterator[tuple[int, list[str]]]:

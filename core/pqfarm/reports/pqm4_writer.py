@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
+from itertools import product
 
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import Source
@@ -14,18 +16,30 @@ from pqfarm.reports.table import Figures, Row, Table
 _Spread = tuple[int | None, int | None, int | None]
 _Cell = _Spread | int | float | None
 
-_KINDS = {Kind.KEM: "Key Encapsulation Schemes", Kind.SIGNATURE: "Signature Schemes"}
-_OPERATIONS = {
+KIND_TITLES = {Kind.KEM: "Key Encapsulation Schemes", Kind.SIGNATURE: "Signature Schemes"}
+OPERATION_TITLES = {
     Operation.KEYPAIR: "Key Generation",
     Operation.ENCAPS: "Encapsulation",
     Operation.DECAPS: "Decapsulation",
     Operation.SIGN: "Sign",
     Operation.VERIFY: "Verify",
 }
-_OF_OPERATIONS: dict[str, tuple[str, Callable[[Figures], _Cell]]] = {
-    "Speed": ("cycles", lambda one: None if one.mean is None else (one.mean, one.min, one.max)),
-    "Memory": ("bytes", lambda one: one.stack_bytes),
-    "Hashing": ("%", lambda one: one.hashing_percent),
+
+
+class _Topic(StrEnum):
+    SPEED = "Speed"
+    MEMORY = "Memory"
+    HASHING = "Hashing"
+    SIZE = "Size"
+
+
+_OF_OPERATIONS: dict[_Topic, tuple[str, Callable[[Figures], _Cell]]] = {
+    _Topic.SPEED: (
+        "cycles",
+        lambda one: None if one.mean is None else (one.mean, one.min, one.max),
+    ),
+    _Topic.MEMORY: ("bytes", lambda one: one.stack_bytes),
+    _Topic.HASHING: ("%", lambda one: one.hashing_percent),
 }
 _SIZE_HEADINGS = (".text [bytes]", ".data [bytes]", ".bss [bytes]", "Total [bytes]")
 _CSV_COLUMNS = 11
@@ -33,7 +47,7 @@ _CSV_COLUMNS = 11
 
 @dataclass(frozen=True)
 class _Part:
-    topic: str
+    topic: _Topic
     kind: Kind
     headings: Sequence[str]
     lines: list[tuple[str, str, list[_Cell]]]
@@ -44,9 +58,9 @@ def pqm4_csv(table: Table) -> str:
     for part in _parts(table):
         if part.kind is Kind.KEM:
             lines.append([f"{part.topic} Evaluation"])
-        parts = (" (mean)", " (min)", " (max)") if part.topic == "Speed" else ("",)
+        parts = (" (mean)", " (min)", " (max)") if part.topic is _Topic.SPEED else ("",)
         headings = [heading + suffix for heading in part.headings for suffix in parts]
-        lines += [[_KINDS[part.kind]], ["Scheme", "Implementation", *headings]]
+        lines += [[KIND_TITLES[part.kind]], ["Scheme", "Implementation", *headings]]
         for scheme, implementation, cells in part.lines:
             spread = [cell if isinstance(cell, tuple) else (cell,) * len(parts) for cell in cells]
             lines.append([scheme, implementation, *(value for cell in spread for value in cell)])
@@ -67,18 +81,14 @@ def pqm4_markdown(table: Table) -> str:
         if part.kind is Kind.KEM:
             lines.append(f"# {part.topic} Evaluation")
         headings = ["Scheme", "Implementation", *part.headings]
-        if part.topic == "Speed":
+        if part.topic is _Topic.SPEED:
             headings = [heading.lower() for heading in headings]
         rule = ["-" * len(heading) for heading in headings]
         body = [
-            [
-                as_markdown_text(scheme),
-                as_markdown_text(implementation),
-                *map(_markdown_cell, cells),
-            ]
-            for scheme, implementation, cells in part.lines
+            [*map(as_markdown_text, names), *map(_markdown_cell, cells)]
+            for *names, cells in part.lines
         ]
-        lines.append(f"## {_KINDS[part.kind]}")
+        lines.append(f"## {KIND_TITLES[part.kind]}")
         lines += [f"| {' | '.join(cells)} |" for cells in (headings, rule, *body)]
     if table.origin.source is not Source.PUBLISHED:
         paragraphs = str(table.origin), *grouped_notes(table.rows, table.origin)
@@ -87,32 +97,25 @@ def pqm4_markdown(table: Table) -> str:
 
 
 def _parts(table: Table) -> Iterator[_Part]:
-    for topic in (*_OF_OPERATIONS, "Size"):
-        for kind in Kind:
-            lines = [
-                (_scheme_cell(row, topic), row.variant, cells)
-                for row in table.rows
-                if row.kind is kind and set(cells := _cells(row, topic)) - {None}
-            ]
-            yield _Part(topic, kind, _headings(topic, kind), lines)
+    for topic, kind in product(_Topic, Kind):
+        lines = []
+        for row in table.rows:
+            if row.kind is kind and set(cells := _cells(row, topic)) - {None}:
+                count = topic is _Topic.SPEED and row.figures(Operation.KEYPAIR).count
+                scheme = f"{row.scheme} ({count} executions)" if count else row.scheme
+                lines.append((scheme, row.variant, cells))
+        headings: Sequence[str] = _SIZE_HEADINGS
+        if topic is not _Topic.SIZE:
+            unit = _OF_OPERATIONS[topic][0]
+            headings = [f"{OPERATION_TITLES[name]} [{unit}]" for name in kind.operations]
+        yield _Part(topic, kind, headings, lines)
 
 
-def _headings(topic: str, kind: Kind) -> Sequence[str]:
-    if topic == "Size":
-        return _SIZE_HEADINGS
-    return [f"{_OPERATIONS[name]} [{_OF_OPERATIONS[topic][0]}]" for name in kind.operations]
-
-
-def _cells(row: Row, topic: str) -> list[_Cell]:
-    if topic != "Size":
+def _cells(row: Row, topic: _Topic) -> list[_Cell]:
+    if topic is not _Topic.SIZE:
         return [_OF_OPERATIONS[topic][1](row.figures(name)) for name in row.kind.operations]
     sections = [row.size.text, row.size.data, row.size.bss] if row.size else []
     return [*sections, sum(sections)] if sections else []
-
-
-def _scheme_cell(row: Row, topic: str) -> str:
-    count = row.figures(Operation.KEYPAIR).count
-    return f"{row.scheme} ({count} executions)" if topic == "Speed" and count else row.scheme
 
 
 def _markdown_cell(cell: _Cell) -> str:

@@ -56,11 +56,11 @@ class Metric(StrEnum):
             return figures.cycles if self.counts_cycles else figures.stack_bytes
         operations = row.kind.operations
         if self.counts_cycles:
-            counts = _all_known(row.figures(operation).cycles for operation in operations)
-            return sum(counts) + row.constructor_cycles if counts else None
+            counts = [row.figures(operation).cycles for operation in operations]
+            return None if None in counts else sum(filter(None, counts)) + row.constructor_cycles
         if self is Metric.STACK:
-            depths = _all_known(row.figures(operation).stack_bytes for operation in operations)
-            return max(depths) if depths else None
+            depths = [row.figures(operation).stack_bytes for operation in operations]
+            return None if None in depths else max(depth or 0 for depth in depths)
         if self is Metric.RAM:
             return row.ram_bytes
         if self is Metric.PEAK_MEMORY:
@@ -199,8 +199,3 @@ def pareto_front(points: Iterable[tuple[float, float]]) -> list[tuple[float, flo
         if not front or point[1] < front[-1][1]:
             front.append(point)
     return front
-
-
-def _all_known(values: Iterable[int | None]) -> list[int]:
-    listed = list(values)
-    return [] if None in listed else [value or 0 for value in listed]

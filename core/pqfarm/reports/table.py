@@ -25,6 +25,7 @@ from pqfarm.model.symmetric import SymmetricCode
 from pqfarm.reports.units import megahertz
 
 MAX_ROWS = 5_000
+UNVERIFIED = "unverified"
 
 Name = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f]+$", max_length=200)]
 
@@ -202,7 +203,7 @@ def byline(author: str | None, project: str | None) -> str:
 
 def _how_checked(result: JobResult) -> str:
     if not result.verified:
-        return "unverified"
+        return UNVERIFIED
     if result.kat is None:
         return "by exchange"
     whose = "published" if result.kat.published == "all" else "reference"

@@ -3,15 +3,14 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pqfarm.model.errors import BadInput
+from pqfarm.model.errors import BadInput, reading
 from pqfarm.model.rsp import read_records
-from pqfarm.model.schemes import Kind, Scheme
+from pqfarm.model.schemes import SIZE_OF_FIELD, Scheme
 from pqfarm.model.vectors import Record, SingleCall, VectorSet
 from pqfarm.vectors import acvp_calls, text
 from pqfarm.vectors.acvp import read_tests
 
 _WHOLE, _PROMPT, _RESULTS = "internalProjection", "prompt", "expectedResults"
-_SIZES = {"pk": "public_key", "sk": "secret_key", "ct": "ciphertext", "ss": "shared_secret"}
 
 
 @dataclass(frozen=True)
@@ -35,11 +34,10 @@ class VectorFile:
         return VectorSet(name=self.name, calls=tuple(self.calls[scheme.id]))
 
     def _require_fit(self, record: Record, scheme: Scheme) -> None:
-        kind = Kind.KEM if record.message is None else Kind.SIGNATURE
-        if kind is not scheme.kind:
+        if (kind := record.kind) is not scheme.kind:
             raise BadInput(f"{self.name} is for a {kind}, and {scheme.id} is a {scheme.kind}.")
         for name, value in record.answers.items():
-            size = getattr(scheme.sizes, _SIZES.get(name, ""), None)
+            size = getattr(scheme.sizes, SIZE_OF_FIELD.get(name, ""), None)
             if size and size != len(value):
                 raise BadInput(
                     f"{self.name} is for another scheme: its {name} has {len(value):,} bytes, "
@@ -67,11 +65,9 @@ def read_vector_file(path: Path) -> VectorFile:
 
 def read_contents(path: Path) -> dict[str, bytes]:
     """`path` may also be the folder of an ACVP test, or either half of a pair."""
-    try:
+    with reading(path):
         paths = _with_other_half(_within(path) if path.is_dir() else path)
         return {one.name: _read(one) for one in paths}
-    except OSError as error:
-        raise BadInput(f"Cannot read {error.filename or path}: {error.strerror}.") from None
 
 
 def _is_json(content: str) -> bool:

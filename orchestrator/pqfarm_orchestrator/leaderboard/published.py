@@ -8,6 +8,7 @@ from pqfarm.catalogue.schemes import catalogue
 from pqfarm.catalogue.targets import targets
 from pqfarm.model.errors import BadInput
 from pqfarm.model.results import Source
+from pqfarm.model.schemes import Standing
 from pqfarm.reports.table import Origin, PublishedFigures, Row, Table
 from pqfarm_orchestrator.refusals import NotFound
 from pqfarm_orchestrator.storage.tables.leaderboard import PublishedTableRow
@@ -51,6 +52,6 @@ def _as_published(name: str, row: Row) -> Row:
     kept = {field: getattr(row, field) for field in ("scheme", "implementation", "kind", "size")}
     kept |= {"id": f"{name}/{row.name}", "operations": row.operations}
     known = catalogue().get(row.scheme)
-    if known and known.scheme.standing == "standard":
+    if known and known.scheme.standing is Standing.STANDARD:
         kept |= {fact: getattr(known.scheme, fact) for fact in ("standing", "nist_level", "sizes")}
     return Row(**kept)

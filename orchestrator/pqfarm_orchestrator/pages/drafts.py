@@ -9,7 +9,7 @@ from typing import Self
 
 from pqfarm.catalogue.targets import DEFAULT_TARGETS
 from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
-from pqfarm.intake.detected import Intake, Unusable
+from pqfarm.intake.inspection import Intake, Unusable
 from pqfarm.model.attribution import joint_credit, joint_licence
 from pqfarm.model.base import Model, Sha256
 from pqfarm.model.errors import BadInput
@@ -41,7 +41,7 @@ class Found(Model):
     @classmethod
     def of(cls, detected: LoadedImplementation, chosen: bool) -> Self:
         scheme = detected.identified
-        prefix = NEW if scheme and scheme.standing == "unknown" else ""
+        prefix = NEW if scheme and not scheme.is_known else ""
         return cls(
             **detected.model_dump(
                 include={"path", "layout", "kind", "candidates", "licence", "credit", "warnings"}
@@ -62,7 +62,7 @@ class Found(Model):
         scheme = chosen_scheme(self.scheme, self.kind)
         if scheme.kind is not self.kind:
             raise BadInput(f"{scheme.id} is a {scheme.kind} scheme, and {name} is a {self.kind}.")
-        kind = scheme.kind if scheme.standing == "unknown" else None
+        kind = None if scheme.is_known else scheme.kind
         return SubmittedImplementation(
             scheme=scheme.id, kind=kind, name=name, source_hash=self.source_hash
         )

@@ -10,8 +10,7 @@ from starlette.datastructures import FormData, UploadFile
 
 from pqfarm.catalogue.schemes import catalogue
 from pqfarm.catalogue.targets import targets
-from pqfarm.intake.detected import Intake
-from pqfarm.intake.inspection import inspect_archive, inspect_files
+from pqfarm.intake.inspection import Intake, inspect_archive, inspect_files
 from pqfarm.model.errors import BadInput
 from pqfarm.model.results import Effort
 from pqfarm_orchestrator.pages.drafts import Draft

@@ -23,7 +23,7 @@ def reproducing_commands(spec: JobSpec, sources_url: str) -> list[str]:
     if bundled_hash(scheme.id, implementation.name) == implementation.source_hash:
         return [shlex.join(["pqfarm", "run", f"{scheme.id}/{implementation.name}", *options])]
     archive = f"{implementation.source_hash[:12]}.zip"
-    named = f"new:{scheme.id}" if scheme.standing == "unknown" else scheme.id
+    named = scheme.id if scheme.is_known else f"new:{scheme.id}"
     return [
         shlex.join(["curl", "--output", archive, sources_url]),
         shlex.join(["pqfarm", "run", archive, "--scheme", named, *options]),

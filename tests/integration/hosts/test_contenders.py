@@ -2,15 +2,14 @@
 
 import pytest
 
-from pqfarm.catalogue.contenders import bundled_contenders
-from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.catalogue.schemes import catalogue, find_scheme
 from tests.integration.hosts.templates import only_finding, run
 from tests.support.runs import HOST, Copy, pqfarm
 from tests.support.shared_data import shared_file
 
 pytestmark = pytest.mark.slow
 
-EVERY = [f"{scheme}/{name}" for scheme, names in bundled_contenders().items() for name in names]
+EVERY = [f"{scheme}/{name}" for scheme, entry in catalogue().items() for name in entry.contenders]
 
 
 @pytest.mark.parametrize("what", EVERY)

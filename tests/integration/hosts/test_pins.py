@@ -8,7 +8,6 @@ import zipfile
 
 import pytest
 
-from pqfarm.catalogue.contenders import bundled_contenders
 from pqfarm.catalogue.schemes import catalogue
 from pqfarm_agents.build.languages import crates, npm, python
 from pqfarm_agents.system.outcomes import Failed
@@ -132,8 +131,8 @@ def test_each_contender_pins_the_package_that_it_is_named_after():
         "Cargo.lock": crates.read_lock,
         "package-lock.json": npm.read_lock,
     }
-    for scheme, contenders in bundled_contenders().items():
-        for name in contenders:
+    for scheme, entry in catalogue().items():
+        for name in entry.contenders:
             files = catalogue()[scheme].load(name).tree.files
             (pins,) = (read(files[file]) for file, read in readers.items() if file in files)
             assert name in str(pins)

@@ -11,6 +11,7 @@ from pqfarm.catalogue.schemes import catalogue, find_scheme
 from pqfarm.model import kat_records
 from pqfarm.model.recipes import Recipe
 from pqfarm.model.schemes import KnownAnswers, Scheme
+from pqfarm.model.vectors import Record
 from tests.support.c_builds import Compiler
 
 SCHEMES = [entry.scheme for entry in catalogue().values() if entry.scheme.reference]
@@ -42,7 +43,7 @@ class Reference:
     def published(self) -> KnownAnswers | None:
         return self.scheme.known_answers[self.variant] if self.scheme.known_answers else None
 
-    def requests(self) -> Iterable[kat_records.Request]:
+    def requests(self) -> Iterable[Record]:
         return kat_records.requests(self.scheme.kind, self.scheme.kat_generator)
 
     def flags(self) -> list[str]:
@@ -62,7 +63,7 @@ class Reference:
     def exchange(
         self,
         compiler: Compiler,
-        request: kat_records.Request | None = None,
+        request: Record | None = None,
         under: tuple[str, ...] = (),
     ) -> dict[str, bytes]:
         """The outputs by name, of record 0 unless another is asked for."""

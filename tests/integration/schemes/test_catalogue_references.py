@@ -10,6 +10,7 @@ from itertools import islice
 import pytest
 
 from pqfarm.model import kat_records
+from pqfarm.model.vectors import Record
 from pqfarm.vectors.files import read_vector_file
 from tests.integration.schemes.references import CHEAPEST, SCHEMES, USUAL, Reference, usual_outputs
 from tests.support.c_builds import SANITIZERS, Compiler
@@ -101,7 +102,7 @@ def test_gives_the_records_of_the_published_file(reference):
     records = read_vector_file(shared_file(f"data/vectors/{name}")).records
     assert records
     for record in records:
-        request = kat_records.Request(record.count, record.seed, record.message)
+        request = Record(count=record.count, seed=record.seed, message=record.message)
         outputs = reference.exchange(USUAL, request)
         assert {field: outputs[field] for field in record.answers} == record.answers
 
