@@ -27,13 +27,11 @@ from pqfarm_agents.build.c.symmetric_code import symmetric_code
 from pqfarm_agents.build.languages.choice import library_for
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.build.tools import diagnostics
+from pqfarm_agents.build.tools.keys import build_key
 from pqfarm_agents.build.tools.toolchain import ToolFailed, Tools
-from pqfarm_agents.system.cache import Files, cached, key_of
+from pqfarm_agents.system.cache import Files, cached
 from pqfarm_agents.system.outcomes import Failed, Skipped, failure
 from pqfarm_agents.system.sandbox import Sandbox, Workspace
-
-_LAYOUT_VERSION = 3
-"""Of a cached build. Raise it when the same inputs would be built in another way."""
 
 
 @dataclass(frozen=True)
@@ -102,9 +100,7 @@ def build(
     library = library_for(scheme, tree, target, options)
     library = replace(library, flags=(*library.flags, *adaptation.flags))
     interface = scheme.kind, scheme.sizes.model_dump() if scheme.sizes else None
-    key = key_of(
-        "build", _LAYOUT_VERSION, library.key, interface, harness_key(toolchain), asdict(adaptation)
-    )
+    key = build_key("build", library.key, interface, harness_key(toolchain), asdict(adaptation))
 
     def make() -> Files:
         # The farm's own code first, so that a broken toolchain is blamed on nobody else's.

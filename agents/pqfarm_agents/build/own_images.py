@@ -3,21 +3,18 @@
 from pqfarm.catalogue import paths
 from pqfarm.catalogue.targets import Target
 from pqfarm.catalogue.unknown_schemes import unknown_scheme
-from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.schemes import Kind
 from pqfarm.model.sources import read_folder
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Image, build
 from pqfarm_agents.build.programs import Program
-from pqfarm_agents.system.outcomes import Failed, Skipped
+from pqfarm_agents.system.outcomes import as_farm_error
 from pqfarm_agents.system.sandbox import Sandbox
 
 
 def own_image(name: str, target: Target, sandbox: Sandbox) -> Image:
     scheme, tree = unknown_scheme(name, Kind.KEM), read_folder(paths.BOARDS / name)
     only_speed = Adaptation(programs=(Program.SPEED,))
-    try:
+    with as_farm_error(f"The farm's {name} does not build."):
         return build(scheme, tree, target, JobOptions(), sandbox, only_speed).image(Program.SPEED)
-    except (Failed, Skipped) as error:
-        raise FarmError(f"The farm's {name} does not build. {error}") from None

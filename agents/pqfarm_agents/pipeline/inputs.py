@@ -1,6 +1,5 @@
 """One hash of everything that a job's result depends on, save its fresh seeds."""
 
-import hashlib
 import shutil
 from dataclasses import asdict
 from functools import cache
@@ -14,7 +13,7 @@ from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Counter
 from pqfarm_agents.build.tools.toolchain import identify
 from pqfarm_agents.drivers.choice import driver_for
-from pqfarm_agents.system.cache import key_of
+from pqfarm_agents.system.cache import key_of, key_of_files
 from pqfarm_agents.system.sandbox import Sandbox
 
 _CHECKING_TOOLS = ("valgrind", "clang", "qemu-system-arm", "g++", "rustc", "python3", "node")
@@ -32,14 +31,8 @@ def inputs_hash(spec: JobSpec, board: Board) -> str:
 
 @cache
 def _farm_itself() -> str:
-    code = Path(pqfarm.__file__).parent, Path(__file__).parents[1]
-    files = [path for folder in code for path in sorted(folder.rglob("*"))]
-    files = [path for path in files if path.suffix in (".py", ".c")]
-    files += [
-        path for folder in (paths.HARNESS, paths.BOARDS) for path in sorted(folder.rglob("*"))
-    ]
-    digest = hashlib.sha256()
-    for path in filter(Path.is_file, (*files, paths.SIMULATOR)):
-        digest.update(path.name.encode() + hashlib.sha256(path.read_bytes()).digest())
+    # Not `_data`, where a wheel keeps the schemes and the manual.
+    code = *sorted(Path(pqfarm.__file__).parent.glob("[a-z]*")), Path(__file__).parents[1]
+    files = key_of_files(*code, paths.HARNESS, paths.BOARDS, paths.SIMULATOR)
     tools = (shutil.which(name) for name in _CHECKING_TOOLS)
-    return key_of(digest.hexdigest(), [tool and Path(tool).stat().st_mtime_ns for tool in tools])
+    return key_of(files, [tool and Path(tool).stat().st_mtime_ns for tool in tools])

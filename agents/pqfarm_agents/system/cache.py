@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 import diskcache
@@ -29,6 +30,13 @@ def key_of(*inputs: object) -> str:
     """Inputs are JSON values; bytes, at any depth, count by their hash."""
     text = json.dumps(inputs, sort_keys=True, default=lambda data: hashlib.sha256(data).hexdigest())
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+def key_of_files(*places: Path) -> str:
+    """Of these files, and of all below these folders but Python's bytecode."""
+    files = (path for place in places for path in (place, *sorted(place.rglob("*"))))
+    kept = (path for path in files if path.is_file() and "__pycache__" not in path.parts)
+    return key_of([(path.name, path.read_bytes()) for path in kept])
 
 
 def cached(key: str, make: Callable[[], Files]) -> Files:

@@ -13,11 +13,11 @@ from elftools.elf.sections import Symbol, SymbolTableSection
 from pqfarm.model.base import Model
 from pqfarm.model.errors import FarmError
 from pqfarm.model.profiles import LONGEST_NAME
-from pqfarm_agents.system.cache import cached, key_of
+from pqfarm_agents.build.tools.keys import build_key
+from pqfarm_agents.system.cache import cached
 
 UNNAMED = "(unnamed)"
 
-_FORMAT = 1
 _LANDMARKS = re.compile(r"pqfarm_\w+|randombytes|crypto_declassify")
 _CLONE = re.compile(r"(\.(constprop|isra|part|lto_priv|cold|localalias)(\.\d+)?)+$")
 
@@ -65,12 +65,10 @@ class _Label:
 
 @lru_cache(maxsize=4)
 def layout_of(elf: bytes) -> SymbolMap:
-    def make() -> dict[str, bytes]:
-        return {"layout.json": _read(elf).model_dump_json().encode()}
-
-    return SymbolMap.model_validate_json(
-        cached(key_of("layout", _FORMAT, elf), make)["layout.json"]
+    files = cached(
+        build_key("symbols", elf), lambda: {"json": _read(elf).model_dump_json().encode()}
     )
+    return SymbolMap.model_validate_json(files["json"])
 
 
 def _read(elf: bytes) -> SymbolMap:

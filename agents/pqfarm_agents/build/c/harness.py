@@ -9,6 +9,7 @@ from pqfarm.catalogue import paths
 from pqfarm.catalogue.targets import Toolchain
 from pqfarm.model.errors import FarmError
 from pqfarm.model.sources import read_folder
+from pqfarm_agents.build.tools.keys import build_key
 from pqfarm_agents.build.tools.tool_runs import LimitReached
 from pqfarm_agents.build.tools.toolchain import ToolFailed, Tools, identify
 from pqfarm_agents.system.cache import Files, cached, key_of
@@ -47,9 +48,8 @@ def runtime_flags(toolchain: Toolchain, root: str = ".") -> list[str]:
 
 
 def harness_key(toolchain: Toolchain) -> str:
-    flags = runtime_flags(toolchain), _SYMMETRIC_FLAGS, _symmetric_sources(toolchain)
-    inputs = harness_files(toolchain), toolchain.model_dump(), asdict(identify(toolchain)), flags
-    return key_of("harness", *inputs)
+    inputs = harness_files(toolchain), toolchain.model_dump(), asdict(identify(toolchain))
+    return build_key("harness", *inputs)
 
 
 def symmetric_library_hash(toolchain: Toolchain) -> str:

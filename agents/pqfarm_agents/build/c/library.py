@@ -21,6 +21,7 @@ from pqfarm_agents.build.c.harness import SECTION_FLAGS, public_headers, symmetr
 from pqfarm_agents.build.c.prototypes import Parameter, parameter_of
 from pqfarm_agents.build.c.suitability import foreign_code, require_buildable, require_suitable
 from pqfarm_agents.build.tools import diagnostics
+from pqfarm_agents.build.tools.keys import build_key
 from pqfarm_agents.build.tools.toolchain import (
     ToolFailed,
     Tools,
@@ -29,7 +30,7 @@ from pqfarm_agents.build.tools.toolchain import (
     stamp,
     version_of,
 )
-from pqfarm_agents.system.cache import Files, cached, key_of
+from pqfarm_agents.system.cache import Files, cached
 from pqfarm_agents.system.outcomes import Failed, Skipped, failure
 from pqfarm_agents.system.sandbox import Sandbox, Workspace
 
@@ -40,8 +41,6 @@ ATTACHED = "attached.zip"
 BINDING_FLAGS = "binding-flags.txt"
 """What the binding must know of the library as it was compiled, a flag on each line."""
 
-_LAYOUT_VERSION = 2
-"""Of a cached library. Raise it when the same inputs would be built in another way."""
 _GENERATORS = ("randombytes", "PQCLEAN_randombytes")
 _WIDE_GENERATOR = "pqfarm_randombytes64"
 _OWN_HEADERS = (Layout.SUPERCOP, Layout.PQM4_2018)
@@ -141,7 +140,7 @@ class Library:
         drivers = sorted({self._driver(source) for source in self._sources} - {"gcc"})
         others = [stamp(installed(name, name.replace("clang++", "clang"))) for name in drivers]
         others += cpp.system_libraries(self.recipe.libraries)
-        return key_of("library", _LAYOUT_VERSION, *inputs, *tools, *others)
+        return build_key("library", *inputs, *tools, *others)
 
     def files(self, sandbox: Sandbox) -> Files:
         """The library, and the compiler's warnings."""

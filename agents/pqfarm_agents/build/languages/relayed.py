@@ -11,9 +11,10 @@ from pqfarm_agents.build.c.api_header import api_header
 from pqfarm_agents.build.c.harness import harness_files, harness_key, runtime_flags
 from pqfarm_agents.build.c.library import ATTACHED, LIBRARY, WARNINGS, Library
 from pqfarm_agents.build.languages.npm import npm_packages
+from pqfarm_agents.build.tools.keys import build_key
 from pqfarm_agents.build.tools.toolchain import ToolFailed, Tools, installed, stamp, version_of
 from pqfarm_agents.system import machine
-from pqfarm_agents.system.cache import Files, key_of, zipped
+from pqfarm_agents.system.cache import Files, zipped
 from pqfarm_agents.system.outcomes import failure
 from pqfarm_agents.system.sandbox import Sandbox
 
@@ -60,8 +61,7 @@ class ExecutableLibrary(Library):
     @cached_property
     def key(self) -> str:
         tools = harness_key(self.target.toolchain), self.interpreter and stamp(self.interpreter)
-        own_code = [path.read_bytes() for path in sorted(_RELAY.parent.glob("*.py"))]
-        return key_of("relay", self.tree.hash, self._relay_sources, tools, own_code)
+        return build_key("relay", self.tree.hash, self._relay_sources, tools)
 
     @cached_property
     def _relay_sources(self) -> Files:

@@ -18,9 +18,10 @@ from pqfarm_agents.build.c.library import LIBRARY, WARNINGS, Library
 from pqfarm_agents.build.languages.crates import crates
 from pqfarm_agents.build.languages.downloads import bad_pins
 from pqfarm_agents.build.tools import diagnostics
+from pqfarm_agents.build.tools.keys import build_key
 from pqfarm_agents.build.tools.tool_runs import run_tool
 from pqfarm_agents.build.tools.toolchain import ToolFailed, Tools, not_installed
-from pqfarm_agents.system.cache import Files, key_of
+from pqfarm_agents.system.cache import Files
 from pqfarm_agents.system.outcomes import Failed, failure
 from pqfarm_agents.system.sandbox import INSIDE, Limits, Sandbox, Workspace
 
@@ -88,8 +89,8 @@ class RustLibrary(Library):
 
     @cached_property
     def key(self) -> str:
-        build = self._profile, self._features, self.scheme.kind, Path(__file__).read_bytes()
-        return key_of("rust", self.tree.hash, find_rust().version, *build)
+        build = self._profile, self._features, self.scheme.kind
+        return build_key("rust", self.tree.hash, find_rust().version, *build)
 
     @property
     def _profile(self) -> list[str]:

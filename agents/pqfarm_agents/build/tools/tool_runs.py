@@ -15,7 +15,8 @@ from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm_agents.build.tools.diagnostics import as_the_author_names_them
-from pqfarm_agents.system.cache import Files, cached, key_of
+from pqfarm_agents.build.tools.keys import build_key
+from pqfarm_agents.system.cache import Files, cached
 from pqfarm_agents.system.outcomes import Failed
 from pqfarm_agents.system.processes import FROM_OUTSIDE, Finished, ending_signal, killed
 from pqfarm_agents.system.sandbox import LAUNCHERS, TMP_BYTES, Limits, Sandbox, Workspace
@@ -103,14 +104,12 @@ def _run_watched(
 
 @cache
 def _signal_watch() -> bytes:
-    source = _WATCH_SOURCE.read_bytes()
-
     def make() -> Files:
         # The code is the farm's own, and is needed where there is no sandbox too.
-        with Sandbox(isolated=False).workspace({_WATCH_SOURCE.name: source}) as workspace:
-            command = ["gcc", "-O2", "-shared", "-fPIC", _WATCH_SOURCE.name, "-o", _WATCH]
+        with Sandbox(isolated=False).workspace() as workspace:
+            command = ["gcc", "-O2", "-shared", "-fPIC", str(_WATCH_SOURCE), "-o", _WATCH]
             if (finished := workspace.run(command, Limits())).status:
                 raise FarmError(f"The host's gcc does not work:\n{finished.output}")
             return {_WATCH: workspace.read(_WATCH)}
 
-    return cached(key_of("signal watch", source, os.confstr("CS_GNU_LIBC_VERSION")), make)[_WATCH]
+    return cached(build_key("signal watch", os.confstr("CS_GNU_LIBC_VERSION")), make)[_WATCH]
