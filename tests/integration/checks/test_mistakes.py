@@ -65,9 +65,15 @@ def test_buffers_moved_off_the_stack_stay_in_total_ram(kem, declaration):
     assert total_ram(after) > total_ram(before) - 64
 
 
-def test_memory_that_an_earlier_operation_took_from_the_heap_still_counts(toy):
+@pytest.mark.parametrize("taken_in", ["a constructor", "the first call"])
+def test_memory_that_is_kept_on_the_heap_counts_for_every_operation_that_needs_it(toy, taken_in):
     keep = "static void *volatile kept; if (!kept) kept = __builtin_malloc(5000);"
-    toy.replace("sign.c", "randombytes(sk,", f"{keep} randombytes(sk,")
+    if taken_in == "a constructor":
+        toy.prepend("sign.c", f"__attribute__((constructor)) void set_up(void) {{ {keep} }}")
+    else:
+        toy.prepend("sign.c", f"static void set_up(void) {{ {keep} }}")
+        for start in ("randombytes(sk,", "memcpy(hedge, sk,", "*mlen = 0;"):
+            toy.replace("sign.c", start, f"set_up(); {start}")
     operations = run(toy, BOARD, "quick").result.operations
     assert all(5_000 <= figures.heap_bytes < 5_100 for figures in operations.values())
 
