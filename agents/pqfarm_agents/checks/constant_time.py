@@ -3,16 +3,31 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.labels import Label, LabelValue
+from pqfarm.model.operations import Operation
 from pqfarm.model.recipes import Language
-from pqfarm.model.results import Source, Stage
-from pqfarm.model.schemes import Kind
-from pqfarm_agents.checks.simulator_secrets import trace_on_virtual_board
-from pqfarm_agents.checks.valgrind_secrets import trace_under_valgrind
+from pqfarm.model.results import Finding, Source, Stage
+from pqfarm.model.schemes import Kind, Secrecy
+from pqfarm_agents.checks.secret_tracers import (
+    MOST_SITES,
+    Trace,
+    Use,
+    trace_on_virtual_board,
+    trace_under_valgrind,
+)
+from pqfarm_agents.drivers.events import SecretUseKind
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.bad_cases import bad_cases
 from pqfarm_agents.session.context import Context, RegistryEntry
+from pqfarm_agents.session.crashes import finding_at
 from pqfarm_agents.session.evidence import Evidence, Labelled
+
+_FINDINGS = {
+    SecretUseKind.BRANCH: (FindingKind.SECRET_BRANCH, "a branch"),
+    SecretUseKind.ADDRESS: (FindingKind.SECRET_ADDRESS, "an address"),
+    SecretUseKind.DIVISION: (FindingKind.SECRET_DIVISION, "a division"),
+}
 
 
 def _check(context: Context) -> Iterator[Evidence]:
@@ -24,11 +39,34 @@ def _check(context: Context) -> Iterator[Evidence]:
     # A rejected ciphertext may take a path of its own. Verification has no secrets.
     bad = islice(bad_cases(context, context.first), 1 if context.kind is Kind.KEM else 0)
     on_host = context.target.source is Source.HOST
-    if trace := (trace_under_valgrind if on_host else trace_on_virtual_board)(
-        context, secrecy, bad
-    ):
-        yield Labelled(Label.CONSTANT_TIME, trace.label(secrecy))
-        yield from trace.findings()
+    tracer = trace_under_valgrind if on_host else trace_on_virtual_board
+    if trace := tracer(context, secrecy, bad):
+        yield Labelled(Label.CONSTANT_TIME, _label(trace, secrecy))
+        yield from _findings(trace)
+
+
+def _label(trace: Trace, secrecy: Secrecy) -> LabelValue:
+    if not trace.uses:
+        return LabelValue.CLEAN
+    # Code with a Keccak of its own may derive its public values where they cannot be seen.
+    unseen = trace.public_values_found < len(secrecy.public_values)
+    may_be_public = unseen and all(use.operation is Operation.KEYPAIR for use in trace.uses)
+    may_be_allowed = not trace.declassifies and (secrecy.rejects_on_secrets or may_be_public)
+    return LabelValue.NEEDS_REVIEW if may_be_allowed else LabelValue.LEAKS
+
+
+def _findings(trace: Trace) -> Iterator[Finding]:
+    """One for each site. Divisions come first, as no design calls for one."""
+    sites: dict[object, Use] = {}
+    for use in sorted(trace.uses, key=lambda use: use.what is not SecretUseKind.DIVISION):
+        sites.setdefault((use.what, use.place), use)
+    for use in islice(sites.values(), MOST_SITES):
+        kind, subject = _FINDINGS[use.what]
+        places = ", called from ".join(str(part) for part in (use.within, use.place) if part)
+        where = f" in {places}" if places else ""
+        yield finding_at(
+            use.place, kind, f"In {use.operation}, {subject} depends on a secret{where}."
+        )
 
 
 ENTRY = RegistryEntry(Stage.TEST, _check, lambda c: c.first_is_right, budgets.CONSTANT_TIME)

@@ -91,11 +91,9 @@ def _require_own_answers(context: Context, records: Sequence[str]) -> None:
     for count, (record, wanted) in enumerate(pairs):
         if (digest := kat_records.digest([record])) != wanted:
             doubt = " The reference agrees with the code." if context.oracles.reference else ""
-            raise failure(
-                FindingKind.WRONG_ANSWER,
-                f"Record {count} differs from its own {expected.source}: its SHA-256 is {digest}, "
-                f"and that file's is {wanted}.{doubt}",
-            )
+            how = f"its SHA-256 is {digest}, and that file's is {wanted}"
+            message = f"Record {count} differs from its own {expected.source}: {how}.{doubt}"
+            raise failure(FindingKind.WRONG_ANSWER, message)
     context.log(f"Records that match its own {expected.source}: {len(pairs)}.")
 
 

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from statistics import median, quantiles
+from contextlib import ExitStack
+from statistics import median, median_low, quantiles
 
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import Doubt
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.build.c.library import LIBRARY
+from pqfarm_agents.build.own_images import own_image
+from pqfarm_agents.drivers.base import Driver
 from pqfarm_agents.measurements.turns import least
-from pqfarm_agents.measurements.yardstick import Yardstick
+from pqfarm_agents.session.client import Call, connect
 from pqfarm_agents.session.exchanges import Exchange
+from pqfarm_agents.system.outcomes import as_farm_error
 
 _MOST_SEEN_OVER_COUNTED = 1.4
 _UNCOUNTED_NANOSECONDS = 5_000
@@ -18,11 +22,40 @@ _UNCOUNTED_NANOSECONDS = 5_000
 _MOST_WHEN_NOISY = 3.0
 _OFF_THE_CORE = 1.15
 """A count that is so many times the CPU time took in other programs' work."""
+_YARDSTICK_REPEATS = 5
 _UNSTEADY = 1.25
 """The yardstick's upper quartile over its lower one."""
 _HARNESS_STATE = re.compile(
     rb"\0(pqfarm_(?:state|binding|generator|lengths|requests|reported_length|\w+_count))\0"
 )
+
+
+class Yardstick:
+    """One fixed piece of work, whose time tells how fast the host is just now."""
+
+    def __init__(self, driver: Driver, owner: ExitStack) -> None:
+        image = own_image("yardstick", driver.target, driver.sandbox)
+        self._harness = owner.enter_context(connect(driver, image))
+        self._calls: list[Call] = []
+
+    def measure(self) -> None:
+        with as_farm_error("The farm's yardstick broke down."):
+            self._calls.append(self._harness.measure(Operation.KEYPAIR, _YARDSTICK_REPEATS))
+
+    @property
+    def counts(self) -> list[int]:
+        return [median_low(call.cycles) for call in self._calls]
+
+    @property
+    def count(self) -> int:
+        return median_low(self.counts)
+
+    @property
+    def nanoseconds_a_count(self) -> float:
+        """Of CPU time. It follows the core's real clock, which the agent cannot read."""
+        return median(
+            call.spent_cycles / (_YARDSTICK_REPEATS * min(call.cycles)) for call in self._calls
+        )
 
 
 def hidden_state(built: Build, left_behind: str | None) -> tuple[Doubt, str] | None:

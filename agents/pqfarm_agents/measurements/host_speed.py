@@ -13,9 +13,8 @@ from pqfarm.model.jobs import JobOptions
 from pqfarm.model.results import Doubt, Effort, Finding, Source, Stage
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.drivers.host import HostDriver
-from pqfarm_agents.measurements.host_counts import doubt_about, hidden_state
+from pqfarm_agents.measurements.host_counts import Yardstick, doubt_about, hidden_state
 from pqfarm_agents.measurements.turns import Rival, Turns
-from pqfarm_agents.measurements.yardstick import Yardstick
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.context import Context, RegistryEntry, Session

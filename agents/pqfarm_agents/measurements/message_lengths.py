@@ -1,6 +1,5 @@
 """Signing and verifying, timed over messages of several lengths."""
 
-import hashlib
 from dataclasses import replace
 
 from pqfarm.model.operations import Operation
@@ -12,7 +11,7 @@ from pqfarm_agents.build.builder import Build
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.measurements.turns import repeats_after
 from pqfarm_agents.session import budgets
-from pqfarm_agents.session.cases import Case, fixed_cases, fresh_cases
+from pqfarm_agents.session.cases import fixed_cases, fresh_cases
 from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.evidence import Timing
 
@@ -28,7 +27,7 @@ def _timed(context: Context, built: Build, length: int) -> MessageTiming:
     """In a program of its own, so that the peak memory is this length's."""
     on_host = context.target.source is Source.HOST
     seeds = fresh_cases(Kind.SIGNATURE) if on_host else fixed_cases(Kind.SIGNATURE, "timed")
-    cases, repeats = (_with_message(case, length) for case in seeds), 1
+    cases, repeats = (case.with_message("timing", case.seed, length) for case in seeds), 1
     with context.start(Program.SPEED, built) as harness:
         if on_host:
             repeats = repeats_after(context, context.checked_exchange(harness, next(cases)))
@@ -38,12 +37,6 @@ def _timed(context: Context, built: Build, length: int) -> MessageTiming:
     sign, verify = (summarise(timing.samples(one)) for one in (Operation.SIGN, Operation.VERIFY))
     context.log(f"Messages of {length:,} bytes timed: {len(timing.exchanges)}.")
     return MessageTiming(message_bytes=length, sign=sign, verify=verify, peak_memory_bytes=peak)
-
-
-def _with_message(case: Case, length: int) -> Case:
-    message = hashlib.shake_256(case.seed).digest(length)
-    label = f"the timing of a message of {length:,} bytes"
-    return replace(case, label=label, message=message, replay_seed=None)
 
 
 def _applies(context: Context) -> bool:

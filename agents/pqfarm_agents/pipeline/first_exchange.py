@@ -8,6 +8,7 @@ from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Source
 from pqfarm.model.schemes import Sizes
 from pqfarm_agents.build.builder import Build
+from pqfarm_agents.build.c.api_header import SIZE_MACROS
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.budgets import Budget
 from pqfarm_agents.session.cases import fixed_cases, record_cases
@@ -17,20 +18,14 @@ from pqfarm_agents.session.exchanges import checked_exchange, problems_in, run_e
 from pqfarm_agents.session.oracle import as_record
 from pqfarm_agents.system.outcomes import failure
 
-_SIZE_MACROS = {
-    "public_key": "CRYPTO_PUBLICKEYBYTES",
-    "secret_key": "CRYPTO_SECRETKEYBYTES",
-    "ciphertext": "CRYPTO_CIPHERTEXTBYTES",
-    "shared_secret": "CRYPTO_BYTES",
-}
-
 
 def require_sizes(session: Session, sizes: Sizes) -> None:
     scheme = session.scheme
-    for name, macro in _SIZE_MACROS.items():
+    # A signature's size is only a bound. Code with its own randomness may keep only a key's seed.
+    free = ("signature", "secret_key") if session.own_randomness else ("signature",)
+    for name, macro in SIZE_MACROS.items():
         declared, wanted = getattr(sizes, name), getattr(scheme.sizes or sizes, name)
-        # A library with its own randomness may keep a secret key in a form of its own.
-        if declared != wanted and not (session.own_randomness and name == "secret_key"):
+        if declared != wanted and name not in free:
             message = f"api.h sets {macro} to {declared}, but for {scheme.id} it is {wanted}."
             raise failure(FindingKind.WRONG_SIZE, message)
 

@@ -6,7 +6,7 @@ from functools import partial
 from hashlib import sha256
 from statistics import median_low
 
-from pqfarm.catalogue.targets import Target, find_target, targets
+from pqfarm.catalogue.targets import find_target, virtual_twin
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
@@ -31,18 +31,18 @@ def run_guarded(
     spec: JobSpec, board: Board, sandbox: Sandbox, progress: Progress, run: Run
 ) -> JobResult:
     """Any other kind of board just runs the job."""
-    if find_target(spec.target).source is not Source.SILICON:
+    if (target := find_target(spec.target)).source is not Source.SILICON:
         return run(spec, board, progress, Clearance())
-    twin = next((one for one in targets().values() if one.twin_of == spec.target), None)
-    if twin is None:
+    if (twin := virtual_twin(target)) is None:
         message = f"{spec.target} has no virtual twin, on which an image must pass first."
-        return _without_figures(
-            spec, Verdict.SKIP, Finding(kind=FindingKind.NO_TWIN, message=message)
-        )
+        refused = error_result(spec, FindingKind.NO_TWIN, message)
+        return refused.model_copy(update={"verdict": Verdict.SKIP})
     rehearsal = _Rehearsal(progress, partial(require_shipped_options, board, sandbox, progress.log))
+    options = spec.options.model_copy(update={"via": Via.DIRECT})
+    for_twin = {"target": twin.id, "options": options, "baseline": None}
     try:
         simulated, twin_board = Clearance(), Board(name="twin", target=twin.id)
-        rehearsed = run(_for_twin(spec, twin), twin_board, rehearsal, simulated)
+        rehearsed = run(spec.model_copy(update=for_twin), twin_board, rehearsal, simulated)
         if refusal := _refusal(spec, rehearsed):
             return refusal
         cleared = Clearance([*simulated.programs, *rehearsal.programs.values()])
@@ -55,11 +55,6 @@ def run_guarded(
         stages |= {Stage.BUILD: Verdict.PASS, Stage.FLASH: Verdict.ERROR}
         return _without_figures(spec, Verdict.ERROR, finding).model_copy(update={"stages": stages})
     return _with_prediction(result, rehearsed, rehearsal.programs)
-
-
-def _for_twin(spec: JobSpec, twin: Target) -> JobSpec:
-    options = spec.options.model_copy(update={"via": Via.DIRECT})
-    return spec.model_copy(update={"target": twin.id, "options": options, "baseline": None})
 
 
 def _refusal(spec: JobSpec, rehearsed: JobResult) -> JobResult | None:
@@ -116,12 +111,11 @@ def _with_prediction(
         image=sha256(programs["speed.elf"]).hexdigest(),
         samples={name: figures.samples for name, figures in rehearsed.operations.items()},
     )
-    counted = {name: figures.samples for name, figures in result.operations.items()}
     pairs = [("the constructors", result.constructor_cycles, rehearsed.constructor_cycles)]
-    for name, samples in counted.items():
+    for name, figures in result.operations.items():
         # By the median, which is what is ranked, over the seeds that both ran.
-        shared = min(len(samples), len(twin.samples[name]))
-        pairs.append((name, median_low(samples[:shared]), median_low(twin.samples[name][:shared])))
+        counted, modelled = figures.samples[: len(twin.samples[name])], twin.samples[name]
+        pairs.append((name, median_low(counted), median_low(modelled[: len(counted)])))
     doubts = tuple(
         Finding(
             kind=FindingKind.UNLIKE_THE_MODEL,

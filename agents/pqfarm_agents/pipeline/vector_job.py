@@ -38,9 +38,8 @@ def run_vector_job(
 
     def run(spec: JobSpec, board: Board, progress: Progress, clearance: Clearance) -> JobResult:
         nonlocal response
-        result, response = _run(
-            Pipeline(sources, sandbox, spec, board, progress, clearance), vectors
-        )
+        pipeline = Pipeline(sources, sandbox, spec, board, progress, clearance)
+        result, response = _run(pipeline, vectors)
         return result
 
     result = run_guarded(spec, board, sandbox, progress, run)

@@ -29,6 +29,10 @@ class Case:
     replay_seed: str | None = None
     """What `pqfarm run --seed` takes to repeat it."""
 
+    def with_message(self, purpose: str, seed: bytes, length: int) -> "Case":
+        label = f"the {purpose} of a message of {length:,} bytes"
+        return Case(label, self.generator, self.seed, hashlib.shake_256(seed).digest(length))
+
 
 def record_cases(scheme: Scheme) -> Iterator[tuple[Record, Case]]:
     for request in kat_records.requests(scheme.kind, scheme.kat_generator):
@@ -45,12 +49,7 @@ def record_case(scheme: Scheme, number: int, seed: bytes, message: bytes | None)
 def varied_cases(kind: Kind) -> Iterator[Case]:
     """Fixed seeds, with messages of the lengths at which code most often goes wrong."""
     for case, length in zip(fixed_cases(kind, "test"), cycle(_AWKWARD_LENGTHS)):
-        if case.message is None:
-            yield case
-        else:
-            message = hashlib.shake_256(case.message).digest(length)
-            label = f"the test of a message of {length:,} bytes"
-            yield Case(label, case.generator, case.seed, message)
+        yield case if case.message is None else case.with_message("test", case.message, length)
 
 
 def fixed_cases(kind: Kind, series: str) -> Iterator[Case]:

@@ -81,8 +81,8 @@ def connect(driver: Driver, image: Image) -> Iterator["Harness"]:
         try:
             yield harness
         finally:
-            if running.on_serial_line and harness.damaged_frames:
-                driver.log(f"The serial line damaged {harness.damaged_frames} of the replies.\n")
+            if running.on_serial_line and harness.reader.damaged:
+                driver.log(f"The serial line damaged {harness.reader.damaged} of the replies.\n")
 
 
 class Harness:
@@ -96,7 +96,7 @@ class Harness:
         self._running = running
         self.locator = locator
         self._log = log
-        self._reader = FrameReader()
+        self.reader = FrameReader()
         self._sequence = 0
         self._held: dict[Buffer, bytes] = {}
         self._printed_bytes = 0
@@ -105,11 +105,7 @@ class Harness:
         self.steps: dict[str, list[int]] = {}
         """The nanoseconds of what an adapter timed apart."""
         self.hello = self._shake_hands(program)
-        self._reader.damaged = 0  # The greeting is plain text.
-
-    @property
-    def damaged_frames(self) -> int:
-        return self._reader.damaged
+        self.reader.damaged = 0  # The greeting is plain text.
 
     def spent_cycles(self) -> int:
         spent = self._running.spent_cycles()
@@ -237,7 +233,7 @@ class Harness:
         started = False
         sent_at = checked_at = time.monotonic()
         while True:
-            frames = self._reader.feed(self._running.receive())
+            frames = self.reader.feed(self._running.receive())
             self._note_printed(self._running.take_printed())
             for frame in frames:
                 heard = frame.type if frame.sequence == self._sequence else None

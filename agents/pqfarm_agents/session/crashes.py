@@ -1,7 +1,5 @@
 """Says where in the author's source a program stopped."""
 
-from collections.abc import Sequence
-
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import Finding
 from pqfarm_agents.architectures.faults import Stopped
@@ -19,7 +17,8 @@ def as_failure(doing: str, stopped: Stopped, locator: Locator) -> Failed:
     place = _authors(here)
     where = f" in {place}" if place else ""
     if not place:
-        callers = _callers(stopped)
+        known = [stopped.caller] if stopped.caller else []
+        callers = known if stopped.callers is None else stopped.callers
         places = locator.locate_all(callers)
         place = _authors([one for address in callers for one in places[address]])
         where = f" in {here[0]}" if here else ""
@@ -28,12 +27,6 @@ def as_failure(doing: str, stopped: Stopped, locator: Locator) -> Failed:
         place = place or next(iter(here), None)
     finding = finding_at(place, stopped.kind, f"{doing} {stopped.what}{where}.")
     return StackOverflow(finding) if stopped.kind == FindingKind.STACK_OVERFLOW else Failed(finding)
-
-
-def _callers(stopped: Stopped) -> Sequence[int]:
-    if stopped.callers is not None:
-        return stopped.callers
-    return [stopped.caller] if stopped.caller else []
 
 
 def _authors(locations: list[Location]) -> Location | None:

@@ -181,12 +181,11 @@ def debug_board(
         *("--call-begin", hex(image.call_site[0]), "--call-end", hex(image.call_site[1])),
     ]
     with ExitStack() as stack:
-        workspace = stack.enter_context(sandbox.workspace())
+        workspace = stack.enter_context(sandbox.workspace({"firmware.bin": image.flat}))
         # Root's workspace belongs to the user nobody, so the sockets get a folder that is ours.
         private = TemporaryDirectory(prefix="pqfarm-debug-", dir=workspace.root.parent)
         folder = Path(stack.enter_context(private))
         listener = stack.enter_context(closing(GdbListener(folder, port)))
-        workspace.put("firmware.bin", image.flat)
         simulator = stack.enter_context(run_simulator(target, workspace, arguments))
         line = stack.enter_context(open_line(simulator.serial_port, firmware.baud))
         (workspace.root / JTAG_SOCKET).rename(folder / JTAG_SOCKET)

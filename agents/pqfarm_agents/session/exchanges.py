@@ -142,11 +142,10 @@ def describe_difference(value: bytes, expected: bytes) -> str:
 
 
 def _check_length(harness: Harness, case: Case, operation: Operation, output: Output) -> None:
-    if operation.length is not Length.FIXED:
-        most = len(case.message or b"") + (harness.hello.sizes.signature or 0)
-        if output.length > most:
-            raise failure(
-                FindingKind.WRONG_LENGTH,
-                f"In {case.label}, {operation} reported a length of {output.length:,}; "
-                f"the message and CRYPTO_BYTES together allow {most:,}.",
-            )
+    most = len(case.message or b"") + (harness.hello.sizes.signature or 0)
+    if operation.length is not Length.FIXED and output.length > most:
+        raise failure(
+            FindingKind.WRONG_LENGTH,
+            f"In {case.label}, {operation} reported a length of {output.length:,}; "
+            f"the message and CRYPTO_BYTES together allow {most:,}.",
+        )

@@ -22,12 +22,7 @@ from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.host import HostDriver
 from pqfarm_agents.session.cases import Case, record_cases
 from pqfarm_agents.session.client import Call, Harness, connect
-from pqfarm_agents.session.exchanges import (
-    Exchange,
-    Values,
-    checked_exchange,
-    run_exchange,
-)
+from pqfarm_agents.session.exchanges import Exchange, Values, checked_exchange, run_exchange
 from pqfarm_agents.session.messages import Generator, Output
 from pqfarm_agents.system import cache
 from pqfarm_agents.system.outcomes import as_farm_error, failure
@@ -83,10 +78,6 @@ class Oracle:
         with self._as_farm_error():
             return run_exchange(self._running(), case).calls
 
-    def respond(self, operation: Operation, inputs: Values, case: Case | None = None) -> Response:
-        """One operation. `case` gives its randomness, if it draws any."""
-        return self._call(operation, inputs, (case.generator, case.seed) if case else None)
-
     def require_sound(self, exchange: Exchange) -> None:
         """Repeats the last operation of an exchange that it could not foresee."""
         operation, values = self.scheme.kind.operations[-1], exchange.values
@@ -105,18 +96,16 @@ class Oracle:
             Buffer.MESSAGE: _CRAFTED_MESSAGE,
             Buffer.CONTEXT: bytes([flaw, position]),
         }
-        seed = bytes([flaw, position]).ljust(16, b"c")
-        response = self._call(OptionalCall.SIGN_CRAFTED, inputs, (Generator.CHEAP, seed))
+        case = Case("crafting", Generator.CHEAP, bytes([flaw, position]).ljust(16, b"c"), None)
+        response = self.respond(OptionalCall.SIGN_CRAFTED, inputs, case)
         if response.returned != 0:
             raise FarmError(f"The reference of {self.scheme.id} cannot craft its flaw {flaw}.")
         return response.outputs[Buffer.SIGNED_MESSAGE]
 
-    def _call(
-        self,
-        function: ApiCall,
-        inputs: Values,
-        seed: tuple[Generator, bytes] | None,
-    ) -> Response:
+    def respond(self, function: ApiCall, inputs: Values, case: Case | None = None) -> Response:
+        """One call. `case` gives its randomness, if it draws any."""
+        seed = (case.generator, case.seed) if case else None
+
         def compute(harness: Harness) -> cache.Files:
             harness.load(inputs)
             if seed:
