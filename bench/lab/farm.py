@@ -29,6 +29,7 @@ from pqfarm_cli.farm.loopback import HOST, free_port
 from pqfarm_cli.farm.postgres import Postgres
 from pqfarm_cli.farm.redis_server import RedisServer
 from pqfarm_cli.remote.client import Client
+from pqfarm_orchestrator.app.listeners import LISTENERS
 from pqfarm_orchestrator.identity.tokens import issue_token
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.storage.migrate import migrate
@@ -204,7 +205,7 @@ def empty_farm(services: Services, lease_seconds: float = 30) -> Iterator[Farm]:
         "PQFARM_LEASE_SECONDS": str(lease_seconds),
     }
     (services.folder / name).mkdir()
-    with closing(Database(url)) as database, ExitStack() as owner:
+    with closing(Database(url, LISTENERS)) as database, ExitStack() as owner:
         yield Farm(services, database, settings, services.folder / name, owner)
 
 
