@@ -17,7 +17,7 @@ from pqfarm.intake.outlines import UNREADABLE, Outlines
 from pqfarm.intake.pcpp_limits import BoundedCpp, PastLimit, Token
 
 _CHARACTERS_A_UNIT = 1_000_000
-_CHARACTERS_A_FOLDER = 5_000_000
+_CHARACTERS_A_FOLDER = 3_000_000
 _MAX_ASSUMPTIONS = 4
 _FARMS_MACROS = re.compile(r"PQM4|MUPQ\w*|SUPERCOP|PQFARM_\w+|CRYPTO_(\w*NAMESPACE\w*|ALIGN)")
 _OTHER_SYSTEMS = re.compile(r"_WIN(32|64)|_MSC_VER|__(APPLE|CYGWIN|MINGW\d+|\w+BSD)__")
