@@ -5,7 +5,7 @@ python -m bench.leaderboard [--measurements N] [--requests N]
 
 import argparse
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from statistics import quantiles
 
 from fastapi.testclient import TestClient
@@ -48,13 +48,13 @@ def main() -> None:
 def _site(farm: Farm, measurements: int, owner: ExitStack) -> TestClient:
     """The whole application, but for its scheduler and its socket."""
     url = farm.settings["PQFARM_DATABASE_URL"]
-    with farm.database.transaction() as session:
+    app = create_app(Settings(database_url=url, redis_url="unix:///unused"))
+    # Its own sessions carry the listeners that keep the leaderboard.
+    with owner.enter_context(closing(app.state.farm.database)).transaction() as session:
         fill(session, measurements)
     with farm.services.postgres.connect(farm.folder.name) as connection:
         connection.execute("VACUUM")  # Which a farm would have done as it grew.
     print(f"{farm.value('SELECT count(*) FROM measurements'):,} measurements of {ENTRIES} entries")
-    app = create_app(Settings(database_url=url, redis_url="unix:///unused"))
-    owner.callback(app.state.farm.database.close)
     return TestClient(app)
 
 
