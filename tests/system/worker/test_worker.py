@@ -94,11 +94,14 @@ def test_a_long_outage_and_a_wiped_redis_lose_and_repeat_nothing(farm, gate, red
     assert farm.log(running).count("finished") == 1
 
 
-@pytest.mark.parametrize("send", [os.kill, os.killpg])
-def test_sigterm_hands_the_job_back_and_leaves_nothing_running(farm, gate, send):
+@pytest.mark.parametrize(
+    ("send", "number"),
+    [(os.kill, signal.SIGTERM), (os.killpg, signal.SIGTERM), (os.killpg, signal.SIGINT)],
+)
+def test_a_signal_hands_the_job_back_and_leaves_nothing_running(farm, gate, send, number):
     job, _ = start_waiting_job(farm, gate)
     family = psutil.Process(farm.worker.pid).children(recursive=True)
-    send(farm.worker.pid, signal.SIGTERM)
+    send(farm.worker.pid, number)
     assert farm.worker.wait(60) == 0
     assert [process for process in family if process.is_running()] == []
     assert farm.outcomes(job) == ["released"]
