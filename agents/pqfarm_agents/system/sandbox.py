@@ -205,7 +205,7 @@ class Sandbox:
         self._remove_abandoned_workspaces()
         try:
             with self.workspace() as workspace:
-                workspace.run(["true"], Limits(cpu_seconds=1))
+                workspace.run(["true"], Limits(cpu_seconds=1, solitary=True))
         except (FarmError, OSError) as error:
             raise FarmError(
                 f"{error}\nThe sandbox needs bubblewrap 0.8 or later, and user namespaces."
