@@ -58,7 +58,7 @@ pub struct Options {
     #[arg(long, value_name = "ADDR", value_parser = number, requires = "call_begin")]
     pub harness_end: Option<u32>,
 
-    /// Watch the measured calls as this file says: their conduct, their cycles, their secrets
+    /// Watch the measured calls as this file says: their calling convention, their cycles, their secrets
     #[arg(long, value_name = "PLAN.json", requires = "call_begin")]
     pub observe: Option<PathBuf>,
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use armv7em::{Event, Location};
-use observers::{Lapse, Seen, Violation};
+use observers::{AbiViolation, Seen, Violation};
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -46,7 +46,8 @@ pub enum Report {
         cause: String,
     },
     Violation(Violation),
-    Lapse(Lapse),
+    #[serde(rename = "lapse")]
+    AbiViolation(AbiViolation),
     Seen(Seen),
 }
 
@@ -97,7 +98,7 @@ impl From<Event> for Report {
                 instructions: call.instructions,
                 stack_bytes: call.stack_bytes,
             },
-            Event::Misconduct(misconduct) => Self::Violation(misconduct.into()),
+            Event::CallViolation(violation) => Self::Violation(violation.into()),
             Event::Fault(fault) => {
                 Self::fault(fault.cause.to_string(), fault.location, fault.address)
             }

@@ -25,7 +25,7 @@ impl Watch {
     /// A violation halts the core, and takes the place of whatever it led to.
     pub fn run(&mut self, machine: &mut Machine<impl Peripherals>, slice: u64) -> io::Result<Stop> {
         let stop = self.observe(machine, slice)?;
-        if let Stop::Event(Event::Misconduct(_)) = stop {
+        if let Stop::Event(Event::CallViolation(_)) = stop {
             machine.halt();
         }
         Ok(stop)
@@ -44,8 +44,8 @@ impl Watch {
             Stop::Event(Event::Call(call)) => observers.finish_call(&machine.view(), call.cycles),
             _ => None,
         };
-        for lapse in observers.take_lapses() {
-            Report::Lapse(lapse).send()?;
+        for violation in observers.take_abi_violations() {
+            Report::AbiViolation(violation).send()?;
         }
         if let Some(violation) = observers.take_violation() {
             machine.halt();

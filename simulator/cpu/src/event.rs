@@ -26,7 +26,7 @@ pub enum Event {
     /// The measured call returned.
     Call(Call),
     /// See [`Machine::guard_calls`](crate::Machine::guard_calls). It follows the call's event.
-    Misconduct(crate::Misconduct),
+    CallViolation(crate::CallViolation),
     /// A fault exception was taken; its handler runs next.
     Fault(Fault),
     /// The core has just locked up.

@@ -21,7 +21,7 @@ pub fn is_device(address: u32) -> bool {
 
 /// What a guarded call did that it must not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Misconduct {
+pub enum CallViolation {
     /// Code outside the harness has just accessed a device.
     DeviceAccess {
         /// Of the instruction that did.
@@ -65,12 +65,12 @@ impl<P: Peripherals> Core<P> {
         let changed = pairs.rfold(0, |bits, (now, before)| {
             bits << 1 | u32::from(now != before)
         });
-        let misconduct = match (self.r[SP].wrapping_sub(sp_at_entry), changed) {
+        let violation = match (self.r[SP].wrapping_sub(sp_at_entry), changed) {
             (0, 0) => return,
-            (0, _) => Misconduct::RegistersChanged(changed),
-            (bytes, _) => Misconduct::StackMoved(bytes as i32),
+            (0, _) => CallViolation::RegistersChanged(changed),
+            (bytes, _) => CallViolation::StackMoved(bytes as i32),
         };
-        self.events.push_back(Event::Misconduct(misconduct));
+        self.events.push_back(Event::CallViolation(violation));
     }
 
     /// Only an instruction that takes the slow way reaches a device, and that way sets the PC.
@@ -79,7 +79,7 @@ impl<P: Peripherals> Core<P> {
         let pc = self.r[PC].wrapping_sub(4);
         let is_implementation = self.view().in_called_code && !guard.harness_code.contains(&pc);
         if by == Initiator::Core && is_implementation && is_device(address) {
-            let misconduct = Misconduct::DeviceAccess {
+            let violation = CallViolation::DeviceAccess {
                 location: Location {
                     pc,
                     ..self.location()
@@ -87,7 +87,7 @@ impl<P: Peripherals> Core<P> {
                 address,
                 writes,
             };
-            self.events.push_back(Event::Misconduct(misconduct));
+            self.events.push_back(Event::CallViolation(violation));
         }
     }
 }

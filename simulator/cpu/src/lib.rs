@@ -30,7 +30,7 @@ mod translate;
 
 pub use config::{CallSite, Config, ConfigError, Region, RegionKind};
 pub use event::{Call, Event, Fault, FaultCause, Location, Stop};
-pub use guard::{Misconduct, is_device};
+pub use guard::{CallViolation, is_device};
 pub use machine::Machine;
 pub use observer::{Observer, Step, View};
 pub use peripherals::{Bus, BusError, Initiator, Peripherals, Width};

@@ -12,11 +12,11 @@ const CORE: usize = 8;
 const FLOAT: usize = 16;
 const FIRST_CORE: u8 = 4;
 const FIRST_FLOAT: u8 = 16;
-const MOST_LAPSES: usize = 256;
+const MOST_ABI_VIOLATIONS: usize = 256;
 
 /// An inner function that returned with core registers changed. Its caller may expect that.
 #[derive(Clone, Debug, Serialize)]
-pub struct Lapse {
+pub struct AbiViolation {
     pub function: u32,
     pub site: u32,
     pub registers: Vec<String>,
@@ -47,8 +47,8 @@ pub struct Convention {
     last_to_hold: [u32; CORE + FLOAT],
     /// The first return of an inner function with SP out of place.
     first_unbalanced: Option<u32>,
-    lapsed_sites: Vec<u32>,
-    pub lapses: Vec<Lapse>,
+    reported_sites: Vec<u32>,
+    pub abi_violations: Vec<AbiViolation>,
 }
 
 impl Convention {
@@ -153,10 +153,12 @@ impl Convention {
         if !balanced {
             self.first_unbalanced.get_or_insert(pc);
         }
-        if self.lapsed_sites.len() < MOST_LAPSES && !self.lapsed_sites.contains(&frame.site) {
-            self.lapsed_sites.push(frame.site);
+        if self.reported_sites.len() < MOST_ABI_VIOLATIONS
+            && !self.reported_sites.contains(&frame.site)
+        {
+            self.reported_sites.push(frame.site);
             let names = (0..CORE).filter(changed).map(name);
-            self.lapses.push(Lapse {
+            self.abi_violations.push(AbiViolation {
                 function: frame.function.0,
                 site: frame.site,
                 registers: names.chain((!balanced).then(|| "sp".into())).collect(),

@@ -22,8 +22,8 @@ use serde::Serialize;
 
 use crate::access::Access;
 use crate::call_stack::CallStack;
+pub use crate::convention::AbiViolation;
 use crate::convention::Convention;
-pub use crate::convention::Lapse;
 pub use crate::plan::{Plan, PlanError};
 use crate::profile::{Profile, Profiler};
 use crate::secrets::{Trace, Tracker};
@@ -111,8 +111,8 @@ impl Observers {
     }
 
     /// Each is given once for its call site.
-    pub fn take_lapses(&mut self) -> Vec<Lapse> {
-        std::mem::take(&mut self.convention.lapses)
+    pub fn take_abi_violations(&mut self) -> Vec<AbiViolation> {
+        std::mem::take(&mut self.convention.abi_violations)
     }
 
     /// The calls that led to where the core has stopped, the innermost first.

@@ -1,6 +1,6 @@
 //! What an implementation must not do.
 
-use armv7em::Misconduct;
+use armv7em::CallViolation;
 use serde::Serialize;
 
 use crate::convention::name;
@@ -40,10 +40,10 @@ pub enum Breach {
     },
 }
 
-impl From<Misconduct> for Violation {
-    fn from(misconduct: Misconduct) -> Self {
-        let (breach, pc, callers) = match misconduct {
-            Misconduct::DeviceAccess {
+impl From<CallViolation> for Violation {
+    fn from(violation: CallViolation) -> Self {
+        let (breach, pc, callers) = match violation {
+            CallViolation::DeviceAccess {
                 location,
                 address,
                 writes,
@@ -55,8 +55,8 @@ impl From<Misconduct> for Violation {
                     vec![call],
                 )
             }
-            Misconduct::StackMoved(bytes) => (Breach::UnbalancedStack { bytes }, 0, Vec::new()),
-            Misconduct::RegistersChanged(bits) => {
+            CallViolation::StackMoved(bytes) => (Breach::UnbalancedStack { bytes }, 0, Vec::new()),
+            CallViolation::RegistersChanged(bits) => {
                 let changed = (0..32).filter(|index| bits >> index & 1 != 0);
                 let registers = changed.map(name).collect();
                 (Breach::ClobberedRegister { registers }, 0, Vec::new())
