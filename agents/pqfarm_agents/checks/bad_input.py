@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pqfarm.model.results import Effort, Finding, Source, Stage
+from pqfarm.model.results import Effort, Finding, Source, Stage, Tested
 from pqfarm_agents.session import budgets
-from pqfarm_agents.session.bad_cases import REGION_BYTES, BadCase, bad_cases
+from pqfarm_agents.session.bad_cases import REGION_BYTES, BadCase, Family, bad_cases
 from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.exchanges import Exchange
 from pqfarm_agents.session.rejection import judge_rejections
@@ -13,9 +13,17 @@ from pqfarm_agents.session.rejection import judge_rejections
 _OVERTIME = 5
 
 
-def _check(context: Context) -> list[Finding]:
-    honest = context.honest
-    return judge_rejections(context, context.harness, honest, _within_budget(context, honest))
+def _check(context: Context) -> Iterator[Finding | Tested]:
+    honest, tried = context.honest, list[Family]()
+
+    def noted(case: BadCase) -> BadCase:
+        tried.append(case.family)
+        return case
+
+    cases = map(noted, _within_budget(context, honest))
+    findings = judge_rejections(context, context.harness, honest, cases)
+    yield Tested(bad_inputs=len(tried) - tried.count(Family.HONEST))
+    yield from findings
 
 
 def _within_budget(context: Context, honest: Exchange) -> Iterator[BadCase]:

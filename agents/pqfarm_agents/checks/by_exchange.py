@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.labels import Label, LabelValue
 from pqfarm.model.operations import Buffer, Operation
-from pqfarm.model.results import Finding, Stage
+from pqfarm.model.results import Finding, Stage, Tested
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.cases import Case, varied_cases
@@ -24,6 +24,7 @@ def _check(context: Context) -> Iterator[Evidence]:
             for case in context.budget.ration(varied_cases(context.kind), harness):
                 exchange_both_ways(oracle, harness, case)
                 done += 1
+                yield Tested(exchanges=2)
         yield Labelled(Label.CHECKED, LabelValue.BY_EXCHANGE)
         context.log(f"It draws its own randomness. Exchanges with the reference, each way: {done}.")
     else:

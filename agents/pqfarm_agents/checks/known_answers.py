@@ -7,7 +7,7 @@ from typing import Literal
 from pqfarm.model import kat_records
 from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
-from pqfarm.model.results import KatCoverage, Stage
+from pqfarm.model.results import KatCoverage, Stage, Tested
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks.request_sizes import explained
 from pqfarm_agents.session import budgets
@@ -18,16 +18,20 @@ from pqfarm_agents.session.oracle import as_record
 from pqfarm_agents.system.outcomes import Failed, failure
 
 
-def _check(context: Context) -> Iterator[KatCoverage]:
-    coverage = _published_records(context)
+def _check(context: Context) -> Iterator[KatCoverage | Tested]:
+    records: list[str] = []
+    for record in _records(context):
+        if records:  # Record 0 was counted as the job's first exchange.
+            yield Tested(exchanges=1)
+        records.append(record)
+    coverage = _published_records(context, records)
     # It may be right here, and wrong in `test`, where the buffers held a pattern.
     if mismatch := wrong_answer(context.first, context.expected(context.first.case)):
         raise Failed(mismatch)
     yield coverage
 
 
-def _published_records(context: Context) -> KatCoverage:
-    records = list(_records(context))
+def _published_records(context: Context, records: Sequence[str]) -> KatCoverage:
     first, whole = kat_records.digest(records[:1]), kat_records.digest(records)
     matched: Literal["all", "first", "none"] = "none"
     if published := context.variant:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pqfarm
 from pqfarm.catalogue import paths
+from pqfarm.catalogue.corners import corner_files
 from pqfarm.catalogue.targets import host_target
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobSpec
@@ -26,7 +27,9 @@ def inputs_hash(spec: JobSpec, board: Board) -> str:
     platform = driver.platform(Counter.NONE).model_dump(mode="json")
     # The oracle is built by the host's compiler.
     toolchains = [asdict(identify(one.toolchain)) for one in (driver.target, host_target())]
-    return key_of("inputs", job, platform, toolchains, _farm_itself())
+    variants = (answers.variant for answers in spec.scheme.known_answers)
+    corners = [key_of_files(*corner_files(spec.scheme.id, variant)) for variant in variants]
+    return key_of("inputs", job, platform, toolchains, corners, _farm_itself())
 
 
 @cache

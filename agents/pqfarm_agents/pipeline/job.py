@@ -17,6 +17,7 @@ from pqfarm.model.results import (
     OperationFigures,
     PairedTiming,
     Stage,
+    Tested,
     Verdict,
 )
 from pqfarm.model.sources import SourceTree
@@ -138,6 +139,7 @@ class Pipeline:
                 base_build = self._base.programs if self._base else lambda: None
                 try:
                     session = context = first_context(session, harness, base_build)
+                    self.ledger.keep([Tested(exchanges=int(context.first_is_right))])
                     findings += self.ledger.keep(run_entries(Stage.TEST, context))
                 except Failed as failed:
                     causes = self.ledger.keep(explain_crash(session, failed.findings[0]))
@@ -198,6 +200,7 @@ class Pipeline:
             size=session.build.size if session else None,
             sizes=hello.sizes if hello else None,
             kat=next(iter(ledger.every(KatCoverage)), None),
+            tested=Tested.total(ledger.every(Tested)),
             vectors=ledger.every(VectorReport),
             platform=session.driver.platform(hello.counter) if session and hello else None,
             build=session.build.record if session else None,

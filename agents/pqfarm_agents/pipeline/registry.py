@@ -13,6 +13,7 @@ MODULES = (
     "checks.foreign_key",
     "checks.own_randomness",
     "checks.bad_input",
+    "checks.corner_cases",
     "checks.key_checks",
     "checks.sanitizers",
     "checks.constant_time",

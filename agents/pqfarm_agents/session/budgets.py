@@ -51,6 +51,8 @@ ROUND_TRIPS = Budgets((10, 200), (10, 300), (100, 10_000))
 # For signatures, enough for every crafted one and every region of ML-DSA-87 on a board.
 BAD_INPUT = Budgets((8, 100), (1_000, 1_000), (100_000, 60_000))
 BAD_INPUT = replace(BAD_INPUT, signatures=replace(BAD_INPUT, standard=(1_000, 3_000)))
+# Enough for every case of ML-DSA-87 in code that spares its stack.
+CORNER_CASES = Budgets(standard=(1_000, 5_000), thorough=(1_000, 60_000))
 SANITIZERS = Budgets(standard=(8, 2_000), thorough=(8, 100_000))
 # Valgrind is some thirty times slower than the sanitizers.
 CONSTANT_TIME = Budgets(standard=(1, 300), thorough=(1, 10_000))

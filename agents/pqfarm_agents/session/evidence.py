@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pqfarm.model.hosts import HostRecord
 from pqfarm.model.labels import Label, LabelValue
 from pqfarm.model.operations import Operation
-from pqfarm.model.results import Doubt, Finding, KatCoverage, MessageTiming
+from pqfarm.model.results import Doubt, Finding, KatCoverage, MessageTiming, Tested
 from pqfarm.model.vectors import VectorReport
 from pqfarm_agents.session.exchanges import Exchange
 
@@ -42,4 +42,6 @@ class Timing:
         return median_low([one.constructor_cycles for one in self.exchanges] or [0])
 
 
-Evidence = Finding | Labelled | VectorReport | KatCoverage | Timing | MessageTiming | OfOperation
+Evidence = (
+    Finding | Labelled | VectorReport | KatCoverage | Tested | Timing | MessageTiming | OfOperation
+)

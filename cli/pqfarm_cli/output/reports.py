@@ -59,7 +59,7 @@ def print_report(report: Report, as_json: bool) -> None:
         title = f"{best.scheme}/{best.implementation} on {best.target}"
         show(f"\nBest build of {title}: {build}", "bold")
     for result in report.results:
-        if result.findings or result.vectors or _labels(result):
+        if result.findings or result.vectors or _labels(result) or _tested(result):
             print_findings(out, result)
     tally = Tally(result.verdict for result in report.results)
     counts = (f"{tally[verdict]} {verdict}" for verdict in Verdict if tally[verdict])
@@ -150,8 +150,15 @@ def print_findings(out: Console, result: JobResult) -> None:
     verdict = (result.verdict, VERDICT_STYLES[result.verdict])
     out.print(Text.assemble("\n", verdict, " ", heading))
     summaries = (vectors.summary for vectors in result.vectors)
-    for text in filter(None, (_labels(result), *summaries, *map(_finding_text, result.findings))):
+    findings = map(_finding_text, result.findings)
+    for text in filter(None, (_tested(result), _labels(result), *summaries, *findings)):
         out.print(plain(indent(text, "  ")), soft_wrap=True)
+
+
+def _tested(result: JobResult) -> str:
+    """Of a pass, whose worth it shows. A failure has its findings."""
+    is_shown = result.verdict is Verdict.PASS
+    return f"tested: {result.tested.summary}" if result.tested and is_shown else ""
 
 
 def _labels(result: JobResult) -> str:

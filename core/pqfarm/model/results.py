@@ -174,6 +174,26 @@ class KatCoverage(Model):
     """Which of a scheme's several sets of answers they are."""
 
 
+class Tested(Model):
+    """The exchanges and corner cases that came out right, and the bad inputs that were tried."""
+
+    exchanges: Count = 0
+    corner_cases: Count = 0
+    bad_inputs: Count = 0
+
+    @classmethod
+    def total(cls, parts: Iterable["Tested"]) -> "Tested":
+        listed = tuple(parts)
+        return cls(**{name: sum(getattr(one, name) for one in listed) for name in cls.model_fields})
+
+    @property
+    def summary(self) -> str:
+        return ", ".join(
+            f"{count:,} {name.replace('_', ' ').removesuffix('s' if count == 1 else '')}"
+            for name, count in self
+        )
+
+
 class PairedTiming(Model):
     """Of one operation on a host, where base and head took turns on one core."""
 
@@ -215,6 +235,8 @@ class JobResult(Model):
     sizes: Sizes | None = None
     kat: KatCoverage | None = None
     vectors: tuple[VectorReport, ...] = ()
+    tested: Tested | None = None
+    """None in a result from before this was counted."""
     platform: Platform | None = None
     build: BuildRecord | None = None
     build_name: str = Field(default="", max_length=100)

@@ -1,0 +1,123 @@
+"""Replays the inputs that sit on the edges of the scheme's algorithm."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from pqfarm.catalogue.corners import corner_files, read_corners
+from pqfarm.model.corners import Corners, CraftedCase, FoundCase
+from pqfarm.model.errors import FarmError
+from pqfarm.model.findings import FindingKind
+from pqfarm.model.operations import Operation
+from pqfarm.model.results import Finding, Stage, Tested
+from pqfarm_agents.session import budgets
+from pqfarm_agents.session.cases import Case, seeded_case
+from pqfarm_agents.session.client import Harness
+from pqfarm_agents.session.context import Context, RegistryEntry
+from pqfarm_agents.session.evidence import Evidence
+from pqfarm_agents.session.exchanges import Values, describe_difference, problems_in, run_exchange
+from pqfarm_agents.session.messages import Generator
+from pqfarm_agents.session.oracle import Oracle
+from pqfarm_agents.system.outcomes import Failed
+
+_MOST_FINDINGS = 3
+
+_Replay = Callable[[], list[Finding] | None]
+"""Gives None if the implementation refused a key that it may refuse."""
+
+
+def _check(context: Context) -> Iterator[Evidence]:
+    replays = list(_replays(context))
+    ran, refused, failed = 0, 0, list[Finding]()
+    for replay in context.budget.ration(replays, context.harness):
+        findings = replay()
+        if findings is None:
+            refused += 1
+            continue
+        ran += 1
+        failed += findings[:1]
+        yield Tested(corner_cases=int(not findings))
+    if replays:
+        odd_keys = f" It refused the keys of {refused:,}, as it may." if refused else ""
+        context.log(f"Corner cases: {ran:,} of {len(replays):,}; {len(failed):,} failed.{odd_keys}")
+    yield from failed[:_MOST_FINDINGS]
+
+
+def _replays(context: Context) -> Iterator[_Replay]:
+    """Code that draws its own randomness can repeat only verification and decapsulation."""
+    oracle, variant = context.oracle, context.variant
+    assert oracle
+    for path in corner_files(context.scheme.id, variant.variant if variant else None):
+        corners = read_corners(path)
+        for crafted in corners.crafted:
+            if not (context.own_randomness and crafted.operations != context.kind.operations[-1:]):
+                yield partial(_replay_crafted, context.harness, oracle, corners, crafted)
+        replay = _replay_last_operation if context.own_randomness else _replay_exchange
+        yield from (partial(replay, context, oracle, found) for found in corners.found)
+
+
+def _replay_exchange(context: Context, oracle: Oracle, found: FoundCase) -> list[Finding]:
+    case = seeded_case(context.kind, bytes.fromhex(found.seed))
+    case = replace(case, label=f"an exchange in which {found.description}")
+    expected = oracle.answers(case)
+    try:
+        return problems_in(run_exchange(context.harness, case, expected), expected)
+    except Failed as failed:  # A crash says where it happened, but not on what.
+        failed.findings = tuple(
+            one.model_copy(update={"message": f"{one.message} This is {case.label}."})
+            for one in failed.findings
+        )
+        raise
+
+
+def _replay_last_operation(context: Context, oracle: Oracle, found: FoundCase) -> list[Finding]:
+    values = oracle.answers(seeded_case(context.kind, bytes.fromhex(found.seed)))
+    given = f"the reference's values from an exchange in which {found.description}"
+    return _call(context.harness, context.kind.operations[-1], values, given) or []
+
+
+def _replay_crafted(
+    harness: Harness, oracle: Oracle, corners: Corners, crafted: CraftedCase
+) -> list[Finding] | None:
+    values = corners.inputs(crafted)
+    case = Case(crafted.description, Generator.CHEAP, bytes.fromhex(crafted.seed), None)
+    for operation in crafted.operations:
+        expected = oracle.respond(operation, {one: values[one] for one in operation.reads}, case)
+        if expected.returned != 0:
+            raise FarmError(f"The reference of {oracle.scheme.id} refuses {case.label}.")
+        values |= expected.outputs
+        harness.seed(case.generator, case.seed)
+        if (findings := _call(harness, operation, values, case.label, crafted.may_refuse)) != []:
+            return findings
+    return []
+
+
+def _call(
+    harness: Harness, operation: Operation, values: Values, given: str, may_refuse: bool = False
+) -> list[Finding] | None:
+    """`values` holds the operation's inputs, and the outputs that it must give."""
+    harness.load({buffer: values[buffer] for buffer in operation.reads})
+    reply = harness.call(operation, given=given).reply
+    if spoilt := list(reply.violations(f"{operation}, given {given},")):
+        return spoilt
+    if reply.returned != 0:
+        message = f"{operation} refuses {given}: it returned {reply.returned}, not 0."
+        return None if may_refuse else [Finding(kind=FindingKind.WRONG_RETURN, message=message)]
+    for buffer, output in reply.outputs.items():
+        if output != output.of(right := values[buffer]):
+            how = (
+                describe_difference(harness.read(buffer, output), right)
+                if output.length == len(right)
+                else f"it has {output.length:,} bytes, and should have {len(right):,}"
+            )
+            message = f"{operation} gives a wrong {buffer.title} for {given}: {how}."
+            return [Finding(kind=FindingKind.WRONG_ANSWER, message=message)]
+    return []
+
+
+def _applies(context: Context) -> bool:
+    has_answers = context.oracle is not None and context.first_is_right
+    return context.budget.runs > 0 and has_answers and context.reads_honest_keys
+
+
+ENTRY = RegistryEntry(Stage.TEST, _check, _applies, budgets.CORNER_CASES, only_if_passing=True)

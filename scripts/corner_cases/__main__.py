@@ -1,0 +1,28 @@
+import argparse
+
+from pqfarm.catalogue.corners import Origin, corner_file
+
+from .craft import craft
+from .files import as_toml
+from .programs import subjects
+from .search import search
+
+parser = argparse.ArgumentParser(prog="python -m scripts.corner_cases")
+parser.add_argument("action", choices=["search", "craft"])
+parser.add_argument("scheme", choices=sorted({one.entry.scheme.id for one in subjects()}))
+parser.add_argument("--seeds", type=int, default=40_000, help="how many to search")
+asked = parser.parse_args()
+
+for subject in subjects():
+    if subject.entry.scheme.id != asked.scheme:
+        continue
+    arguments = f"{asked.action} {asked.scheme}"
+    if asked.action == "search":
+        origin, corners = Origin.FOUND, search(subject, asked.seeds)
+        arguments += f" --seeds {asked.seeds}"
+    else:
+        origin, corners = Origin.CRAFTED, craft(subject)
+    path = corner_file(subject.entry, subject.answers.variant, origin)
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(as_toml(corners, arguments))
+    print(f"{path.name}: {len(corners.found) + len(corners.crafted)} cases")

@@ -1,0 +1,56 @@
+"""Builds a scheme's reference together with a probe or a crafter."""
+
+import re
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pqfarm.catalogue import paths
+from pqfarm.catalogue.schemes import CatalogueEntry, catalogue
+from pqfarm.model.schemes import KnownAnswers
+from pqfarm_agents.session.cases import TIMED_MESSAGE_BYTES
+
+_HERE = Path(__file__).parent
+_PREFIXES = {"ML-DSA": "ml_dsa", "Dilithium": "ml_dsa", "ML-KEM": "ml_kem", "Kyber": "ml_kem"}
+_FLAGS = ("-std=gnu11", "-O3", "-march=native", "-Wall", "-Wextra", "-Wshadow", "-Wconversion")
+_HARNESS = (
+    *(f"symmetric/{name}.c" for name in ("keccakf1600", "sponge", "shake", "sha3")),
+    "symmetric/crypto_declassify.c",
+    *(f"runtime/{name}.c" for name in ("randomness", "drbg", "aes256")),
+)
+_SEARCH_SECONDS = 24 * 3600
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A scheme, and one variant of its answers."""
+
+    entry: CatalogueEntry
+    answers: KnownAnswers
+
+    def run(self, main: str, part: str, given: bytes = b"") -> list[str]:
+        """The lines that `main`.c prints, when it is linked with this family's `part`."""
+        scheme = self.entry.scheme
+        own = _HERE / f"{_PREFIXES[scheme.family]}_{part}.c"
+        wrapped = re.findall(r"__wrap_(\w+)", own.read_text())
+        defines = scheme.defines | self.answers.defines | {"MESSAGE_BYTES": TIMED_MESSAGE_BYTES}
+        with TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            self.entry.load(scheme.reference or "").tree.write_to(folder)
+            includes = (folder, paths.HARNESS / "include", paths.HARNESS / "runtime")
+            command = ["gcc", *_FLAGS, "-Werror", *(f"-I{one}" for one in includes)]
+            command += [f"-D{name}={value}" for name, value in defines.items()]
+            command += [f"-Wl,--wrap={name}" for name in wrapped]
+            sources = [own, _HERE / f"{main}.c", *folder.glob("*.c")]
+            sources += [paths.HARNESS / name for name in _HARNESS]
+            subprocess.run([*command, *sources, "-o", folder / main], check=True, timeout=600)
+            printed = subprocess.check_output(folder / main, input=given, timeout=_SEARCH_SECONDS)
+        return printed.decode().splitlines()
+
+
+def subjects() -> Iterator[Subject]:
+    for entry in catalogue().values():
+        if entry.scheme.family in _PREFIXES:
+            yield from (Subject(entry, answers) for answers in entry.scheme.known_answers)

@@ -1,0 +1,117 @@
+"""Mistakes that show on one input in thousands, or on none that is honest, fail a default job."""
+
+import pytest
+
+from pqfarm.catalogue.corners import corner_files, read_corners
+from tests.integration.checks.jobs import run
+from tests.integration.checks.mistakes import Mistake
+from tests.support.runs import BOARD, HOST, Copy
+
+HINT = "h->coefficients[i] = sign_mask(-change) & 1;"
+ROUNDED = "uint32_t n = ((uint32_t)x << d) + MLKEM_Q / 2;"
+
+
+def wrong(scheme, file, old, new, says):
+    return Mistake(scheme, file, old, new, "wrong-answer", says)
+
+
+def refuses(file, old, new, says):
+    return Mistake("ml-dsa-44", file, old, new, "wrong-return", f"verify refuses a valid {says}")
+
+
+USUAL = {
+    "a hint at -gamma2 where the high bits are 0": wrong(
+        "ml-dsa-65",
+        "rounding.c",
+        HINT,
+        "@ if (decompose(&r0, before) == 0 && r0 + z->coefficients[i] == -MLDSA_GAMMA2)"
+        " h->coefficients[i] = 1;",
+        "MakeHint meets low bits plus c t0 of exactly -gamma2 where the high bits are 0",
+    ),
+    "a polynomial without hints": refuses(
+        "encode.c", "end < first", "end <= first", "signature in which polynomial 0 has no hints"
+    ),
+    "decryption rounds 833 down": wrong(
+        "ml-kem-512", "field.h", ROUNDED, "@ n -= 2 * (d == 1 && x == 833);", "decryption meets 833"
+    ),
+}
+OTHERS = {
+    "UseHint goes up from 0": refuses(
+        "rounding.c", "r0 > 0", "r0 >= 0", "signature in which UseHint has a hint on 0"
+    ),
+    "no room for omega hints": refuses(
+        "encode.c",
+        "end > MLDSA_OMEGA",
+        "end > MLDSA_OMEGA - (row == 0)",
+        "signature that has",
+    ),
+    "the largest z": refuses(
+        "verify.c", "MLDSA_Z_BOUND", "@ - 1", "signature whose z is gamma1 - beta - 1"
+    ),
+    "c t0 at its bound": wrong(
+        "ml-dsa-44",
+        "signer.c",
+        "(term, MLDSA_GAMMA2))",
+        "(term, MLDSA_GAMMA2 + 1))",
+        "c t0 exactly at its bound",
+    ),
+    "a counter of one byte": wrong(
+        "ml-dsa-87", "sample.c", "(uint8_t)(number >> 8)", "(number >> 8) * 2", "passes 255"
+    ),
+    "ExpandA keeps q": wrong(
+        "ml-dsa-44", "sample.c", "draw < MLDSA_Q", "draw <= MLDSA_Q", "ExpandA draws q, which"
+    ),
+    "SampleNTT keeps a last q": wrong(
+        "kyber512-r3",
+        "sample.c",
+        "d2 < MLKEM_Q",
+        "@ + (j == 255)",
+        "SampleNTT draws q as d2, for a last coefficient",
+    ),
+}
+
+
+def assert_named(mistake, folder, target):
+    copy = Copy(folder, mistake.scheme)
+    copy.replace(mistake.file, mistake.old, mistake.new.replace("@", mistake.old))
+    outcome = run(copy, target)
+    assert outcome.result.verdict == "fail", outcome.log
+    assert mistake.says in outcome.said(mistake.kind)
+
+
+@pytest.mark.parametrize("target", [HOST, pytest.param(BOARD, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", USUAL)
+def test_a_rare_mistake_fails_by_default_and_its_case_is_named(name, target, tmp_path):
+    assert_named(USUAL[name], tmp_path / "planted", target)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", OTHERS)
+def test_so_does_another_of_its_kind(name, tmp_path):
+    assert_named(OTHERS[name], tmp_path / "planted", HOST)
+
+
+def test_a_result_counts_what_was_tested(kem):
+    outcome = run(kem, BOARD)
+    files = [read_corners(path) for path in corner_files(kem.scheme, None)]
+    tested = outcome.result.tested
+    assert tested.corner_cases == sum(len(one.found) + len(one.crafted) for one in files) > 30
+    # Record 0 is the first round trip, and one of the calls on bad input is an honest one.
+    soaked = sum(one.ran for one in outcome.result.vectors if one.name == "soak")
+    assert tested.exchanges == 10 + 99 + soaked
+    assert f"Calls on bad input: {tested.bad_inputs + 1:,}." in outcome.log
+
+
+def test_a_quick_job_replays_no_corner_case(kem):
+    tested = run(kem, BOARD, "quick").result.tested
+    assert tested.summary == "11 exchanges, 0 corner cases, 7 bad inputs"
+
+
+@pytest.mark.slow
+def test_code_may_refuse_a_key_whose_parts_do_not_belong_together(tmp_path):
+    copy = Copy(tmp_path / "careful", "ml-dsa-44")
+    is_odd = "!memcmp(sk + MLDSA_SK_S1(0), (uint8_t[64]){0}, 64)"
+    copy.replace("signer.c", "    signer s;", f"    if ({is_odd}) return false;\n    signer s;")
+    outcome = run(copy, HOST)
+    assert outcome.result.verdict == "pass", outcome.log
+    assert "It refused the keys of 1, as it may." in outcome.log

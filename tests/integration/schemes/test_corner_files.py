@@ -1,0 +1,55 @@
+"""The files of corner cases hold what their script makes, and what their words say."""
+
+import pytest
+
+from pqfarm.catalogue.corners import Origin, corner_file, read_corners
+from pqfarm.model.errors import BadInput
+from pqfarm_agents.session.cases import seeded_case
+from scripts.corner_cases.craft import craft
+from scripts.corner_cases.programs import subjects
+from scripts.corner_cases.search import observe
+
+each_subject = pytest.mark.parametrize(
+    "subject", subjects(), ids=lambda one: f"{one.entry.scheme.id} {one.answers.variant}"
+)
+
+
+def stored(subject, origin):
+    return read_corners(corner_file(subject.entry, subject.answers.variant, origin))
+
+
+@each_subject
+def test_each_variant_has_cases_of_both_origins(subject):
+    assert stored(subject, Origin.FOUND).found
+    assert stored(subject, Origin.CRAFTED).crafted
+
+
+@pytest.mark.slow
+@each_subject
+def test_each_seed_is_on_the_corner_that_it_names(subject):
+    found = stored(subject, Origin.FOUND).found
+    cases = [seeded_case(subject.entry.scheme.kind, bytes.fromhex(one.seed)) for one in found]
+    for one, (scores, _) in zip(found, observe(subject, cases), strict=True):
+        assert one.description in {words.format(score) for words, score in scores.items()}
+
+
+@pytest.mark.slow
+@each_subject
+def test_the_crafted_cases_are_those_that_the_script_makes(subject):
+    assert stored(subject, Origin.CRAFTED) == craft(subject)
+
+
+@pytest.mark.parametrize(
+    ("fields", "says"),
+    [
+        ('key = 1\nsm = "00"', "there is no key 1, for a case"),
+        ("key = 0", "verify lacks sm, for a case"),
+        ('key = 0\nsm = "0*3"', "crafted.0.sm"),
+    ],
+)
+def test_a_case_that_cannot_run_is_refused_with_its_cause(tmp_path, fields, says):
+    path = tmp_path / "toy.crafted.toml"
+    case = f'description = "a case"\noperations = ["verify"]\nseed = "{"1" * 32}"\n{fields}'
+    path.write_text(f'[[keys]]\npk = "00*32"\n[[crafted]]\n{case}')
+    with pytest.raises(BadInput, match=says):
+        read_corners(path)
