@@ -10,6 +10,7 @@ from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import Finding, Stage, Tested
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.cases import Case, seeded_case
 from pqfarm_agents.session.client import Harness
@@ -22,24 +23,24 @@ from pqfarm_agents.system.outcomes import Failed
 
 _MOST_FINDINGS = 3
 
-_Replay = Callable[[], list[Finding] | None]
+_Replay = Callable[[Harness], list[Finding] | None]
 """Gives None if the implementation refused a key that it may refuse."""
 
 
 def _check(context: Context) -> Iterator[Evidence]:
-    replays = list(_replays(context))
+    if not (replays := list(_replays(context))):
+        return
     ran, refused, failed = 0, 0, list[Finding]()
-    for replay in context.budget.ration(replays, context.harness):
-        findings = replay()
-        if findings is None:
-            refused += 1
-            continue
-        ran += 1
-        failed += findings[:1]
-        yield Tested(corner_cases=int(not findings))
-    if replays:
-        odd_keys = f" It refused the keys of {refused:,}, as it may." if refused else ""
-        context.log(f"Corner cases: {ran:,} of {len(replays):,}; {len(failed):,} failed.{odd_keys}")
+    with context.start(Program.KAT) as harness:
+        for replay in context.budget.ration(replays, harness):
+            if (findings := replay(harness)) is None:
+                refused += 1
+                continue
+            ran += 1
+            failed += findings
+            yield Tested(corner_cases=int(not findings))
+    odd_keys = f" It refused the keys of {refused:,}, as it may." if refused else ""
+    context.log(f"Corner cases: {ran:,} of {len(replays):,}; {len(failed):,} failed.{odd_keys}")
     yield from failed[:_MOST_FINDINGS]
 
 
@@ -50,18 +51,18 @@ def _replays(context: Context) -> Iterator[_Replay]:
     for path in corner_files(context.scheme.id, variant.variant if variant else None):
         corners = read_corners(path)
         for crafted in corners.crafted:
-            if not (context.own_randomness and crafted.operations != context.kind.operations[-1:]):
-                yield partial(_replay_crafted, context.harness, oracle, corners, crafted)
+            if not context.own_randomness or crafted.operations == context.kind.operations[-1:]:
+                yield partial(_replay_crafted, oracle, corners, crafted)
         replay = _replay_last_operation if context.own_randomness else _replay_exchange
-        yield from (partial(replay, context, oracle, found) for found in corners.found)
+        yield from (partial(replay, oracle, found) for found in corners.found)
 
 
-def _replay_exchange(context: Context, oracle: Oracle, found: FoundCase) -> list[Finding]:
-    case = seeded_case(context.kind, bytes.fromhex(found.seed))
+def _replay_exchange(oracle: Oracle, found: FoundCase, harness: Harness) -> list[Finding]:
+    case = seeded_case(oracle.scheme.kind, bytes.fromhex(found.seed))
     case = replace(case, label=f"an exchange in which {found.description}")
     expected = oracle.answers(case)
     try:
-        return problems_in(run_exchange(context.harness, case, expected), expected)
+        return problems_in(run_exchange(harness, case, expected), expected)
     except Failed as failed:  # A crash says where it happened, but not on what.
         failed.findings = tuple(
             one.model_copy(update={"message": f"{one.message} This is {case.label}."})
@@ -70,14 +71,14 @@ def _replay_exchange(context: Context, oracle: Oracle, found: FoundCase) -> list
         raise
 
 
-def _replay_last_operation(context: Context, oracle: Oracle, found: FoundCase) -> list[Finding]:
-    values = oracle.answers(seeded_case(context.kind, bytes.fromhex(found.seed)))
+def _replay_last_operation(oracle: Oracle, found: FoundCase, harness: Harness) -> list[Finding]:
+    values = oracle.answers(seeded_case(oracle.scheme.kind, bytes.fromhex(found.seed)))
     given = f"the reference's values from an exchange in which {found.description}"
-    return _call(context.harness, context.kind.operations[-1], values, given) or []
+    return _call(harness, oracle.scheme.kind.operations[-1], values, given) or []
 
 
 def _replay_crafted(
-    harness: Harness, oracle: Oracle, corners: Corners, crafted: CraftedCase
+    oracle: Oracle, corners: Corners, crafted: CraftedCase, harness: Harness
 ) -> list[Finding] | None:
     values = corners.inputs(crafted)
     case = Case(crafted.description, Generator.CHEAP, bytes.fromhex(crafted.seed), None)
@@ -98,8 +99,6 @@ def _call(
     """`values` holds the operation's inputs, and the outputs that it must give."""
     harness.load({buffer: values[buffer] for buffer in operation.reads})
     reply = harness.call(operation, given=given).reply
-    if spoilt := list(reply.violations(f"{operation}, given {given},")):
-        return spoilt
     if reply.returned != 0:
         message = f"{operation} refuses {given}: it returned {reply.returned}, not 0."
         return None if may_refuse else [Finding(kind=FindingKind.WRONG_RETURN, message=message)]
@@ -116,8 +115,10 @@ def _call(
 
 
 def _applies(context: Context) -> bool:
-    has_answers = context.oracle is not None and context.first_is_right
+    has_answers = (
+        context.oracle is not None and context.first_is_right and not context.sole_exchange
+    )
     return context.budget.runs > 0 and has_answers and context.reads_honest_keys
 
 
-ENTRY = RegistryEntry(Stage.TEST, _check, _applies, budgets.CORNER_CASES, only_if_passing=True)
+ENTRY = RegistryEntry(Stage.KAT, _check, _applies, budgets.CORNER_CASES, only_if_passing=True)
