@@ -44,6 +44,7 @@ nav:
           - reference/tuned.md
       - Checks:
           - reference/verdicts.md
+          - reference/corner-cases.md
           - reference/vectors.md
           - reference/constant-time.md
           - reference/calling-convention.md

@@ -10,7 +10,7 @@ from scripts.corner_cases.programs import subjects
 from scripts.corner_cases.search import observe
 
 each_subject = pytest.mark.parametrize(
-    "subject", subjects(), ids=lambda one: f"{one.entry.scheme.id} {one.answers.variant}"
+    "subject", list(subjects()), ids=lambda one: f"{one.entry.scheme.id} {one.answers.variant}"
 )
 
 
