@@ -5,7 +5,7 @@ import pytest
 from pqfarm.catalogue.corners import corner_files, read_corners
 from tests.integration.checks.jobs import run
 from tests.integration.checks.mistakes import Mistake
-from tests.support.runs import BOARD, HOST, Copy
+from tests.support.runs import BOARD, HOST, Copy, pqfarm
 
 HINT = "h->coefficients[i] = sign_mask(-change) & 1;"
 ROUNDED = "uint32_t n = ((uint32_t)x << d) + MLKEM_Q / 2;"
@@ -103,8 +103,8 @@ def test_a_result_counts_what_was_tested(kem):
 
 
 def test_a_quick_job_replays_no_corner_case(kem):
-    tested = run(kem, BOARD, "quick").result.tested
-    assert tested.summary == "11 exchanges, 0 corner cases, 7 bad inputs"
+    said = pqfarm("run", kem.folder, "--scheme", kem.scheme, "--target", BOARD, "--quick").stdout
+    assert "tested: 11 exchanges, 0 corner cases, 7 bad inputs" in said
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 import re
 
+from pqfarm.model import results
 from pqfarm_orchestrator.records import overview
 from tests.support.samples import failing_result, passing_result
 
@@ -38,6 +39,14 @@ def test_a_job_shows_its_quartiles_and_provenance(api):
     page = api.get(f"/jobs/{finish(api)}").text
     for expected in ("1,000,100", "1,000,400", "61,600,000,000", "gcc 12.2", "-O3 -g", "rdtsc"):
         assert expected in page
+
+
+def test_a_job_shows_what_was_tested_if_that_was_counted(api):
+    assert "<dt>Tested" not in api.get(f"/jobs/{finish(api)}").text
+    lease = api.claim(api.submit(scheme="ml-kem-512"))
+    tested = results.Tested(exchanges=4_109, corner_cases=36, bad_inputs=1)
+    api.tell(lease, "result", passing_result(lease.spec, tested=tested))
+    assert "4,109 exchanges, 36 corner cases, 1 bad input<" in api.get(f"/jobs/{lease.job_id}").text
 
 
 def test_what_a_submitter_wrote_stays_text(api):
