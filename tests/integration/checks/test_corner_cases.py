@@ -55,7 +55,7 @@ OTHERS = {
         "(term, MLDSA_GAMMA2 + 1))",
         "c t0 exactly at its bound",
     ),
-    "a counter of one byte": wrong(
+    "the high byte of the counter of masks": wrong(
         "ml-dsa-87", "sample.c", "(uint8_t)(number >> 8)", "(number >> 8) * 2", "passes 255"
     ),
     "ExpandA keeps q": wrong(
