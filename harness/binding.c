@@ -44,23 +44,6 @@ PQFARM_STORAGE(pqfarm_ciphertext, PQFARM_API(CRYPTO_CIPHERTEXTBYTES));
 PQFARM_STORAGE(pqfarm_shared_secret, PQFARM_API(CRYPTO_BYTES));
 PQFARM_STORAGE(pqfarm_decapsulated, PQFARM_API(CRYPTO_BYTES));
 
-static int pqfarm_keypair(void) {
-    return PQFARM_API(crypto_kem_keypair)(PQFARM_BYTES(pqfarm_public_key),
-                                          PQFARM_BYTES(pqfarm_secret_key));
-}
-
-static int pqfarm_encaps(void) {
-    return PQFARM_API(crypto_kem_enc)(PQFARM_BYTES(pqfarm_ciphertext),
-                                      PQFARM_BYTES(pqfarm_shared_secret),
-                                      PQFARM_BYTES(pqfarm_public_key));
-}
-
-static int pqfarm_decaps(void) {
-    return PQFARM_API(crypto_kem_dec)(PQFARM_BYTES(pqfarm_decapsulated),
-                                      PQFARM_BYTES(pqfarm_ciphertext),
-                                      PQFARM_BYTES(pqfarm_secret_key));
-}
-
 #define PQFARM_KIND PQFARM_KIND_KEM
 #define PQFARM_ROWS PQFARM_KEM_ROWS
 
@@ -74,27 +57,29 @@ PQFARM_STORAGE(pqfarm_opened_message, PQFARM_MAX_MESSAGE + PQFARM_API(CRYPTO_BYT
 /* A void pointer suits both `size_t *` and `unsigned long long *`. */
 #define PQFARM_LENGTH_OUT ((void *)&pqfarm_reported_length)
 
-static int pqfarm_keypair(void) {
-    return PQFARM_API(crypto_sign_keypair)(PQFARM_BYTES(pqfarm_public_key),
-                                           PQFARM_BYTES(pqfarm_secret_key));
-}
-
-static int pqfarm_sign(void) {
-    return PQFARM_API(crypto_sign)(PQFARM_BYTES(pqfarm_signed_message), PQFARM_LENGTH_OUT,
-                                   PQFARM_BYTES(pqfarm_message), pqfarm_lengths[PQFARM_MESSAGE],
-                                   PQFARM_BYTES(pqfarm_secret_key));
-}
-
-static int pqfarm_verify(void) {
-    return PQFARM_API(crypto_sign_open)(
-        PQFARM_BYTES(pqfarm_opened_message), PQFARM_LENGTH_OUT, PQFARM_BYTES(pqfarm_signed_message),
-        pqfarm_lengths[PQFARM_SIGNED_MESSAGE], PQFARM_BYTES(pqfarm_public_key));
-}
-
 #define PQFARM_KIND PQFARM_KIND_SIGNATURE
 #define PQFARM_ROWS PQFARM_SIGNATURE_ROWS
 
 #endif
+
+#define PQFARM_ROW(name) pqfarm_##name
+#define PQFARM_AT(storage, id) PQFARM_BYTES(storage)
+#include "nist_calls.h"
+
+#define PQFARM_ROW(name) pqfarm_placed_##name
+#define PQFARM_AT(storage, id) pqfarm_places[id]
+#include "nist_calls.h"
+
+pqfarm_function *const pqfarm_placed_functions[] = {
+    [PQFARM_KEYPAIR] = pqfarm_placed_keypair,
+#ifdef PQFARM_KEM
+    [PQFARM_ENCAPS] = pqfarm_placed_encaps,
+    [PQFARM_DECAPS] = pqfarm_placed_decaps,
+#else
+    [PQFARM_SIGN] = pqfarm_placed_sign,
+    [PQFARM_VERIFY] = pqfarm_placed_verify,
+#endif
+};
 
 #ifdef PQFARM_OPTIONAL_ROWS
 #include "optional_calls.h"

@@ -44,6 +44,21 @@ static int pqfarm_verify_in_context(void) {
 }
 #endif
 
+#ifdef PQFARM_HAS_crypto_sign_ctx
+static int pqfarm_sign_attached_in_context(void) {
+    return PQFARM_CALL(crypto_sign_ctx, PQFARM_SIGNATURE_OUT, PQFARM_MESSAGE_IN, PQFARM_CONTEXT_IN,
+                       PQFARM_SK);
+}
+#endif
+
+#ifdef PQFARM_HAS_crypto_sign_open_ctx
+static int pqfarm_open_in_context(void) {
+    return PQFARM_CALL(crypto_sign_open_ctx, PQFARM_BYTES(pqfarm_opened_message),
+                       (size_t *)PQFARM_LENGTH_OUT, PQFARM_SIGNATURE_IN, PQFARM_CONTEXT_IN,
+                       PQFARM_PK);
+}
+#endif
+
 #ifdef PQFARM_HAS_crypto_sign_signature_internal
 static int pqfarm_sign_internal(void) {
     return PQFARM_CALL(crypto_sign_signature_internal, PQFARM_SIGNATURE_OUT, PQFARM_MESSAGE_IN,

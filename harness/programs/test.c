@@ -1,6 +1,7 @@
 /* Watches for an operation that writes where the API does not let it. */
 #include "allocator.h"
 #include "crc32.h"
+#include "placement.h"
 #include "program.h"
 #include "restart.h"
 
@@ -74,7 +75,7 @@ static void run(struct pqfarm_call *call) {
     }
 
     pqfarm_heap_watch();
-    pqfarm_call_once(call);
+    pqfarm_call_as_placed(call);
     call->heap_bytes = pqfarm_heap_peak();
 
     /* Outputs first: a long overrun of one damages its neighbours, and is the thing to name. */

@@ -40,6 +40,10 @@ struct pqfarm_binding {
 
 extern const struct pqfarm_binding pqfarm_binding;
 
+/* NIST's API again, by each operation's number. These find their buffers in pqfarm_places. */
+extern pqfarm_function *const pqfarm_placed_functions[];
+extern uint8_t *pqfarm_places[PQFARM_BUFFERS];
+
 /* The bytes in use in each buffer, never more than its capacity. */
 extern uint32_t pqfarm_lengths[PQFARM_BUFFERS];
 

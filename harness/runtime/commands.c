@@ -1,6 +1,7 @@
 /* The commands of docs/reference/protocol.md. Each handler returns null, or else why it refuses. */
 #include "blake2s.h"
 #include "little_endian.h"
+#include "placement.h"
 #include "program.h"
 #include "randomness.h"
 #include "restart.h"
@@ -10,6 +11,7 @@
 #define PLACE_BYTES 5 /* buffer:u8 offset:u32 */
 
 static const char WRONG_LENGTH[] = "the payload has the wrong length for this command";
+static const char NO_SUCH_COMMAND[] = "there is no such command";
 
 struct reply {
     uint8_t bytes[PQFARM_MAX_PAYLOAD];
@@ -199,6 +201,16 @@ static const char *counts(const struct pqfarm_frame *command, struct reply *repl
     return NULL;
 }
 
+static const char *set_placement(const struct pqfarm_frame *command) {
+    if (command->length != 5) {
+        return WRONG_LENGTH;
+    }
+    const uint32_t masks = pqfarm_load32(command->payload);
+    pqfarm_placement =
+        (struct pqfarm_placement){(uint16_t)masks, (uint16_t)(masks >> 16), command->payload[4]};
+    return NULL;
+}
+
 static const char *dispatch(const struct pqfarm_program *program,
                             const struct pqfarm_frame *command, struct reply *reply) {
     switch (command->type) {
@@ -218,8 +230,10 @@ static const char *dispatch(const struct pqfarm_program *program,
         return restart(command);
     case PQFARM_FRAME_COUNTS:
         return counts(command, reply);
+    case PQFARM_FRAME_PLACE:
+        return program->id == PQFARM_PROGRAM_TEST ? set_placement(command) : NO_SUCH_COMMAND;
     default:
-        return "there is no such command";
+        return NO_SUCH_COMMAND;
     }
 }
 

@@ -17,6 +17,7 @@ enum pqfarm_frame_type {
     PQFARM_FRAME_CALL = 0x06,
     PQFARM_FRAME_RESTART = 0x07,
     PQFARM_FRAME_COUNTS = 0x08,
+    PQFARM_FRAME_PLACE = 0x09,
     PQFARM_FRAME_AT_MOST_ONCE = 0x40, /* added to the type of a command that may be sent again */
     PQFARM_FRAME_REPLY = 0x80,        /* added to the command's type */
     PQFARM_FRAME_REFUSAL = 0xF0,

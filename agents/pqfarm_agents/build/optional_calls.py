@@ -1,7 +1,8 @@
-"""Builds a `kat` program that also reaches what an api.h has beyond the NIST API."""
+"""Builds a program that also reaches what an api.h has beyond the NIST API."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from pqfarm.model.operations import OptionalCall
 from pqfarm.model.sources import SourceTree
@@ -20,16 +21,22 @@ def with_calls(calls: Sequence[OptionalCall], max_message: int | None = None) ->
     return Adaptation(programs=(Program.KAT,), binding_flags=tuple(defines))
 
 
+def named_in_headers(tree: SourceTree, wanted: Iterable[OptionalCall]) -> list[OptionalCall]:
+    headers = b"\n".join(text for name, text in tree.files.items() if name.endswith(".h"))
+    return [call for call in sorted(wanted) if re.search(rf"{call}\b".encode(), headers)]
+
+
 def build_with_optional_calls(
     build: Callable[[Adaptation], Build],
     tree: SourceTree,
     wanted: Iterable[OptionalCall],
-    max_message: int,
+    max_message: int | None = None,
+    program: Program = Program.KAT,
 ) -> Build:
     """With those of `wanted` that compile and link. The program's hello says which they are."""
 
     def attempt(calls: list[OptionalCall]) -> Build:
-        return build(with_calls(calls, max_message))
+        return build(replace(with_calls(calls, max_message), programs=(program,)))
 
     def can_call(call: OptionalCall) -> bool:
         try:
@@ -38,8 +45,7 @@ def build_with_optional_calls(
             return False
         return True
 
-    headers = b"\n".join(text for name, text in tree.files.items() if name.endswith(".h"))
-    named = [call for call in sorted(wanted) if re.search(rf"{call}\b".encode(), headers)]
+    named = named_in_headers(tree, wanted)
     try:
         return attempt(named)
     except Failed:

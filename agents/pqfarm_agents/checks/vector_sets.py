@@ -18,7 +18,7 @@ from pqfarm_agents.session.cases import TIMED_MESSAGE_BYTES, record_case, seeded
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.context import Session
 from pqfarm_agents.session.evidence import Evidence, Labelled
-from pqfarm_agents.session.exchanges import describe_difference, problem_in, run_exchange
+from pqfarm_agents.session.exchanges import describe_output, problem_in, run_exchange
 from pqfarm_agents.session.messages import Generator, Output
 
 _MOST_FINDINGS = 5
@@ -123,11 +123,7 @@ def _run_call(harness: Harness, call: SingleCall) -> list[Finding | Labelled | s
         return [Finding(kind=FindingKind.ACCEPTS_BAD_INPUT, message=message)]
     for buffer, right in route.outputs.items():
         if (output := reply.outputs[buffer]) != Output.of(right):
-            how = (
-                describe_difference(harness.read(buffer, output), right)
-                if output.length == len(right)
-                else f"it has {output.length:,} bytes, and should have {len(right):,}"
-            )
+            how = describe_output(harness, buffer, output, right)
             name = "signature" if buffer is Buffer.SIGNED_MESSAGE else buffer.title
             message = f"{where} gave a wrong {name}: {how}."
             return [Finding(kind=FindingKind.WRONG_ANSWER, message=message)]

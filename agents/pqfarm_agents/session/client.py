@@ -23,7 +23,15 @@ from pqfarm_agents.drivers.violations import abi_warnings
 from pqfarm_agents.session import commands
 from pqfarm_agents.session.crashes import as_failure
 from pqfarm_agents.session.frames import FrameReader, ProtocolFrame
-from pqfarm_agents.session.messages import VERSION, CallReply, FrameType, Generator, Hello, Output
+from pqfarm_agents.session.messages import (
+    VERSION,
+    CallReply,
+    FrameType,
+    Generator,
+    Hello,
+    Output,
+    Placement,
+)
 from pqfarm_agents.system.outcomes import failure
 from pqfarm_agents.system.processes import as_text
 
@@ -155,6 +163,10 @@ class Harness:
 
     def seed(self, generator: Generator, seed: bytes) -> None:
         self._request(*commands.seed(generator, seed))
+
+    def place(self, placement: Placement) -> None:
+        """It holds until the next one."""
+        self._request(FrameType.PLACE, placement.encode())
 
     def restart(self) -> None:
         """Puts the implementation's memory back as it was at start-up."""

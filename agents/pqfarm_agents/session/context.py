@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 from pqfarm.catalogue.targets import Target
 from pqfarm.model.jobs import JobSpec, Via
-from pqfarm.model.results import Effort, Stage
+from pqfarm.model.results import Effort, Source, Stage
 from pqfarm.model.schemes import Kind, KnownAnswers, Scheme
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Build, build
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.base import Driver
+from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.virtual import VirtualDriver
 from pqfarm_agents.drivers.watch import Watch
 from pqfarm_agents.session.budgets import NONE, Budget, Budgets
@@ -72,6 +73,16 @@ class Session:
     ) -> AbstractContextManager[Harness]:
         return connect(self.driver, (built or self.build).image(program))
 
+    def start_aside(
+        self, program: Program, built: Build | None = None, watched: bool = True
+    ) -> AbstractContextManager[Harness]:
+        """For calls that no physical board is given. A virtual one is loaded without OpenOCD."""
+        driver = self.driver
+        if isinstance(driver, VirtualDriver):
+            watch = None if watched else Watch(cycles=1)
+            driver = replace(driver, via=Via.DIRECT, watch=watch, clearance=Clearance())
+        return connect(driver, (built or self.build).image(program))
+
     def simulate(
         self, program: Program, twin: Target, watch: Watch | None = None, extra_stack_bytes: int = 0
     ) -> AbstractContextManager[Harness]:
@@ -115,6 +126,12 @@ class Context(Session):
         if self.own_randomness and self.oracle:
             return Exchange(self.first.case, {}, self.oracle.answers(self.first.case))
         return self.first
+
+    @property
+    def may_try_unusual_calls(self) -> bool:
+        """They may fault, so a physical board leaves them to its twin, whose labels it takes."""
+        is_affordable = self.first_cycles < self.budget.cycles and not self.sole_exchange
+        return is_affordable and self.first_is_right and self.target.source is not Source.SILICON
 
     @property
     def reads_honest_keys(self) -> bool:

@@ -141,6 +141,13 @@ def describe_difference(value: bytes, expected: bytes) -> str:
     )
 
 
+def describe_output(harness: Harness, buffer: Buffer, output: Output, expected: bytes) -> str:
+    """How a wrong output, which still lies on the target, differs."""
+    if output.length != len(expected):
+        return f"it has {output.length:,} bytes, and should have {len(expected):,}"
+    return describe_difference(harness.read(buffer, output), expected)
+
+
 def _check_length(harness: Harness, case: Case, operation: Operation, output: Output) -> None:
     most = len(case.message or b"") + (harness.hello.sizes.signature or 0)
     if operation.length is not Length.FIXED and output.length > most:

@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import Any, Self
 
 from pqfarm.model.findings import FindingKind
-from pqfarm.model.operations import Buffer, OptionalCall
+from pqfarm.model.operations import Buffer, Operation, OptionalCall
 from pqfarm.model.results import Counter, Finding
 from pqfarm.model.schemes import Kind, Sizes
 from pqfarm_agents.build.programs import Program
@@ -28,6 +28,7 @@ class FrameType(IntEnum):
     CALL = 0x06
     RESTART = 0x07
     COUNTS = 0x08
+    PLACE = 0x09
     AT_MOST_ONCE = 0x40
     """Added to the type of a command that may be sent again."""
     REPLY = 0x80
@@ -43,6 +44,20 @@ class Generator(IntEnum):
     SUPPLIED = 0
     NIST = 1
     CHEAP = 2
+
+
+@dataclass(frozen=True)
+class Placement:
+    """How the `test` program makes its calls. By default they are aligned and apart."""
+
+    odd: tuple[Buffer, ...] = ()
+    in_place: tuple[Operation, ...] = ()
+    stack_fill: int = 0
+
+    def encode(self) -> bytes:
+        odd = sum(1 << buffer for buffer in self.odd)
+        in_place = sum(1 << operation.number for operation in self.in_place)
+        return struct.pack("<HHB", odd, in_place, self.stack_fill)
 
 
 class _Fields:

@@ -1,9 +1,11 @@
 """A scheme's reference, built for this host in a sandbox of its own."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, ExitStack
+from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from pqfarm.catalogue.targets import host_target
 from pqfarm.model import kat_records
@@ -17,7 +19,7 @@ from pqfarm.model.sources import SourceTree
 from pqfarm.model.vectors import Record
 from pqfarm_agents.build.adaptation import STANDARD
 from pqfarm_agents.build.builder import build
-from pqfarm_agents.build.optional_calls import with_calls
+from pqfarm_agents.build.optional_calls import build_with_optional_calls, with_calls
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.host import HostDriver
 from pqfarm_agents.session.cases import Case, record_cases
@@ -50,7 +52,7 @@ class Oracle:
         scheme, sandbox = oracles.scheme, oracles.sandbox
         defines = scheme.defines | (variant.defines if variant else {})
         self.scheme = scheme.model_copy(update={"defines": defines})
-        self._owner = oracles.owner
+        self._owner, self._tree = oracles.owner, tree
         self._harness: Harness | None = None
         host = host_target()
         board = Board(name="oracle", target=host.id)
@@ -65,6 +67,19 @@ class Oracle:
             self._build = build(self.scheme, tree, host, JobOptions(), sandbox, adaptation)
         if variant:
             self._check_against(variant)
+
+    def extended(self, wanted: Iterable[OptionalCall]) -> "Oracle":
+        """Another program of the same reference, which also has those of `wanted` that it can."""
+        shared = self.scheme, self._tree, self.driver.target, JobOptions(), self.driver.sandbox
+        other = copy(self)
+        with self._as_farm_error():
+            other._build = build_with_optional_calls(partial(build, *shared), self._tree, wanted)
+        other._harness = None
+        return other
+
+    def offers(self, function: OptionalCall) -> bool:
+        with self._as_farm_error():
+            return function in self._running().hello.optional_calls
 
     def answers(self, case: Case) -> Values:
         def compute(harness: Harness) -> cache.Files:

@@ -52,7 +52,8 @@ class FindingKind(StrEnum):
     )
     UNALIGNED_ACCESS = (
         "unaligned-access",
-        "Align the address, or use `ldr` and `str`, which allow any alignment.",
+        "Align the address, or use instructions that allow any alignment: `ldr` and `str` on Arm, "
+        "`loadu` and `storeu` on x86.",
     )
     FORBIDDEN = (
         "forbidden",

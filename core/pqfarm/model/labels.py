@@ -13,6 +13,7 @@ class Label(StrEnum):
     KEY_CHECKS = "key-checks"
     SANITIZERS = "sanitizers"
     CHECKED = "checked"
+    NEEDS_ALIGNMENT = "needs-alignment"
 
 
 class LabelValue(StrEnum):
@@ -24,6 +25,7 @@ class LabelValue(StrEnum):
     ABSENT = "absent"
     FINDINGS = "findings"
     BY_EXCHANGE = "by-exchange"
+    YES = "yes"
 
 
 _MEANINGS: dict[tuple[str, str], tuple[Verdict, str]] = {
@@ -47,6 +49,10 @@ _MEANINGS: dict[tuple[str, str], tuple[Verdict, str]] = {
     (Label.KEY_CHECKS, LabelValue.ABSENT): (
         Verdict.ERROR,
         "It takes malformed keys, so its caller must check them.",
+    ),
+    (Label.NEEDS_ALIGNMENT, LabelValue.YES): (
+        Verdict.ERROR,
+        "It faults on a buffer at an odd address, so its caller must align them.",
     ),
     (Label.SANITIZERS, LabelValue.CLEAN): (Verdict.PASS, "They reported nothing."),
     (Label.SANITIZERS, LabelValue.FINDINGS): (

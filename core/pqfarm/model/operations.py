@@ -70,6 +70,7 @@ class ApiCall(StrEnum):
 
 _PK, _SK, _CT, _SS = Buffer.PUBLIC_KEY, Buffer.SECRET_KEY, Buffer.CIPHERTEXT, Buffer.SHARED_SECRET
 _M, _SM, _CTX = Buffer.MESSAGE, Buffer.SIGNED_MESSAGE, Buffer.CONTEXT
+_OPENED = Buffer.OPENED_MESSAGE
 
 
 class Operation(ApiCall):
@@ -79,7 +80,7 @@ class Operation(ApiCall):
     ENCAPS = "encaps", 1, (_PK,), (_CT, _SS), Length.FIXED, "crypto_kem_enc"
     DECAPS = "decaps", 2, (_CT, _SK), (Buffer.DECAPSULATED_SECRET,), Length.FIXED, "crypto_kem_dec"
     SIGN = "sign", 3, (_M, _SK), (_SM,), Length.SIGNED, "crypto_sign"
-    VERIFY = "verify", 4, (_SM, _PK), (Buffer.OPENED_MESSAGE,), Length.OPENED, "crypto_sign_open"
+    VERIFY = "verify", 4, (_SM, _PK), (_OPENED,), Length.OPENED, "crypto_sign_open"
 
 
 class OptionalCall(ApiCall):
@@ -95,3 +96,5 @@ class OptionalCall(ApiCall):
     VERIFY_MU = "crypto_sign_verify_extmu", 12, (_SM, _M, _PK), ()
     SIGN_CRAFTED = "crypto_sign_crafted", 13, (_M, _CTX, _SK), (_SM,), Length.REPORTED
     TELL_NAME = "CRYPTO_ALGNAME", 14, (), (_CTX,), Length.REPORTED
+    SIGN_ATTACHED_IN_CONTEXT = "crypto_sign_ctx", 15, (_M, _CTX, _SK), (_SM,), Length.SIGNED
+    OPEN_IN_CONTEXT = "crypto_sign_open_ctx", 16, (_SM, _CTX, _PK), (_OPENED,), Length.OPENED

@@ -1,0 +1,75 @@
+"""Signs and opens messages that end just before, at and just after the end of a hash's block."""
+
+import hashlib
+from dataclasses import replace
+
+from pqfarm.model.findings import FindingKind
+from pqfarm.model.operations import Buffer, Operation
+from pqfarm.model.results import Effort, Finding, Stage
+from pqfarm.model.schemes import Kind
+from pqfarm_agents.build.programs import Program
+from pqfarm_agents.session import budgets
+from pqfarm_agents.session.cases import Case, fixed_cases
+from pqfarm_agents.session.client import Harness
+from pqfarm_agents.session.context import Context, RegistryEntry
+from pqfarm_agents.session.exchanges import describe_output
+from pqfarm_agents.session.messages import Output
+
+_SHAKE128_RATE, _SHAKE256_RATE = 168, 136
+# What is hashed before the message: by ML-DSA, by Dilithium 3.1 and 3.0, and nothing.
+_LIKELIEST = tuple(
+    blocks * _SHAKE256_RATE - prefix + step
+    for blocks, prefix in ((1, 66), (2, 66), (1, 64), (1, 32), (1, 0))
+    for step in (-1, 0, 1)
+)
+# Whatever comes before it, a message of one of these lengths ends at each place in a block.
+_LENGTHS = tuple(dict.fromkeys((*_LIKELIEST, *range(_SHAKE128_RATE))))
+
+
+def _check(context: Context) -> list[Finding]:
+    budget, done = context.budget, 0
+    if context.target.firmware and context.effort is not Effort.THOROUGH:
+        budget = replace(budget, runs=len(_LIKELIEST))
+    case, keys = next(fixed_cases(context.kind, "blocks")), context.first.values
+    with context.start_aside(Program.KAT) as harness:
+        harness.load({key: keys[key] for key in Operation.KEYPAIR.writes})
+        for length in budget.ration(_LENGTHS, harness):
+            message = hashlib.shake_256(b"blocks %d" % length).digest(length)
+            if problem := _problem(context, harness, case, message):
+                return [problem]
+            done += 1
+    context.log(f"Lengths of message round the ends of blocks: {done} of {len(_LENGTHS)}.")
+    return []
+
+
+def _problem(context: Context, harness: Harness, case: Case, message: bytes) -> Finding | None:
+    given = f"a message of {len(message)} bytes"
+    harness.load({Buffer.MESSAGE: message})
+    harness.seed(case.generator, case.seed)
+    signing = harness.call(Operation.SIGN, given=given).reply
+    if signing.returned != 0:
+        said = f"sign, given {given}, returned {signing.returned}, not 0."
+        return Finding(kind=FindingKind.WRONG_RETURN, message=said)
+    if context.oracle and not context.own_randomness:
+        inputs = {
+            Buffer.MESSAGE: message,
+            Buffer.SECRET_KEY: context.first.values[Buffer.SECRET_KEY],
+        }
+        right = context.oracle.respond(Operation.SIGN, inputs, case).outputs[Buffer.SIGNED_MESSAGE]
+        if (output := signing.outputs[Buffer.SIGNED_MESSAGE]) != Output.of(right):
+            how = describe_output(harness, Buffer.SIGNED_MESSAGE, output, right)
+            said = f"sign, given {given}, gave a wrong signed message: {how}."
+            return Finding(kind=FindingKind.WRONG_ANSWER, message=said)
+    opening = harness.call(Operation.VERIFY, given=given).reply
+    if opening.returned != 0 or opening.outputs[Buffer.OPENED_MESSAGE] != Output.of(message):
+        said = f"verify did not give back {given}, which was validly signed."
+        return Finding(kind=FindingKind.ROUND_TRIP, message=said)
+    return None
+
+
+def _applies(context: Context) -> bool:
+    is_in_process = not context.build.language.is_out_of_process
+    return context.kind is Kind.SIGNATURE and is_in_process and context.may_try_unusual_calls
+
+
+ENTRY = RegistryEntry(Stage.TEST, _check, _applies, budgets.BLOCK_BOUNDARIES, only_if_passing=True)

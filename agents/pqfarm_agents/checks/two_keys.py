@@ -1,0 +1,45 @@
+"""Two keys used in turn, for code that keeps something of one key from call to call."""
+
+from collections.abc import Iterator
+
+from pqfarm.model.findings import FindingKind
+from pqfarm.model.operations import Buffer
+from pqfarm.model.results import Finding, Stage
+from pqfarm_agents.session import budgets
+from pqfarm_agents.session.bad_cases import other_case
+from pqfarm_agents.session.context import Context, RegistryEntry
+
+# The place of the operation in an exchange, and the key. Each operation comes back to a key after
+# the other operation, and after itself, has used the other key.
+_TURNS = ((1, "A"), (2, "B"), (1, "A"), (2, "B"), (2, "A"), (2, "B"), (1, "B"), (1, "A"))
+
+
+def _check(context: Context) -> Iterator[Finding]:
+    if (oracle := context.oracle) is None:
+        return
+    other = other_case(context.kind)
+    exchanges = {
+        "A": (context.first.case, context.first.values),
+        "B": (other, oracle.answers(other)),
+    }
+    earlier: list[str] = []
+    for place, key in _TURNS:
+        operation, (case, values) = context.kind.operations[place], exchanges[key]
+        held = {**values, Buffer.MESSAGE: case.message or b""}
+        inputs = {buffer: held[buffer] for buffer in operation.reads}
+        given = f"key {key}" + (f" after {', '.join(earlier)}" if earlier else "")
+        context.harness.load(inputs)
+        context.harness.seed(other.generator, other.seed)
+        reply = context.harness.call(operation, given=given).reply
+        if reply.returned or reply.outputs != oracle.respond(operation, inputs, other).digests:
+            message = f"With two keys used in turn, {operation} is wrong, given {given}."
+            yield Finding(kind=FindingKind.WRONG_ANSWER, message=message)
+            return
+        earlier.append(f"{operation} with {key}")
+
+
+def _applies(context: Context) -> bool:
+    return context.may_try_unusual_calls and not context.own_randomness
+
+
+ENTRY = RegistryEntry(Stage.TEST, _check, _applies, budgets.ONE_MORE_EXCHANGE, only_if_passing=True)
