@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from pqfarm_agents.build.programs import Program
 
-_USUAL_ROOM = 3_300
+USUAL_ROOM = 3_300
 """For the longest message of NIST's known answers."""
 
 
@@ -19,7 +19,7 @@ class Adaptation:
     link_flags: tuple[str, ...] = ()
 
     def for_messages_of(self, length: int) -> "Adaptation":
-        room = f"-DPQFARM_MAX_MESSAGE={max(length, _USUAL_ROOM)}"
+        room = f"-DPQFARM_MAX_MESSAGE={max(length, USUAL_ROOM)}"
         return replace(self, binding_flags=(*self.binding_flags, room))
 
 

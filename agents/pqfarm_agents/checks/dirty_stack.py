@@ -4,20 +4,12 @@ from pqfarm.model.results import Finding, Stage
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.messages import Placement
-from pqfarm_agents.session.placed import can_be_placed, explained, problems_when_placed
-from pqfarm_agents.system.outcomes import Failed
-
-_FILL = 0xA5
-_CAUSE = f"On a stack filled with {_FILL:X}, which shows a variable read before it is written"
+from pqfarm_agents.session.placed import can_be_placed, problems_when_placed
 
 
 def _check(context: Context) -> list[Finding]:
-    first, dirty = context.first, Placement(stack_fill=_FILL)
-    try:
-        found = problems_when_placed(context, context.harness, dirty, first.case, first.values)
-    except Failed as failed:
-        raise Failed(explained(failed.findings[0], _CAUSE)) from None
-    return [explained(one, _CAUSE) for one in found[:1]]
+    first, dirty = context.first, Placement(stack_fill=0xA5)
+    return problems_when_placed(context, context.harness, dirty, first.case, first.values)
 
 
 ENTRY = RegistryEntry(

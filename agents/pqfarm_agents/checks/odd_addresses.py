@@ -13,7 +13,7 @@ from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.evidence import Evidence, Labelled
 from pqfarm_agents.session.messages import Placement
-from pqfarm_agents.session.placed import can_be_placed, explained, problems_when_placed
+from pqfarm_agents.session.placed import can_be_placed, problems_when_placed
 from pqfarm_agents.system.outcomes import Failed
 
 
@@ -35,8 +35,7 @@ class _Trials:
         except Failed as failed:
             self._running.close()
             self._harness, found = None, list(failed.findings)
-        which = f"the {odd[0].title}" if len(odd) == 1 else "every buffer"
-        return explained(found[0], f"With {which} at an odd address") if found else None
+        return next(iter(found), None)
 
 
 def _check(context: Context) -> Iterator[Evidence]:

@@ -154,7 +154,7 @@ class _Trial:
                 self._refuse(which, message, context, other)
 
     def _refuse_long(self, context: bytes) -> None:
-        """With its length cut to a byte, it reads as an empty context: before the message, or not."""
+        """Cut to a byte, its length is 0: the context then starts the message, or is lost."""
         if not self.oracle:
             return
         given = f"{self._given(context)}, where the limit is {_LONGEST_CONTEXT}"

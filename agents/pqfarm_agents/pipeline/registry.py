@@ -18,6 +18,7 @@ MODULES = (
     "checks.dirty_stack",
     "checks.block_boundaries",
     "checks.in_place",
+    "checks.long_message",
     "checks.odd_addresses",
     "checks.optional_functions",
     "checks.sanitizers",

@@ -68,12 +68,14 @@ class Oracle:
         if variant:
             self._check_against(variant)
 
-    def extended(self, wanted: Iterable[OptionalCall]) -> "Oracle":
+    def extended(self, wanted: Iterable[OptionalCall], max_message: int | None = None) -> "Oracle":
         """Another program of the same reference, which also has those of `wanted` that it can."""
         shared = self.scheme, self._tree, self.driver.target, JobOptions(), self.driver.sandbox
         other = copy(self)
         with self._as_farm_error():
-            other._build = build_with_optional_calls(partial(build, *shared), self._tree, wanted)
+            other._build = build_with_optional_calls(
+                partial(build, *shared), self._tree, wanted, max_message
+            )
         other._harness = None
         return other
 

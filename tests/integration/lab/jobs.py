@@ -11,7 +11,7 @@ from pqfarm_agents.system.sandbox import Sandbox
 _FIRST_LINE_OF_KEYPAIR = b"    randombytes(sk, SEED_BYTES);\n"
 
 
-def run_toy(board, planted=None):
+def run_toy(board, planted=None, effort="quick"):
     """`planted` is C that key generation runs first. Returns the result and the log."""
     entry = find_scheme("toy-signature")
     loaded = entry.load("ref")
@@ -26,7 +26,7 @@ def run_toy(board, planted=None):
         implementation=Implementation(name="ref", source_hash=tree.hash),
         reference=reference,
         target=board.target,
-        options=JobOptions(effort="quick"),
+        options=JobOptions(effort=effort),
     )
     log = []
     sources = {one.hash: one for one in (sound, tree)}

@@ -142,3 +142,14 @@ def test_a_budget_on_silicon_goes_by_counts_and_not_by_the_clock(rig):
     with connect(driver, image) as harness:
         counts = [harness.call(Operation.KEYPAIR).cycles[0] for _ in range(3)]
         assert harness.spent_cycles() == sum(counts)
+
+
+@pytest.mark.slow
+def test_a_call_that_faults_on_the_twin_is_not_made_on_the_board(rig):
+    load_pair = '__asm__ volatile("ldrd r2, r3, [%0]" : : "r"(sk) : "r2", "r3");'
+    result, log = run_toy(rig.board, f"#ifdef __arm__\n{load_pair}\n#endif", "standard")
+    assert (result.verdict, result.labels["needs-alignment"]) == ("pass", "yes"), result.findings
+    on_the_twin, _, on_the_board = log.partition("Programming Started")
+    assert "odd address" in on_the_twin
+    assert "Round trips" in on_the_board
+    assert "odd address" not in on_the_board
