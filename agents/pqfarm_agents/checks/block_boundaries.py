@@ -15,15 +15,16 @@ from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.exchanges import describe_output
 from pqfarm_agents.session.messages import Output
 
-_SHAKE128_RATE, _SHAKE256_RATE = 168, 136
+_SHAKE256_RATE = 136
 # What is hashed before the message: by ML-DSA, by Dilithium 3.1 and 3.0, and nothing.
 _LIKELIEST = tuple(
     blocks * _SHAKE256_RATE - prefix + step
     for blocks, prefix in ((1, 66), (2, 66), (1, 64), (1, 32), (1, 0))
     for step in (-1, 0, 1)
 )
-# Whatever comes before it, a message of one of these lengths ends at each place in a block.
-_LENGTHS = tuple(dict.fromkeys((*_LIKELIEST, *range(_SHAKE128_RATE))))
+# Whatever comes before it, a message of one of these lengths ends at each place in a block
+# of SHAKE256 or SHA-2.
+_LENGTHS = tuple(dict.fromkeys((*_LIKELIEST, *range(_SHAKE256_RATE))))
 
 
 def _check(context: Context) -> list[Finding]:

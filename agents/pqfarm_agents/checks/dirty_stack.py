@@ -1,6 +1,7 @@
 """An exchange on a stack that holds no zeros, for code that reads what it has not written."""
 
 from pqfarm.model.results import Finding, Stage
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.messages import Placement
@@ -9,7 +10,8 @@ from pqfarm_agents.session.placed import can_be_placed, problems_when_placed
 
 def _check(context: Context) -> list[Finding]:
     first, dirty = context.first, Placement(stack_fill=0xA5)
-    return problems_when_placed(context, context.harness, dirty, first.case, first.values)
+    with context.start_aside(Program.TEST) as harness:
+        return problems_when_placed(context, harness, dirty, first.case, first.values)
 
 
 ENTRY = RegistryEntry(

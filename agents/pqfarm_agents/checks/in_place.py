@@ -3,14 +3,21 @@
 from pqfarm.model.results import Finding, Stage
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.build.adaptation import USUAL_ROOM
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.session import budgets
+from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.exchanges import problems_in, run_exchange
 from pqfarm_agents.session.placed import can_be_placed, problems_in_place
 
 
 def _check(context: Context) -> list[Finding]:
-    first, harness = context.first, context.harness
+    with context.start_aside(Program.TEST) as harness:
+        return _problems(context, harness)
+
+
+def _problems(context: Context, harness: Harness) -> list[Finding]:
+    first = context.first
     if problems := problems_in_place(context, harness, first.case, first.values):
         return problems
     context.log("Signed and opened in place.")

@@ -32,7 +32,7 @@ def _check(context: Context) -> list[Finding]:
         expected = context.oracle.extended((), length).answers(case)
     roomy = Adaptation(programs=(Program.TEST,)).for_messages_of(length)
     try:
-        with context.start_aside(Program.TEST, context.rebuild(roomy), watched=False) as harness:
+        with context.start_aside(Program.TEST, context.rebuild(roomy)) as harness:
             apart = run_exchange(harness, case, expected or {})
             problems = problems_in(apart, expected)
             problems = problems or problems_in_place(context, harness, case, apart.values)

@@ -27,8 +27,7 @@ class _Trials:
     def problem_with(self, *odd: Buffer) -> Finding | None:
         context, first = self._context, self._context.first
         if self._harness is None:
-            starting = context.start_aside(Program.TEST, watched=False)
-            self._harness = self._running.enter_context(starting)
+            self._harness = self._running.enter_context(context.start_aside(Program.TEST))
         harness = self._harness
         try:
             found = problems_when_placed(context, harness, Placement(odd), first.case, first.values)

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Buffer
 from pqfarm.model.results import Finding, Stage
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.bad_cases import other_case
+from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.context import Context, RegistryEntry
+from pqfarm_agents.session.oracle import Oracle
 
 # The place of the operation in an exchange, and the key. Each operation comes back to a key after
 # the other operation, and after itself, has used the other key.
@@ -15,8 +18,12 @@ _TURNS = ((1, "A"), (2, "B"), (1, "A"), (2, "B"), (2, "A"), (2, "B"), (1, "B"), 
 
 
 def _check(context: Context) -> Iterator[Finding]:
-    if (oracle := context.oracle) is None:
-        return
+    if context.oracle:
+        with context.start_aside(Program.KAT) as harness:
+            yield from _take_turns(context, context.oracle, harness)
+
+
+def _take_turns(context: Context, oracle: Oracle, harness: Harness) -> Iterator[Finding]:
     other = other_case(context.kind)
     exchanges = {
         "A": (context.first.case, context.first.values),
@@ -28,9 +35,9 @@ def _check(context: Context) -> Iterator[Finding]:
         held = {**values, Buffer.MESSAGE: case.message or b""}
         inputs = {buffer: held[buffer] for buffer in operation.reads}
         given = f"key {key}" + (f" after {', '.join(earlier)}" if earlier else "")
-        context.harness.load(inputs)
-        context.harness.seed(other.generator, other.seed)
-        reply = context.harness.call(operation, given=given).reply
+        harness.load(inputs)
+        harness.seed(other.generator, other.seed)
+        reply = harness.call(operation, given=given).reply
         if reply.returned or reply.outputs != oracle.respond(operation, inputs, other).digests:
             message = f"With two keys used in turn, {operation} is wrong, given {given}."
             yield Finding(kind=FindingKind.WRONG_ANSWER, message=message)

@@ -53,6 +53,7 @@ class VirtualDriver(BoardDriver):
     watched_cycles: int | None = None
     """Of each call in `test`."""
     clearance: Clearance = field(default_factory=Clearance)
+    watches_test: bool = True
 
     @contextmanager
     def start(self, image: Image) -> Iterator[RunningProgram]:
@@ -84,7 +85,8 @@ class VirtualDriver(BoardDriver):
             yield _SimulatedProgram(self, line, simulator)
 
     def _watch_for(self, image: Image) -> Watch | None:
-        by_default = image.program is Program.TEST and not self.extra_stack_bytes
+        is_test = image.program is Program.TEST
+        by_default = is_test and self.watches_test and not self.extra_stack_bytes
         return self.watch or (Watch(cycles=self.watched_cycles) if by_default else None)
 
     def platform(self, counter: Counter) -> Platform:

@@ -74,13 +74,12 @@ class Session:
         return connect(self.driver, (built or self.build).image(program))
 
     def start_aside(
-        self, program: Program, built: Build | None = None, watched: bool = True
+        self, program: Program, built: Build | None = None
     ) -> AbstractContextManager[Harness]:
-        """For calls that no physical board is given. A virtual one is loaded without OpenOCD."""
+        """For calls that no physical board is given. A virtual one runs them at full speed."""
         driver = self.driver
         if isinstance(driver, VirtualDriver):
-            watch = None if watched else Watch(cycles=1)
-            driver = replace(driver, via=Via.DIRECT, watch=watch, clearance=Clearance())
+            driver = replace(driver, via=Via.DIRECT, watches_test=False, clearance=Clearance())
         return connect(driver, (built or self.build).image(program))
 
     def simulate(
