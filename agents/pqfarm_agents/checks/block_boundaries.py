@@ -1,7 +1,6 @@
 """Signs and opens messages that end just before, at and just after the end of a hash's block."""
 
 import hashlib
-from dataclasses import replace
 
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Buffer, Operation
@@ -16,30 +15,33 @@ from pqfarm_agents.session.exchanges import describe_output
 from pqfarm_agents.session.messages import Output
 
 _SHAKE256_RATE = 136
-# What is hashed before the message: by ML-DSA, by Dilithium 3.1 and 3.0, and nothing.
-_LIKELIEST = tuple(
-    blocks * _SHAKE256_RATE - prefix + step
-    for blocks, prefix in ((1, 66), (2, 66), (1, 64), (1, 32), (1, 0))
-    for step in (-1, 0, 1)
+# What is hashed before the message: 66 bytes by ML-DSA, 32 or 64 by Dilithium, or nothing; and
+# 2n + 2 and 4n + 2 by SLH-DSA.
+_SHAKE_PREFIXES = (66, 66 - _SHAKE256_RATE, 64, 32, 0, 34, 50, 98, 130)
+# SHA-2 pads into another block from 56 or 112 bytes, and fills one at 64 or 128.
+_SHA2_ENDS = (56, 64, 112, 128)
+_ED25519_PREFIXES = (32, 64)
+_ENDS = (
+    *(_SHAKE256_RATE - prefix for prefix in _SHAKE_PREFIXES),
+    *_SHA2_ENDS,
+    *(end - prefix for end in _SHA2_ENDS[2:] for prefix in _ED25519_PREFIXES),
 )
-# Whatever comes before it, a message of one of these lengths ends at each place in a block
-# of SHAKE256 or SHA-2.
-_LENGTHS = tuple(dict.fromkeys((*_LIKELIEST, *range(_SHAKE256_RATE))))
+_LIKELIEST = tuple(dict.fromkeys(end + step for end in _ENDS for step in (-1, 0, 1)))
+# Whatever comes before them, these end at every place in a block.
+_EVERY_PLACE = tuple(dict.fromkeys((*_LIKELIEST, *range(_SHAKE256_RATE))))
 
 
 def _check(context: Context) -> list[Finding]:
-    budget, done = context.budget, 0
-    if context.target.firmware and context.effort is not Effort.THOROUGH:
-        budget = replace(budget, runs=len(_LIKELIEST))
+    lengths, done = _EVERY_PLACE if context.effort is Effort.THOROUGH else _LIKELIEST, 0
     case, keys = next(fixed_cases(context.kind, "blocks")), context.first.values
     with context.start_aside(Program.KAT) as harness:
         harness.load({key: keys[key] for key in Operation.KEYPAIR.writes})
-        for length in budget.ration(_LENGTHS, harness):
+        for length in context.budget.ration(lengths, harness):
             message = hashlib.shake_256(b"blocks %d" % length).digest(length)
             if problem := _problem(context, harness, case, message):
                 return [problem]
             done += 1
-    context.log(f"Lengths of message round the ends of blocks: {done} of {len(_LENGTHS)}.")
+    context.log(f"Lengths of message round the ends of blocks: {done} of {len(lengths)}.")
     return []
 
 

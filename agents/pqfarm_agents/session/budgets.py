@@ -54,7 +54,7 @@ BAD_INPUT = replace(BAD_INPUT, signatures=replace(BAD_INPUT, standard=(1_000, 3_
 # Enough for every case of ML-DSA-87 in code that spares its stack.
 CORNER_CASES = Budgets(standard=(1_000, 5_000), thorough=(1_000, 60_000))
 ONE_MORE_EXCHANGE = Budgets(standard=(1, 300), thorough=(1, 10_000))
-BLOCK_BOUNDARIES = Budgets(standard=(200, 150), thorough=(200, 30_000))
+BLOCK_BOUNDARIES = Budgets(standard=(200, 300), thorough=(200, 30_000))
 # One exchange, and two more with a long message if the budget would do for so many.
 IN_PLACE = Budgets(standard=(10, 3_000), thorough=(10, 60_000))
 ODD_ADDRESSES = Budgets(standard=(6, 500), thorough=(6, 30_000))

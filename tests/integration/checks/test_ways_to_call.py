@@ -153,7 +153,7 @@ def test_a_function_that_is_declared_and_not_defined_counts_as_absent(toy):
     assert "Other functions checked: none." in outcome.log
 
 
-@pytest.mark.parametrize(("target", "length"), [(HOST, 111), pytest.param(BOARD, 69, marks=slow)])
+@pytest.mark.parametrize(("target", "length"), [(HOST, 71), pytest.param(BOARD, 69, marks=slow)])
 def test_one_wrong_length_of_message_is_found(toy, target, length):
     toy.replace("sign.c", HASH_MESSAGE, f"HASH_BYTES, m, mlen - (mlen == {length}));")
     assert f"given a message of {length} bytes" in said(toy, target, "wrong-answer")
