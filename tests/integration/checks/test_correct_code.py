@@ -15,7 +15,8 @@ def assert_passed(outcome):
 
 
 def test_verify_may_clear_as_many_bytes_as_the_signed_message_has(toy):
-    toy.replace("sign.c", "    *mlen = 0;\n", "    *mlen = -1;\n    memset(m, 0, smlen);\n")
+    for refusal in ("smlen < CRYPTO_BYTES) {", "HASH_BYTES) != 0) {"):
+        toy.replace("sign.c", refusal, f"{refusal} *mlen = -1; memset(m, 0, smlen);")
     outcome = run(toy, BOARD)
     assert_passed(outcome)
     assert outcome.result.labels["sanitizers"] == "clean"
