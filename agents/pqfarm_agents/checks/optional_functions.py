@@ -17,7 +17,7 @@ from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.exchanges import Values, describe_output
 from pqfarm_agents.session.messages import CallReply, Output
 from pqfarm_agents.session.oracle import Oracle
-from pqfarm_agents.system.outcomes import Failed, Skipped, failure
+from pqfarm_agents.system.outcomes import Failed, Skipped, StackOverflow, failure
 
 _LONGEST_CONTEXT = 255
 """FIPS 204, algorithms 2 and 3; FIPS 205, algorithms 22 and 24."""
@@ -66,12 +66,18 @@ _FUNCTIONS = {function for pair, _ in _TRIALS for function in (pair.sign, pair.v
 
 def _check(context: Context) -> list[Finding]:
     try:
-        built = build_with_optional_calls(
-            context.rebuild, context.tree, _FUNCTIONS, program=Program.TEST
-        )
-    except Skipped as skipped:
-        context.log(f"Detached signatures and contexts are not checked. {skipped}")
-        return []
+        _run_trials(context)
+    except (Skipped, StackOverflow) as no_room:  # This program needs more than the usual ones.
+        context.log(f"Detached signatures and contexts are not checked: {no_room}")
+    except Failed as failed:
+        return list(failed.findings)
+    return []
+
+
+def _run_trials(context: Context) -> None:
+    built = build_with_optional_calls(
+        context.rebuild, context.tree, _FUNCTIONS, program=Program.TEST
+    )
     signers = {pair.in_reference for pair, _ in _TRIALS}
     oracle = context.oracle.extended(signers) if context.oracle else None
     case, called = next(fixed_cases(context.kind, "contexts")), set[OptionalCall]()
@@ -80,12 +86,8 @@ def _check(context: Context) -> list[Finding]:
         trials = [(pair, size) for pair, size in _TRIALS if {pair.sign, pair.verify} & offered]
         for pair, length in context.budget.ration(trials, harness):
             judge = oracle if oracle and oracle.offers(pair.in_reference) else None
-            try:
-                _Trial(harness, judge, pair, case, context.first.values, called).run(length)
-            except Failed as failed:
-                return list(failed.findings)
+            _Trial(harness, judge, pair, case, context.first.values, called).run(length)
     context.log(f"Other functions checked: {', '.join(sorted(called)) or 'none'}.")
-    return []
 
 
 @dataclass(frozen=True)

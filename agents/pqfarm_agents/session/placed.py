@@ -19,7 +19,9 @@ def problems_when_placed(
     context: Context, harness: Harness, placement: Placement, case: Case, usual: Values
 ) -> list[Finding]:
     """At most one, which starts by naming the placement. Raises Failed if the program stops."""
-    expected = None if context.own_randomness else usual
+    # With no answers to hold it to, code may leave bytes of a key unwritten, so they vary.
+    is_repeatable = (context.oracle or context.variant) and not context.own_randomness
+    expected = usual if is_repeatable else None
     harness.place(placement)
     try:
         problems = problems_in(run_exchange(harness, case, expected), expected)

@@ -153,6 +153,13 @@ def test_a_function_that_is_declared_and_not_defined_counts_as_absent(toy):
     assert "Other functions checked: none." in outcome.log
 
 
+@slow
+def test_with_no_reference_a_key_may_have_bytes_that_are_never_written(toy):
+    toy.replace("api.h", "#define CRYPTO_SECRETKEYBYTES", "#define CRYPTO_SECRETKEYBYTES 4 +")
+    outcome = run(toy, HOST, with_reference=False, scheme={"sizes": None, "known_answers": ()})
+    assert outcome.result.verdict == "pass", outcome.log
+
+
 @pytest.mark.parametrize(("target", "length"), [(HOST, 71), pytest.param(BOARD, 69, marks=slow)])
 def test_one_wrong_length_of_message_is_found(toy, target, length):
     toy.replace("sign.c", HASH_MESSAGE, f"HASH_BYTES, m, mlen - (mlen == {length}));")
