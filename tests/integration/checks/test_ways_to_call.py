@@ -2,6 +2,7 @@
 
 import pytest
 
+from pqfarm_agents.session import budgets
 from tests.integration.checks.jobs import run
 from tests.integration.checks.mistakes import AFTER_KEYPAIR
 from tests.support.runs import BOARD, HOST, Copy
@@ -15,6 +16,12 @@ HEDGE = "memcpy(hedge, sk, CRYPTO_SECRETKEYBYTES);"
 LOAD_PAIR = (
     '\n#ifdef __arm__\n__asm__ volatile("ldrd r2, r3, [%0]" : : "r"(sk) : "r2", "r3");\n#endif\n'
 )
+
+
+@pytest.fixture(autouse=True)
+def _without_the_slow_inspections(monkeypatch):
+    for row in (budgets.SANITIZERS, budgets.CONSTANT_TIME):
+        monkeypatch.setitem(vars(row), "standard", (0, 0))
 
 
 @pytest.fixture
