@@ -18,7 +18,8 @@ def test_each_row_has_a_number_of_its_own_that_fits_the_greeting():
 
 
 def test_each_row_has_its_c_call_and_each_call_its_row():
-    text = "".join((paths.HARNESS / name).read_text() for name in ("binding.c", "optional_calls.h"))
-    calls = set(re.findall(r"^static int pqfarm_(\w+)\(void\)", text, re.M))
+    files = "nist_calls.h", "optional_calls.h"
+    text = "".join((paths.HARNESS / name).read_text() for name in files)
+    calls = set(re.findall(r"^static int (?:pqfarm_|PQFARM_ROW\()(\w+)\)?\(void\)", text, re.M))
     assert calls == {row.name.lower() for row in ROWS}
     assert set(re.findall(r"#ifdef PQFARM_HAS_(\w+)", text)) == set(OptionalCall)
