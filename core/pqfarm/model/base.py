@@ -7,9 +7,10 @@ from typing import Annotated, Self
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from pqfarm.model.errors import BadInput
+from pqfarm.model.invalid import SHA256, SLUG, plain_reason
 
-Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9._+-]*$", max_length=80)]
-Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+Slug = Annotated[str, StringConstraints(pattern=SLUG, max_length=80)]
+Sha256 = Annotated[str, StringConstraints(pattern=SHA256)]
 
 
 class Model(BaseModel):
@@ -32,7 +33,7 @@ def describe_invalid(error: ValidationError) -> str:
     problems = []
     for problem in error.errors():
         field = ".".join(str(part) for part in problem["loc"])
-        reason = problem["msg"].removeprefix("Value error, ")
+        reason = plain_reason(problem)
         problems.append(f"{field}: {reason}" if field else reason)
     return "; ".join(problems)
 

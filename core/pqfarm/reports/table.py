@@ -8,6 +8,7 @@ from pydantic import Field, StringConstraints
 
 from pqfarm.model.base import Model, Sha256, Slug
 from pqfarm.model.hosts import START_UP, HostRecord
+from pqfarm.model.invalid import ONE_LINE
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import (
     CodeSize,
@@ -27,7 +28,7 @@ from pqfarm.reports.units import megahertz
 MAX_ROWS = 5_000
 UNVERIFIED = "unverified"
 
-Name = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f]+$", max_length=200)]
+Name = Annotated[str, StringConstraints(pattern=ONE_LINE, max_length=200)]
 
 _SOURCE_NOTES = {
     Source.SILICON: "measured on silicon",

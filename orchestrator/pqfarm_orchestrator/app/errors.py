@@ -15,6 +15,7 @@ from starlette.routing import Match
 
 from pqfarm.model.errors import BadInput
 from pqfarm.wire.submissions import API_PREFIX
+from pqfarm_orchestrator.pages.problems import explain_to_a_person, headline
 from pqfarm_orchestrator.pages.rendering import Renderer
 from pqfarm_orchestrator.refusals import Refusal
 from pqfarm_orchestrator.web.callers import viewer_of
@@ -38,14 +39,13 @@ def install_error_handlers(app: FastAPI) -> None:
 
 
 async def _answer(request: Request, error: Exception) -> Response:
-    status, detail = explain(error)
-    detail = detail[:_MAX_DETAIL]
     if not request.url.path.startswith(API_PREFIX):
-        return await _answer_browser(request, status, detail)
+        return await _answer_browser(request, *explain_to_a_person(error))
+    status, detail = explain(error)
     headers = error.headers if isinstance(error, HTTPException) else None
     if status == HTTPStatus.UNAUTHORIZED:
         headers = {"WWW-Authenticate": "Bearer"}
-    return JSONResponse({"detail": detail}, status, headers)
+    return JSONResponse({"detail": detail[:_MAX_DETAIL]}, status, headers)
 
 
 async def _answer_browser(request: Request, status: int, detail: str) -> Response:
@@ -59,8 +59,13 @@ async def _answer_browser(request: Request, status: int, detail: str) -> Respons
     if status != HTTPStatus.SERVICE_UNAVAILABLE:
         with suppress(Refusal, exc.SQLAlchemyError):
             viewer = await viewer_of(request)
-    title = HTTPStatus(status).phrase
-    return Renderer(request, viewer).render("error.html", status, title=title, detail=detail)
+    return Renderer(request, viewer).render(
+        "error.html",
+        status,
+        title=headline(status),
+        detail=detail[:_MAX_DETAIL],
+        may_be_private=status == HTTPStatus.NOT_FOUND and not viewer,
+    )
 
 
 def _page_above(request: Request) -> str:

@@ -12,12 +12,12 @@ from pqfarm_orchestrator.gate import acceptances, projects
 from pqfarm_orchestrator.gate.history import History, next_page
 from pqfarm_orchestrator.gate.trends import branch_trends, passes_of
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, only_edited, page_router
+from pqfarm_orchestrator.pages.problems import explain_to_a_person
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.refusals import NotFound
 from pqfarm_orchestrator.storage.tables.projects import ProjectRow
 from pqfarm_orchestrator.web.callers import Submitter
 from pqfarm_orchestrator.web.context import Before, PathId, Transaction
-from pqfarm_orchestrator.web.errors import explain
 from pqfarm_orchestrator.webhooks.outbox import last_delivery
 
 router = page_router("/projects")
@@ -145,7 +145,7 @@ def _checked(reason: str) -> str:
     try:
         return Reason(reason=" ".join(reason.split())).reason
     except CORRECTABLE as error:
-        raise BadInput(explain(error)[1]) from None
+        raise BadInput(explain_to_a_person(error)[1]) from None
 
 
 def _settings_form(

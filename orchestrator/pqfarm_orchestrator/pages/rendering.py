@@ -22,8 +22,9 @@ from pqfarm_orchestrator.identity.passwords import MIN_LENGTH
 from pqfarm_orchestrator.identity.secrets import new_secret
 from pqfarm_orchestrator.pages import wording
 from pqfarm_orchestrator.pages.cells import cells
+from pqfarm_orchestrator.pages.glossary import MEANINGS
+from pqfarm_orchestrator.pages.problems import explain_to_a_person
 from pqfarm_orchestrator.web.callers import Viewer
-from pqfarm_orchestrator.web.errors import explain
 
 _FOLDER = Path(__file__).parent
 STATIC_FOLDER = _FOLDER / "static"
@@ -46,8 +47,10 @@ _templates.filters.update(
     flame_graph=flame_graph,
     history_chart=history_chart,
     label=label_meaning,
+    meaning=MEANINGS.__getitem__,
     megahertz=units.megahertz,
     number=wording.number,
+    source_term=wording.source_term,
     step_tone=step_tone,
     symmetric_words=symmetric_words,
     three_digits=units.three_digits,
@@ -72,7 +75,7 @@ class Renderer:
 
     def form(self, template: str, error: Exception | None, **context: object) -> HTMLResponse:
         """After an error, with its status and its cause."""
-        status, problem = explain(error) if error else (HTTPStatus.OK, None)
+        status, problem = explain_to_a_person(error) if error else (HTTPStatus.OK, None)
         return self.render(template, status, problem=problem, **context)
 
     @property

@@ -3,6 +3,7 @@ from fastapi.responses import HTMLResponse
 
 from pqfarm_orchestrator.pages import (
     account,
+    glossary,
     job,
     lab,
     leaderboard,
@@ -27,6 +28,11 @@ for topic in _TOPICS:
 @router.get("/jobs")
 def results_page(page: Page, session: Transaction, before: Before = None) -> HTMLResponse:
     return page.render("results.html", page=overview(session, page.viewer, before), before=before)
+
+
+@router.get("/glossary")
+def glossary_page(page: Page) -> HTMLResponse:
+    return page.render("glossary.html", topics=glossary.BY_TOPIC)
 
 
 @router.get("/api")

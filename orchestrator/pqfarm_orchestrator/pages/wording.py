@@ -6,9 +6,9 @@ from pqfarm.model.results import Counter, Source
 
 _CAVEATS = {
     Source.SILICON: "Measured on a physical board.",
-    Source.MODEL: "Counted by the simulator's timing model, not measured on a chip.",
-    Source.HOST: "Measured on a host, where figures drift with its load.",
-    Source.PUBLISHED: "Published elsewhere, not measured by this farm.",
+    Source.MODEL: "Cycles were counted by a simulator, not measured on a chip.",
+    Source.HOST: "Measured on an ordinary computer, where times drift with its load.",
+    Source.PUBLISHED: "Measured by others, and not checked by this farm.",
 }
 
 
@@ -22,6 +22,11 @@ def counted(count: int, thing: str) -> str:
 
 def unit(counter: str) -> str:
     return "rdtsc ticks" if counter == Counter.RDTSC else "cycles"
+
+
+def source_term(source: Source) -> str:
+    """On a page, to publish is to make a submission public."""
+    return "third-party" if source == Source.PUBLISHED else source
 
 
 def caveat(source: Source, counter: str) -> str:

@@ -11,6 +11,7 @@ from starlette.requests import ClientDisconnect
 
 from pqfarm.model.base import describe_invalid
 from pqfarm.model.errors import BadInput
+from pqfarm.model.invalid import plain_reason
 from pqfarm_orchestrator.refusals import Refusal
 
 _log = logging.getLogger(__name__)
@@ -41,8 +42,6 @@ def explain(error: Exception) -> tuple[int, str]:
 
 def _name_wrong_fields(error: RequestValidationError) -> str:
     return "; ".join(
-        ".".join(map(str, problem["loc"][1:] or problem["loc"]))
-        + ": "
-        + problem["msg"].removeprefix("Value error, ")
+        ".".join(map(str, problem["loc"][1:] or problem["loc"])) + ": " + plain_reason(problem)
         for problem in error.errors()[:10]
     )

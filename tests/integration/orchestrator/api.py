@@ -13,6 +13,7 @@ from pqfarm_orchestrator.identity.browser_sessions import COOKIE, open_session
 from pqfarm_orchestrator.identity.people import find_user
 from pqfarm_orchestrator.identity.tokens import issue_token
 from pqfarm_orchestrator.storage.tables.accounts import Scope
+from pqfarm_orchestrator.storage.tables.schema import metadata
 
 
 class Browser(TestClient):
@@ -115,3 +116,12 @@ class Api:
         with self.database.transaction() as session:
             reply = session.execute(text(statement))
             return list(reply.scalars()) if reply.returns_rows else None
+
+
+def emptied(app):
+    database = app.state.farm.database
+    with database.transaction() as session:
+        for table in reversed(metadata.sorted_tables):
+            session.execute(text(f"DELETE FROM {table.name}"))
+        session.execute(text("SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S'"))
+    return Api(TestClient(app), database)

@@ -2,15 +2,12 @@ import socket
 from threading import Thread
 
 import pytest
-from fastapi.testclient import TestClient
-from sqlalchemy import text
 from uvicorn import Config, Server
 
 from pqfarm_orchestrator.app.factory import create_app
 from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.storage.migrate import migrate
-from pqfarm_orchestrator.storage.tables.schema import metadata
-from tests.integration.orchestrator.api import Api
+from tests.integration.orchestrator.api import emptied
 from tests.integration.orchestrator.pushes import Pushes
 
 
@@ -27,12 +24,7 @@ def app(postgres, redis_server):
 
 @pytest.fixture
 def api(app):
-    database = app.state.farm.database
-    with database.transaction() as session:
-        for table in reversed(metadata.sorted_tables):
-            session.execute(text(f"DELETE FROM {table.name}"))
-        session.execute(text("SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S'"))
-    return Api(TestClient(app), database)
+    return emptied(app)
 
 
 @pytest.fixture

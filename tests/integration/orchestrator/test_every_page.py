@@ -1,0 +1,107 @@
+"""Each page on a phone and a desktop, by keyboard and under axe-core. A new page is a line here.
+
+With PQFARM_SCREENSHOTS set to a folder, it leaves a picture of each page there.
+"""
+
+import os
+import re
+from http import HTTPStatus
+from pathlib import Path
+
+import pytest
+
+from tests.integration.orchestrator.api import emptied
+from tests.integration.orchestrator.entries import BOARD, enter
+from tests.support.accessibility import keyboard_faults, serious_violations
+from tests.support.browser import scrolls_sideways
+
+VISITOR, MEMBER, ADMIN = None, "submit", "admin"
+PAGES = [
+    ("/glossary", VISITOR),
+    ("/nowhere", VISITOR),
+    ("/jobs", VISITOR),
+]
+PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
+_VALIDATORS_WORDS = re.compile(r"Input should|String should|Field required|Value error|\^\[")
+
+
+@pytest.fixture(scope="module")
+def api(app):
+    """One record serves all the pages, so no test here may change it."""
+    api = emptied(app)
+    clean = {"labels": {"constant-time": "clean", "key-checks": "present"}}
+    enter(api, "fast", (390_000, 400_000, 430_000), 5_400, result=clean)
+    enter(api, "small", 700_000, 2_800, result={"labels": {"constant-time": "leaks"}})
+    enter(api, "signer", (1_400_000, 3_900_000, 1_400_000), 38_000, scheme="ml-dsa-44")
+    enter(api, "fast", 30_000, ratio=0.3, target="x86-64", result=clean)
+    enter(api, "fast", (380_000, 390_000, 420_000), 5_400, version="2", result=clean)
+    enter(api, "broken", target=BOARD, fails=True)
+    return api
+
+
+def visit(tab_of, path, user, viewport, **options):
+    page = tab_of(user, viewport=viewport, **options)
+    page.goto(path, wait_until="networkidle" if path == "/api" else "load")
+    return page
+
+
+def photograph(page, path):
+    if folder := os.environ.get("PQFARM_SCREENSHOTS"):
+        name = f"{re.sub(r'[^a-z0-9]+', '-', path).strip('-')}-{page.viewport_size['width']}.png"
+        page.screenshot(path=Path(folder, name), full_page=True)
+
+
+@pytest.mark.parametrize(("path", "user"), PAGES)
+def test_a_page_fits_and_is_accessible(tab_of, path, user):
+    page = visit(tab_of, path, user, DESKTOP)
+    assert page.locator("h1").inner_text() not in [status.phrase for status in HTTPStatus]
+    assert not _VALIDATORS_WORDS.search(page.locator("main").inner_text())
+    for viewport in (DESKTOP, PHONE):
+        page.set_viewport_size(viewport)
+        photograph(page, path)
+        assert not scrolls_sideways(page), viewport
+    assert serious_violations(page) == []
+    assert keyboard_faults(page) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("path", "user"), PAGES)
+def test_a_page_is_accessible_on_a_dark_desktop_too(tab_of, path, user):
+    page = visit(tab_of, path, user, DESKTOP, color_scheme="dark")
+    assert serious_violations(page) == []
+    assert keyboard_faults(page) == []
+
+
+def test_the_checks_find_planted_faults(tab_of):
+    page = tab_of(VISITOR)
+    page.set_content("""<input><button style="outline: none">Go</button>
+        <button onkeydown="return false">Trap</button><a href="/">Beyond</a>""")
+    assert any(found.startswith("label:") for found in serious_violations(page))
+    assert [found.split(":")[0] for found in keyboard_faults(page, 10)] == ["no ring", "unreached"]
+
+
+def test_a_term_is_explained_where_it_stands(tab_of):
+    page = visit(tab_of, "/jobs", VISITOR, PHONE)
+    page.get_by_role("link", name="epoch").first.press("Enter")
+    note = page.locator("#meaning")
+    assert "starts a new epoch" in note.inner_text()
+    box = note.bounding_box()
+    assert 0 <= box["x"] <= box["x"] + box["width"] <= PHONE["width"]
+    page.keyboard.press("Escape")
+    assert note.is_hidden()
+    assert page.url.endswith("/jobs")
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "said"),
+    [
+        ("/jobs/first", 404, "The farm has no page at this address."),
+        ("/jobs?before=x", 422, "\u201cbefore\u201d must be a whole number."),
+        ("/leaderboard?level=9", 422, "\u201clevel\u201d must be at most 5."),
+        ("/leaderboard?target=A%20B", 422, "may have only lower-case letters"),
+    ],
+)
+def test_a_wrong_address_is_explained_in_plain_words(api, path, status, said):
+    reply = api.get(path, None)
+    assert (reply.status_code, said in reply.text) == (status, True)
+    assert HTTPStatus(status).phrase not in reply.text
