@@ -12,6 +12,7 @@ void pqfarm_host_catch_faults(void);
 void pqfarm_host_open_counter(void);
 uint64_t pqfarm_host_read_counter(void);
 void pqfarm_host_wipe(void *start, void *end);
+void pqfarm_host_start_openssl(void);
 
 /* Calls `operation` on another stack, and survives it even if it spoils saved registers. */
 int pqfarm_host_call_on_stack(int (*operation)(void), void *top);

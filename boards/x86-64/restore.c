@@ -106,6 +106,7 @@ static int add_variables(struct dl_phdr_info *object, size_t size, void *unused)
 
 static void keep_a_copy(int count, char **values, char **environment) {
     (void)count, (void)environment;
+    pqfarm_host_start_openssl();
     if (!&pqfarm_restarts) {
         return;
     }

@@ -143,6 +143,15 @@ void pqfarm_bitsliced_encrypt(unsigned char *output, const unsigned char *input,
     encrypt_blocks(context->sk_exp, 14, output, input, blocks);
 }
 
+void pqfarm_bitsliced_set_rounds(uint32_t *round_keys, unsigned rounds, const uint8_t *key) {
+    set_key(round_keys, rounds, key);
+}
+
+void pqfarm_bitsliced_encrypt_rounds(const uint32_t *round_keys, unsigned rounds, uint8_t *output,
+                                     const uint8_t *input, size_t blocks) {
+    encrypt_blocks(round_keys, rounds, output, input, blocks);
+}
+
 DEFINE_AES(128, 10, )
 DEFINE_AES(192, 12, )
 DEFINE_AES(256, 14, )

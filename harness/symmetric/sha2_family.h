@@ -5,6 +5,7 @@
 
 #include "replaceable.h"
 #include "sha2.h"
+#include "sha2_private.h"
 #include "words.h"
 
 #if WORD_BITS == 32
@@ -116,6 +117,15 @@ static void finish(uint8_t *context, const uint8_t *input, size_t length) {
 }
 
 #define DEFINE_SHA2(BITS)                                                                          \
+    void pqfarm_sha##BITS##_start(uint8_t *hash) {                                                 \
+        start(hash, initial_##BITS);                                                               \
+    }                                                                                              \
+    void pqfarm_sha##BITS##_add_blocks(uint8_t *hash, const uint8_t *input, size_t blocks) {       \
+        add_blocks(hash, input, blocks);                                                           \
+    }                                                                                              \
+    void pqfarm_sha##BITS##_finish(uint8_t *hash, const uint8_t *input, size_t length) {           \
+        finish(hash, input, length);                                                               \
+    }                                                                                              \
     REPLACEABLE void sha##BITS(uint8_t *digest, const uint8_t *input, size_t length) {             \
         sha##BITS##ctx state;                                                                      \
         start(state.ctx, initial_##BITS);                                                          \

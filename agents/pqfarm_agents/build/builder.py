@@ -24,6 +24,7 @@ from pqfarm_agents.build.c.harness import (
 )
 from pqfarm_agents.build.c.library import ATTACHED, BINDING_FLAGS, LIBRARY, WARNINGS, Library
 from pqfarm_agents.build.c.symmetric_code import symmetric_code
+from pqfarm_agents.build.c.system_libraries import libraries_used
 from pqfarm_agents.build.languages.choice import library_for
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.build.tools import diagnostics
@@ -119,7 +120,8 @@ def build(
     files, recipe = cached(key, make), library.recipe
     own_randomness = recipe.randomness == "own"
     symmetric = SymmetricCode.model_validate_json(files["symmetric.json"])
-    record = library.record(sandbox).model_copy(update={"symmetric_code": symmetric})
+    linked = {"symmetric_code": symmetric, "libraries": tuple(json.loads(files["libraries.json"]))}
+    record = library.record(sandbox).model_copy(update=linked)
     return Build(key, files, record, recipe.expected, recipe.language, own_randomness)
 
 
@@ -140,12 +142,14 @@ def _link(
             if target.firmware:
                 files |= _for_flashing(program, target, tools, workspace)
         text, data, bss = tools.section_totals(LIBRARY)
-        symmetric = symmetric_code(tools, files[f"{adaptation.programs[-1]}.elf"])
-        files["symmetric.json"] = symmetric.model_dump_json().encode()
+        elf = files[f"{adaptation.programs[-1]}.elf"]
+        files["symmetric.json"] = symmetric_code(tools, elf).model_dump_json().encode()
+        libraries = libraries_used(elf, library.recipe.libraries, tools)
+        files["libraries.json"] = json.dumps(list(libraries)).encode()
     except ToolFailed as error:
         if target.firmware and (reason := diagnostics.overflow(str(error), target.firmware)):
             raise Skipped(reason) from None
-        if reason := diagnostics.missing_dependency(str(error), library.recipe.layout):
+        if reason := diagnostics.missing_dependency(str(error), library.recipe.layout, target):
             raise Skipped(reason) from None
         raise Failed(diagnostics.link_error(str(error))) from None
     return files | {"size.json": CodeSize(text=text, data=data, bss=bss).model_dump_json().encode()}

@@ -124,6 +124,8 @@ class BuildRecord(Model):
     flags: tuple[str, ...]
     symmetric_library: Sha256
     symmetric_code: SymmetricCode | None = None
+    libraries: tuple[str, ...] = ()
+    """The host's that it calls, such as `OpenSSL 3.0.19`."""
 
 
 class CodeSize(Model):

@@ -13,13 +13,19 @@ class SymmetricCode(Model):
     """What it calls in the farm's symmetric library."""
     own: tuple[Primitive, ...] = ()
     """What it brings itself, as far as the names of its files and functions tell."""
+    openssl: tuple[Primitive, ...] = ()
+    """What it calls in the host's OpenSSL."""
 
 
 def symmetric_phrases(code: SymmetricCode | None) -> list[str]:
     """`code` is None where a result does not record it."""
     if code is None:
         return ["the farm's own Keccak, SHA-2 and AES", "the implementation's where it brings them"]
-    owners = (("the farm's own", code.farm), ("the implementation's own", code.own))
+    owners = (
+        ("the farm's own", code.farm),
+        ("OpenSSL's", code.openssl),
+        ("the implementation's own", code.own),
+    )
     phrases = [f"{owner} {_listed(primitives)}" for owner, primitives in owners if primitives]
     return phrases or ["the implementation's own, if any"]
 

@@ -7,7 +7,7 @@ import pytest
 from pqfarm.model.errors import BadInput
 from pqfarm.model.results import Effort
 from pqfarm.reports.table import Row
-from pqfarm_agents.build.c.cpp import ALLOWED_LIBRARIES
+from pqfarm_agents.build.c.system_libraries import ALLOWED_LIBRARIES
 from pqfarm_agents.build.languages import rust
 from tests.integration.hosts.templates import EXAMPLES, only_finding, run
 from tests.support.runs import BOARD, Copy, pqfarm

@@ -135,7 +135,7 @@ def test_cpu_flags_in_meta_yml_that_the_host_lacks_are_a_skip(copy_of):
             "crypto_sort_int32.h",
             "SUPERCOP's crypto_sort_int32",
         ),
-        ("nist", NIST_FOLDER, "libkeccak.a.headers/SimpleFIPS202.h", "XKCP"),
+        ("nist", NIST_FOLDER, "libkeccak.a.headers/KangarooTwelve.h", "XKCP"),
     ],
 )
 def test_a_missing_dependency_is_named(copy_of, layout, folder, header, named):

@@ -54,3 +54,4 @@ def test_only_what_is_called_counts(target, calls, files, words):
     tree = SourceTree(files={"api.h": API, "kem.c": (KEM % calls).encode()} | files)
     built = build(find_scheme("x25519").scheme, tree, find_target(target), JobOptions(), Sandbox())
     assert symmetric_words(built.record.symmetric_code) == words
+    assert built.record.libraries == ()

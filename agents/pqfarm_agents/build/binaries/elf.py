@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from io import BytesIO
 
+from elftools.elf.dynamic import DynamicSection
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
@@ -27,6 +28,14 @@ def find_symbols(program: bytes, prefix: str) -> dict[str, Symbol]:
         for symbol in symbols
         if symbol.name.startswith(prefix)
     }
+
+
+def needed_libraries(program: bytes) -> list[str]:
+    """The shared ones, by file name."""
+    section = ELFFile(BytesIO(program)).get_section_by_name(".dynamic")
+    if not isinstance(section, DynamicSection):
+        return []
+    return [vars(tag)["needed"] for tag in section.iter_tags("DT_NEEDED")]
 
 
 def load_address_outside(program: bytes, flash: Region) -> int | None:

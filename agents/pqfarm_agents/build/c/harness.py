@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from pqfarm.catalogue import paths
-from pqfarm.catalogue.targets import Toolchain
+from pqfarm.catalogue.targets import Target, Toolchain
 from pqfarm.model.errors import FarmError
 from pqfarm.model.sources import read_folder
 from pqfarm_agents.build.tools.keys import build_key
@@ -19,6 +19,8 @@ SECTION_FLAGS = ("-g", "-ffunction-sections", "-fdata-sections")
 SYMMETRIC_LIBRARY = "libsymmetric.a"
 
 _SOURCE_SUFFIXES = (".c", ".s", ".S")
+# Where XKCP's own build and SUPERCOP put its headers.
+_XKCP_FOLDERS = ("libkeccak.a.headers", "libXKCP.a.headers", "libXKCP.so.headers", "XKCP")
 _RUNTIME_FLAGS = ("-std=gnu11", "-O2", *SECTION_FLAGS)
 _SYMMETRIC_FLAGS = ("-std=gnu11", "-O3", *SECTION_FLAGS, "-Iharness/include")
 
@@ -28,7 +30,7 @@ def harness_files(toolchain: Toolchain) -> Files:
     """All that is put beside an implementation, by its path in the workspace."""
     folders = {"harness": paths.HARNESS}
     folders |= {f"boards/{name}": paths.BOARDS / name for name in toolchain.hal}
-    return {
+    return public_headers() | {
         f"{place}/{name}": content
         for place, folder in folders.items()
         for name, content in read_folder(folder).files.items()
@@ -39,7 +41,20 @@ def harness_files(toolchain: Toolchain) -> Files:
 def public_headers() -> Files:
     """All of the harness that an implementation's own sources can see."""
     files = read_folder(paths.HARNESS / "include").files
-    return {f"harness/include/{name}": content for name, content in files.items()}
+    installed = {
+        f"xkcp/{folder}/{name}": f'#include "../{name}"\n'.encode()
+        for folder in _XKCP_FOLDERS
+        for name in read_folder(paths.HARNESS / "include/xkcp").files
+    }
+    return {
+        f"harness/include/{name}": content for name, content in (installed | dict(files)).items()
+    }
+
+
+def public_folders(target: Target) -> list[str]:
+    """The farm's part of the include path, as seen from an implementation's sources."""
+    stand_ins = ("xkcp", "libcrypto") if target.firmware else ("xkcp",)
+    return ["../harness/include", *(f"../harness/include/{name}" for name in stand_ins)]
 
 
 def runtime_flags(toolchain: Toolchain, root: str = ".") -> list[str]:
@@ -75,8 +90,10 @@ def sources_in(folder: str, names: Iterable[str]) -> list[str]:
     )
 
 
-def _symmetric_folders(toolchain: Toolchain) -> tuple[str, str]:
-    return "harness/symmetric", f"harness/symmetric/{toolchain.architecture}"
+def _symmetric_folders(toolchain: Toolchain) -> list[str]:
+    return [
+        f"harness/symmetric{part}" for part in ("", "/interfaces", f"/{toolchain.architecture}")
+    ]
 
 
 def _symmetric_sources(toolchain: Toolchain) -> list[str]:

@@ -17,9 +17,15 @@ from pqfarm.model.schemes import Scheme
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.architectures.registry import architecture_of
 from pqfarm_agents.build.c import cpp
-from pqfarm_agents.build.c.harness import SECTION_FLAGS, public_headers, symmetric_library_hash
+from pqfarm_agents.build.c.harness import (
+    SECTION_FLAGS,
+    public_folders,
+    public_headers,
+    symmetric_library_hash,
+)
 from pqfarm_agents.build.c.prototypes import Parameter, parameter_of
 from pqfarm_agents.build.c.suitability import foreign_code, require_buildable, require_suitable
+from pqfarm_agents.build.c.system_libraries import library_flags, library_stamps
 from pqfarm_agents.build.tools import diagnostics
 from pqfarm_agents.build.tools.keys import build_key
 from pqfarm_agents.build.tools.toolchain import (
@@ -112,8 +118,8 @@ class Library:
 
     @property
     def link_flags(self) -> tuple[str, ...]:
-        names = (*self.recipe.libraries, *(["stdc++"] if self.has_cpp else []))
-        return tuple(f"-l{name}" for name in names)
+        for_cpp = ["-lstdc++"] if self.has_cpp else []
+        return *library_flags(self.recipe.libraries, self.target), *for_cpp
 
     @cached_property
     def preprocessor_flags(self) -> list[str]:
@@ -122,7 +128,7 @@ class Library:
         folders = [".", *(f"./{name}" for name in self.compilation.include_folders)]
         folders += [f"../harness/include/{layout}"] if layout in _OWN_HEADERS else []
         macros = {Layout.PQM4: _PQM4_MACROS, Layout.SUPERCOP: namespace_macros(self.scheme.kind)}
-        includes = (f"-I{folder}" for folder in (*folders, "../harness/include"))
+        includes = (f"-I{folder}" for folder in (*folders, *public_folders(self.target)))
         return [*macros.get(layout, ()), *includes]
 
     @cached_property
@@ -139,7 +145,7 @@ class Library:
         )
         drivers = sorted({self._driver(source) for source in self._sources} - {"gcc"})
         others = [stamp(installed(name, name.replace("clang++", "clang"))) for name in drivers]
-        others += cpp.system_libraries(self.recipe.libraries)
+        others += library_stamps(self.recipe.libraries, self.target)
         return build_key("library", *inputs, *tools, *others)
 
     def files(self, sandbox: Sandbox) -> Files:
@@ -149,7 +155,9 @@ class Library:
     def refusal(self, error: ToolFailed) -> Failed | Skipped:
         output = diagnostics.as_the_author_names_them(str(error))
         reason = foreign_code(output, self.recipe, self.target)
-        if reason := reason or diagnostics.missing_dependency(output, self.recipe.layout):
+        if reason := reason or diagnostics.missing_dependency(
+            output, self.recipe.layout, self.target
+        ):
             return Skipped(reason)
         return Failed(diagnostics.compile_error(str(error)))
 

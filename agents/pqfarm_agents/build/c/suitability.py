@@ -8,6 +8,7 @@ from pqfarm.model.jobs import Compiler, JobOptions
 from pqfarm.model.recipes import Compilation, Language, Recipe
 from pqfarm.model.results import Finding
 from pqfarm_agents.architectures.registry import architecture_of
+from pqfarm_agents.build.c.system_libraries import OPENSSL
 from pqfarm_agents.system import machine
 from pqfarm_agents.system.outcomes import Skipped
 
@@ -37,7 +38,7 @@ def foreign_code(output: str, recipe: Recipe, target: Target) -> Finding | None:
 
 def require_buildable(recipe: Recipe, has_cpp: bool, target: Target, options: JobOptions) -> None:
     is_c, with_clang = recipe.language is Language.C, options.compiler is Compiler.CLANG
-    if target.firmware and (has_cpp or recipe.libraries or not is_c):
+    if target.firmware and (has_cpp or set(recipe.libraries) - {OPENSSL} or not is_c):
         message = f"Only C and assembly, with no system library, are built for {target.id}."
         raise Skipped(Finding(kind=FindingKind.OTHER_ARCHITECTURE, message=message))
     if (with_clang and (target.firmware or not is_c)) or (

@@ -18,8 +18,13 @@ _NAMES = {
 }
 _FILES = {
     Primitive.SHA3: re.compile(r"(fips202|keccak).*|sha3|c?shake|sponge|sp800-185", re.I),
-    Primitive.SHA2: re.compile(r"sha(2|224|256|384|512)(_family)?", re.I),
+    Primitive.SHA2: re.compile(r"sha(2|224|256|384|512)(_family|_openssl)?", re.I),
     Primitive.AES: re.compile(r"aes.*", re.I),
+}
+_OPENSSL_NAMES = {
+    Primitive.SHA3: re.compile(r"EVP_(sha3_|shake)"),
+    Primitive.SHA2: re.compile(r"(EVP_sha|SHA)(224|256|384|512)"),
+    Primitive.AES: re.compile(r"EVP_aes_|AES_"),
 }
 _LINE = re.compile(r"^[^[\n]+\[(?P<member>.+)\.o\]: (?P<name>\S+) (?P<type>[TWU])", re.M)
 
@@ -34,7 +39,7 @@ def primitive_of(function: str, file: str | None) -> Primitive | None:
 
 def symmetric_code(tools: Tools, program: bytes) -> SymmetricCode:
     """What the linker left out of `program` does not count."""
-    linked = find_symbols(program, "")
+    linked = {name.partition("@")[0] for name in find_symbols(program, "")}
     offered = {
         one["name"]: primitive_of(one["name"], one["member"])
         for one in _LINE.finditer(tools.global_symbols(SYMMETRIC_LIBRARY))
@@ -49,11 +54,15 @@ def symmetric_code(tools: Tools, program: bytes) -> SymmetricCode:
         for one in symbols
         if one["type"] != "U"
     }
-    farm = {offered.get(one["name"]) for one in symbols if one["name"] not in defined}
+    called = {one["name"] for one in symbols} - defined.keys()
+    farm = {offered.get(name) for name in called}
+    outside = called - offered.keys()
+    openssl = {one for one in Primitive if any(map(_OPENSSL_NAMES[one].match, outside))}
     replaced = {offered.get(name) for name in defined}
     # Beside calls to the farm's, a function with a hash's name is most often a wrapper.
-    own = replaced | (set(defined.values()) - farm)
+    own = replaced | (set(defined.values()) - farm - openssl)
     return SymmetricCode(
         farm=tuple(one for one in Primitive if one in farm),
         own=tuple(one for one in Primitive if one in own),
+        openssl=tuple(one for one in Primitive if one in openssl),
     )

@@ -2,7 +2,7 @@
 
 import re
 
-from pqfarm.catalogue.targets import Firmware
+from pqfarm.catalogue.targets import Firmware, Target
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.recipes import Layout
 from pqfarm.model.results import Finding
@@ -16,12 +16,16 @@ _NOT_FOUND = re.compile(
     r"(?:fatal error: |can't open )([^:\n]{1,300}?)(?: for reading)?: No such file"
     r"|file not found: (.{1,300})"
 )
-_UNDEFINED = re.compile(r"undefined reference to `(\w+)'")
-_LIBRARIES = {
-    "OpenSSL": re.compile(r"openssl/.*|(EVP|BN|ERR|RAND|OPENSSL|AES)_\w+|SHA\d+(_[A-Z]\w+)?"),
-    "XKCP (libkeccak)": re.compile(r"(libkeccak|libXKCP|XKCP)\b.*|(SimpleFIPS202|KeccakHash)\.h"),
-    "GMP": re.compile(r"gmp\.h|__gmp\w+"),
-}
+_UNDEFINED = re.compile(
+    r"undefined reference to `(\w+)'|unknown type name '(\w+)'|error: '(\w+)' undeclared"
+)
+_OPENSSL = re.compile(
+    r"openssl/.*|(openssl_)?(EVP|BN|HMAC|OSSL|OPENSSL)_\w+"
+    r"|AES_(de|cbc_en|ecb_en|set_de)crypt\w*"
+)
+_XKCP = re.compile(r"(libkeccak|libXKCP|XKCP)\b.*")
+_GMP = re.compile(r"gmp\.h|__gmp\w+")
+_ON_A_HOST = {_OPENSSL: "OpenSSL 3 (apt install libssl-dev)", _GMP: "GMP (apt install libgmp-dev)"}
 _PRIMITIVE = re.compile(r"(crypto_(?!kem|sign)[a-z0-9]+\w*)(\.h)?")
 
 
@@ -43,17 +47,23 @@ def other_compile_error(output: str, place: re.Match[str] | None) -> Finding:
     )
 
 
-def missing_dependency(output: str, layout: Layout) -> Finding | None:
-    """A library, or another of SUPERCOP's primitives, that the farm does not supply."""
-    needed = []
-    for name in (*_files_not_found(output), *_UNDEFINED.findall(output)):
-        needed += [library for library, pattern in _LIBRARIES.items() if pattern.fullmatch(name)]
+def missing_dependency(output: str, layout: Layout, target: Target) -> Finding | None:
+    """A library or a part of one, or another of SUPERCOP's primitives, that the target lacks."""
+    lacking = {_XKCP: "a part of XKCP other than its SHA-3, SHAKE and plain sponge"}
+    if target.firmware:
+        lacking[_OPENSSL] = "a part of OpenSSL other than its hashes and AES encryption"
+        lacking[_GMP] = "GMP"
+    files, needed = _files_not_found(output), []
+    for name in (*files, *map("".join, _UNDEFINED.findall(output))):
+        needed += [what for pattern, what in lacking.items() if pattern.fullmatch(name)]
         if layout is Layout.SUPERCOP and (primitive := _PRIMITIVE.fullmatch(name)):
             needed.append(f"SUPERCOP's {primitive[1]}")
+        if name in files and not target.firmware:
+            needed += [what for pattern, what in _ON_A_HOST.items() if pattern.fullmatch(name)]
     if not needed:
         return None
     heading = (
-        f"It needs {', '.join(dict.fromkeys(needed))}, which the farm does not supply. "
+        f"It needs {', and '.join(dict.fromkeys(needed))}, which {target.id} lacks. "
         "Put that code in its folder, or call the farm's symmetric library."
     )
     return _finding(FindingKind.MISSING_DEPENDENCY, heading, output, _ERROR)

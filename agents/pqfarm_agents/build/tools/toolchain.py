@@ -86,6 +86,12 @@ class Tools:
         arguments = [*flags, reproducible, "-pipe", "-c", f"./{source}", "-o", output]
         self._run(driver, [*self._toolchain.flags, *arguments])
 
+    def expand(self, header: str, macros: str) -> str:
+        """What they stand for in a header of the system's."""
+        self._workspace.put(f"{self._folder}/macros.c", macros.encode())
+        arguments = ["-E", "-P", "-imacros", header, "macros.c"]
+        return self._run("gcc", arguments, quiet=True).splitlines()[-1]
+
     def optimise_together(
         self, objects: Sequence[str], output: str, flags: Sequence[str], driver: str
     ) -> None:

@@ -1,0 +1,2 @@
+/* See opensslv.h. There is nothing to configure. */
+#include "crypto.h"

@@ -1,0 +1,2 @@
+/* Its name in older versions of XKCP. */
+#include "KeccakSponge.h"
