@@ -45,6 +45,7 @@ nav:
       - Checks:
           - reference/verdicts.md
           - reference/corner-cases.md
+          - reference/soak.md
           - reference/vectors.md
           - reference/constant-time.md
           - reference/calling-convention.md

@@ -14,6 +14,9 @@ pytest_plugins = [
 # The builds of one run serve the next, and none mixes with those of the developer's own jobs.
 os.environ["PQFARM_CACHE"] = str(Path(__file__).parents[1] / ".test-cache")
 
+# A whole soak takes seconds. The fixture `whole_soak` is for the tests whose subject it is.
+os.environ["PQFARM_SOAK_LIMIT"] = "0"
+
 # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

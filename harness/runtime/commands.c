@@ -1,4 +1,5 @@
 /* The commands of docs/reference/protocol.md. Each handler returns null, or else why it refuses. */
+#include "batch.h"
 #include "blake2s.h"
 #include "little_endian.h"
 #include "placement.h"
@@ -228,6 +229,10 @@ static const char *dispatch(const struct pqfarm_program *program,
         return call_operation(program, command, reply);
     case PQFARM_FRAME_RESTART:
         return restart(command);
+    case PQFARM_FRAME_EXCHANGES:
+        return pqfarm_run_exchanges(command, &reply->end);
+    case PQFARM_FRAME_ALTERATIONS:
+        return pqfarm_run_alterations(command, &reply->end);
     case PQFARM_FRAME_COUNTS:
         return counts(command, reply);
     case PQFARM_FRAME_PLACE:

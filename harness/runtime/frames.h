@@ -18,6 +18,8 @@ enum pqfarm_frame_type {
     PQFARM_FRAME_RESTART = 0x07,
     PQFARM_FRAME_COUNTS = 0x08,
     PQFARM_FRAME_PLACE = 0x09,
+    PQFARM_FRAME_EXCHANGES = 0x0A,
+    PQFARM_FRAME_ALTERATIONS = 0x0B,
     PQFARM_FRAME_AT_MOST_ONCE = 0x40, /* added to the type of a command that may be sent again */
     PQFARM_FRAME_REPLY = 0x80,        /* added to the command's type */
     PQFARM_FRAME_REFUSAL = 0xF0,

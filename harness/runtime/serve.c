@@ -1,5 +1,10 @@
 #include "program.h"
 
+static bool makes_calls(uint8_t type) {
+    return type == PQFARM_FRAME_CALL || type == PQFARM_FRAME_EXCHANGES ||
+           type == PQFARM_FRAME_ALTERATIONS;
+}
+
 void pqfarm_serve(const struct pqfarm_program *program) {
     pqfarm_board_start(program->clock);
     pqfarm_console_greet(program);
@@ -14,7 +19,7 @@ void pqfarm_serve(const struct pqfarm_program *program) {
             if (command.at_most_once && !agent_present) {
                 continue;
             }
-            if (command.at_most_once && command.type == PQFARM_FRAME_CALL) {
+            if (command.at_most_once && makes_calls(command.type)) {
                 pqfarm_frame_send(PQFARM_FRAME_STARTED, "", 0);
             }
             pqfarm_obey(program, &command);

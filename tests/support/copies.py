@@ -16,6 +16,11 @@ def toy_schemes(monkeypatch):
 
 
 @pytest.fixture
+def whole_soak(monkeypatch):
+    monkeypatch.delenv("PQFARM_SOAK_LIMIT")
+
+
+@pytest.fixture
 def toy(tmp_path):
     return Copy(tmp_path / "toy", "toy-signature")
 

@@ -4,7 +4,7 @@ import hashlib
 
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Buffer, Operation
-from pqfarm.model.results import Effort, Finding, Stage
+from pqfarm.model.results import Effort, Finding, Stage, Tested
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.session import budgets
@@ -31,7 +31,7 @@ _LIKELIEST = tuple(dict.fromkeys(end + step for end in _ENDS for step in (-1, 0,
 _EVERY_PLACE = tuple(dict.fromkeys((*_LIKELIEST, *range(_SHAKE256_RATE))))
 
 
-def _check(context: Context) -> list[Finding]:
+def _check(context: Context) -> list[Finding | Tested]:
     lengths, done = _EVERY_PLACE if context.effort is Effort.THOROUGH else _LIKELIEST, 0
     case, keys = next(fixed_cases(context.kind, "blocks")), context.first.values
     with context.start_aside(Program.KAT) as harness:
@@ -39,10 +39,10 @@ def _check(context: Context) -> list[Finding]:
         for length in context.budget.ration(lengths, harness):
             message = hashlib.shake_256(b"blocks %d" % length).digest(length)
             if problem := _problem(context, harness, case, message):
-                return [problem]
+                return [Tested(exchanges=done), problem]
             done += 1
     context.log(f"Lengths of message round the ends of blocks: {done} of {len(lengths)}.")
-    return []
+    return [Tested(exchanges=done)]
 
 
 def _problem(context: Context, harness: Harness, case: Case, message: bytes) -> Finding | None:

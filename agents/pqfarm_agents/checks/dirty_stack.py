@@ -1,6 +1,6 @@
 """An exchange on a stack that holds no zeros, for code that reads what it has not written."""
 
-from pqfarm.model.results import Finding, Stage
+from pqfarm.model.results import Finding, Stage, Tested
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.context import Context, RegistryEntry
@@ -8,10 +8,11 @@ from pqfarm_agents.session.messages import Placement
 from pqfarm_agents.session.placed import can_be_placed, problems_when_placed
 
 
-def _check(context: Context) -> list[Finding]:
+def _check(context: Context) -> list[Finding] | list[Tested]:
     first, dirty = context.first, Placement(stack_fill=0xA5)
     with context.start_aside(Program.TEST) as harness:
-        return problems_when_placed(context, harness, dirty, first.case, first.values)
+        problems = problems_when_placed(context, harness, dirty, first.case, first.values)
+    return problems or [Tested(exchanges=1)]
 
 
 ENTRY = RegistryEntry(

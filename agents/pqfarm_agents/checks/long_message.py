@@ -1,6 +1,6 @@
 """A message whose length does not fit 16 bits, signed and opened apart and in place."""
 
-from pqfarm.model.results import Finding, Stage
+from pqfarm.model.results import Finding, Stage, Tested
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.build.adaptation import USUAL_ROOM, Adaptation
 from pqfarm_agents.build.programs import Program
@@ -23,7 +23,7 @@ def _length(context: Context) -> int:
     return _PAST_16_BITS
 
 
-def _check(context: Context) -> list[Finding]:
+def _check(context: Context) -> list[Finding] | list[Tested]:
     if (length := _length(context)) <= USUAL_ROOM:
         return []
     case = context.first.case.with_message("test", b"long", length)
@@ -40,7 +40,7 @@ def _check(context: Context) -> list[Finding]:
         context.log(f"There is no room for a message of {length:,} bytes.")
         return []
     context.log(f"The longest message: {length:,} bytes.")
-    return problems
+    return problems or [Tested(exchanges=2)]
 
 
 def _applies(context: Context) -> bool:

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.labels import Label, LabelValue
 from pqfarm.model.operations import Buffer
-from pqfarm.model.results import Finding, Stage
+from pqfarm.model.results import Finding, Stage, Tested
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.client import Harness
@@ -50,6 +50,7 @@ def _check(context: Context) -> Iterator[Evidence]:
         alone = buffers if together else buffers[: affordable - 1]
         problems = [one for one in (*map(trials.problem_with, alone), together) if one]
     context.log(f"Buffers at odd addresses: all together, and {len(alone)} alone.")
+    yield Tested(exchanges=1 + len(alone) - len(problems))
     for problem in problems:
         if context.target.firmware and problem.kind is FindingKind.UNALIGNED_ACCESS:
             context.log(problem.message)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Buffer
-from pqfarm.model.results import Finding, Stage
+from pqfarm.model.results import Finding, Stage, Tested
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.bad_cases import other_case
@@ -17,13 +17,13 @@ from pqfarm_agents.session.oracle import Oracle
 _TURNS = ((1, "A"), (2, "B"), (1, "A"), (2, "B"), (2, "A"), (2, "B"), (1, "B"), (1, "A"))
 
 
-def _check(context: Context) -> Iterator[Finding]:
+def _check(context: Context) -> Iterator[Finding | Tested]:
     if context.oracle:
         with context.start_aside(Program.KAT) as harness:
             yield from _take_turns(context, context.oracle, harness)
 
 
-def _take_turns(context: Context, oracle: Oracle, harness: Harness) -> Iterator[Finding]:
+def _take_turns(context: Context, oracle: Oracle, harness: Harness) -> Iterator[Finding | Tested]:
     other = other_case(context.kind)
     exchanges = {
         "A": (context.first.case, context.first.values),
@@ -43,6 +43,7 @@ def _take_turns(context: Context, oracle: Oracle, harness: Harness) -> Iterator[
             yield Finding(kind=FindingKind.WRONG_ANSWER, message=message)
             return
         earlier.append(f"{operation} with {key}")
+    yield Tested(exchanges=len(_TURNS) // 2)
 
 
 def _applies(context: Context) -> bool:

@@ -27,6 +27,7 @@ from pqfarm_agents.drivers.violations import violation
 from pqfarm_agents.drivers.watch import Watch
 from pqfarm_agents.system.processes import readable
 
+FARM_KECCAK = "pqfarm_keccak_permute"
 JTAG_SOCKET = "jtag"
 ADAPTER = as_arguments(
     [
@@ -54,6 +55,8 @@ class VirtualDriver(BoardDriver):
     """Of each call in `test`."""
     clearance: Clearance = field(default_factory=Clearance)
     watches_test: bool = True
+    host_keccak: bool = False
+    """The simulator itself does the farm's Keccak permutation, so counts are not exact."""
 
     @contextmanager
     def start(self, image: Image) -> Iterator[RunningProgram]:
@@ -68,8 +71,11 @@ class VirtualDriver(BoardDriver):
             *("--extra-stack", str(self.extra_stack_bytes)),
             *(("--jtag", JTAG_SOCKET) if self.via is Via.OPENOCD else ("--load", "firmware.bin")),
         ]
-        for symbol in find_symbols(image.elf, "pqfarm_harness_code_end").values():
-            arguments += ["--harness-end", hex(symbol.address)]
+        symbols = find_symbols(image.elf, "pqfarm_")
+        if end := symbols.get("pqfarm_harness_code_end"):
+            arguments += ["--harness-end", hex(end.address)]
+        if self.host_keccak and (keccak := symbols.get(FARM_KECCAK)):
+            arguments += ["--host-keccak", hex(keccak.address)]
         with ExitStack() as stack:
             workspace = stack.enter_context(self.sandbox.workspace({"firmware.bin": image.flat}))
             if watch := self._watch_for(image):
@@ -109,16 +115,19 @@ class _SimulatedProgram(RunningProgram):
         self._abi_violations: list[events.AbiViolation] = []
         self._spent_cycles = 0
         self._answer_by = 0.0
+        self._wakes_for_events = True
 
     def send(self, data: bytes) -> None:
         self._line.write(data)
 
     def start_clock(self, calls: int) -> None:
+        self._wakes_for_events = calls <= 1  # A batch would wake us for each of its calls.
         slowest = calls * self._driver.deadline_cycles / _SLOWEST_CYCLES_A_SECOND
         self._answer_by = time.monotonic() + _LINE_SECONDS + slowest
 
     def receive(self) -> bytes:
-        ready = readable([self._line.fileno(), self._simulator.fileno()], POLL_SECONDS)
+        others = [self._simulator.fileno()] if self._wakes_for_events else []
+        ready = readable([self._line.fileno(), *others], POLL_SECONDS)
         data = self._line.read_waiting() if self._line.fileno() in ready else b""
         # After the line, so that no reply is seen before the events that led to it.
         for event in self._simulator.events():

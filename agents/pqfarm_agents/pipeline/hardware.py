@@ -70,7 +70,12 @@ def _refusal(spec: JobSpec, rehearsed: JobResult) -> JobResult | None:
         for stage, ended in rehearsed.stages.items()
     }
     return _without_figures(spec, verdict, *rehearsed.findings, note).model_copy(
-        update={"stages": stages, "size": rehearsed.size, "build": rehearsed.build}
+        update={
+            "stages": stages,
+            "size": rehearsed.size,
+            "build": rehearsed.build,
+            "tested": rehearsed.tested,
+        }
     )
 
 
@@ -128,8 +133,11 @@ def _with_prediction(
     # The twin sees every instruction, so its labels say more of the image than the board's can.
     labels, findings = result.labels | rehearsed.labels, (*result.findings, *doubts)
     doubt = Doubt.UNCONFIRMED if doubts else None
+    # It also ran all that the board did, and the soak and the unusual calls besides.
+    soak = (report for report in rehearsed.vectors if report.fresh)
+    tested = {"tested": rehearsed.tested, "vectors": (*result.vectors, *soak)}
     return result.model_copy(
-        update={"twin": twin, "labels": labels, "findings": findings, "doubt": doubt}
+        update={"twin": twin, "labels": labels, "findings": findings, "doubt": doubt} | tested
     )
 
 

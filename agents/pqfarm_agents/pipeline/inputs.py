@@ -16,6 +16,7 @@ from pqfarm_agents.build.tools.toolchain import identify
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.system.cache import key_of, key_of_files
 from pqfarm_agents.system.sandbox import Sandbox
+from pqfarm_agents.system.soak_limit import soak_limit
 
 _CHECKING_TOOLS = ("valgrind", "clang", "qemu-system-arm", "g++", "rustc", "python3", "node")
 
@@ -29,7 +30,7 @@ def inputs_hash(spec: JobSpec, board: Board) -> str:
     toolchains = [asdict(identify(one.toolchain)) for one in (driver.target, host_target())]
     variants = (answers.variant for answers in spec.scheme.known_answers)
     corners = [key_of_files(*corner_files(spec.scheme.id, variant)) for variant in variants]
-    return key_of("inputs", job, platform, toolchains, corners, _farm_itself())
+    return key_of("inputs", job, platform, toolchains, corners, soak_limit(), _farm_itself())
 
 
 @cache

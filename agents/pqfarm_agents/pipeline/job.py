@@ -44,6 +44,7 @@ from pqfarm_agents.session.messages import Hello
 from pqfarm_agents.session.oracle import Oracles
 from pqfarm_agents.system.outcomes import Failed, StackOverflow
 from pqfarm_agents.system.sandbox import Sandbox
+from pqfarm_agents.system.soak_limit import soak_limit
 
 
 def run_job(
@@ -54,6 +55,7 @@ def run_job(
     progress: Progress,
 ) -> JobResult:
     """`sources` holds the trees that `spec.source_hashes` names."""
+    soak_limit()  # A bad one is refused before any work is done.
     return run_guarded(
         spec, board, sandbox, progress, lambda *job: Pipeline(sources, sandbox, *job).run()
     )

@@ -63,7 +63,15 @@ SANITIZERS = Budgets(standard=(8, 2_000), thorough=(8, 100_000))
 # Valgrind is some thirty times slower than the sanitizers.
 CONSTANT_TIME = Budgets(standard=(1, 300), thorough=(1, 10_000))
 KNOWN_ANSWERS = Budgets((2, 200), (100, 3_000), (100, 50_000))
-SOAK = Budgets(thorough=(5_000, 60_000))
+# The cycles let the slowest ML-KEM and ML-DSA do all their runs.
+SOAK = Budgets(standard=(4_000, 24_000), thorough=(12_000, 72_000))
+SOAK = replace(SOAK, signatures=Budgets(standard=(1_000, 48_000), thorough=(5_000, 144_000)))
+SOAK_ON_A_HOST = Budgets(standard=(20_000, 12_000), thorough=(60_000, 60_000))
+SOAK_ON_A_HOST = replace(
+    SOAK_ON_A_HOST, signatures=Budgets(standard=(5_000, 24_000), thorough=(15_000, 72_000))
+)
+# A command for each call, which costs the agent more than the target.
+SOAK_SINGLY = Budgets(standard=(500, 3_000), thorough=(5_000, 60_000))
 # Signing by rejection sampling needs many seeds before its mean settles.
 SPEED = Budgets((1, 200), (10, 2_000), (100, 30_000))
 SPEED = replace(SPEED, signatures=Budgets((1, 200), (100, 2_000), (1_000, 30_000)))

@@ -41,6 +41,10 @@ _LOGGED_BYTES = 8 * 1024
 _RESEND_SECONDS = 0.25
 """More than the longest frame takes at 115,200 baud, there and back."""
 _RESEND_SECONDS_IN_CALL = 1.0
+_RESEND_SECONDS_IN_BATCH = 10.0
+"""Its frame is long, and copies pile up while the program is busy."""
+_BATCHES = (FrameType.EXCHANGES, FrameType.ALTERATIONS)
+_DEADLINES_OF_A_BATCH = 6
 _STEP_NAME = re.compile(rb"[a-z0-9][a-z0-9-]{0,39}")
 _MOST_STEP_TIMES = 10_000
 _IMPOSSIBLE_CYCLES = 2**53
@@ -206,6 +210,19 @@ class Harness:
         self._doing = f"The harness, after {operation},"
         return Call(reply, counts)
 
+    def batch(self, command: FrameType, payload: bytes, calls: int, reply_bytes: int) -> bytes:
+        """A command that makes many short calls. Together they get the time of a few."""
+        self._doing = "A call in a batch"
+        if command is FrameType.EXCHANGES:
+            self._held.clear()
+        reply = self._request(command, payload, calls=min(calls, _DEADLINES_OF_A_BATCH))
+        counts = self._running.take_counts()
+        if counts is not None and len(counts) != calls:
+            raise self._broken(f"it was asked for {calls} calls, but made {len(counts)}")
+        if len(reply) != reply_bytes:
+            raise self._broken(f"the reply to a batch has {len(reply)} bytes, not {reply_bytes}")
+        return reply
+
     def _own_counts(self) -> tuple[int, int]:
         """Of the constructors, and of all calls so far."""
         reply = self._request(FrameType.COUNTS, b"")
@@ -243,6 +260,7 @@ class Harness:
         # On any line, a program that was still starting has missed the first hello.
         resending = self._running.on_serial_line or command is FrameType.HELLO
         started = False
+        once_started = _RESEND_SECONDS_IN_BATCH if command in _BATCHES else _RESEND_SECONDS_IN_CALL
         sent_at = checked_at = time.monotonic()
         while True:
             frames = self.reader.feed(self._running.receive())
@@ -259,7 +277,7 @@ class Harness:
             if now - checked_at >= POLL_SECONDS:
                 self._running.check_progress()
                 checked_at = now
-            patience = _RESEND_SECONDS_IN_CALL if started else _RESEND_SECONDS
+            patience = once_started if started else _RESEND_SECONDS
             if resending and now - sent_at > patience:
                 self._running.send(encoded)
                 sent_at = now

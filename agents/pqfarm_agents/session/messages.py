@@ -29,6 +29,8 @@ class FrameType(IntEnum):
     RESTART = 0x07
     COUNTS = 0x08
     PLACE = 0x09
+    EXCHANGES = 0x0A
+    ALTERATIONS = 0x0B
     AT_MOST_ONCE = 0x40
     """Added to the type of a command that may be sent again."""
     REPLY = 0x80

@@ -1,8 +1,8 @@
 """A scheme's reference, built for this host in a sandbox of its own."""
 
 import time
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -138,8 +138,18 @@ class Oracle:
         outputs = {buffer: files[buffer.name] for buffer in function.writes}
         return Response(int(files["returned"]), outputs)
 
+    @contextmanager
+    def program(self) -> Iterator[Harness]:
+        """For batches."""
+        with self._as_farm_error():
+            yield self._running()
+
+    def key_of(self, *asked: object) -> str:
+        """Under which its answer may be cached."""
+        return cache.key_of("oracle", self._build.key, *asked)
+
     def _remembered(self, compute: Callable[[Harness], cache.Files], *asked: object) -> cache.Files:
-        key = cache.key_of("oracle", self._build.key, *asked)
+        key = self.key_of(*asked)
         if files := cache.load(key):
             return files
         with self._as_farm_error():

@@ -4,6 +4,7 @@ from pydantic import Field, HttpUrl, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from pqfarm.model.errors import BadInput
+from pqfarm_agents.system.soak_limit import soak_limit
 
 
 class WorkerSettings(BaseSettings):
@@ -18,6 +19,7 @@ class WorkerSettings(BaseSettings):
 
 
 def read_settings() -> WorkerSettings:
+    soak_limit()  # A bad one is refused now, and not in every job.
     try:
         return WorkerSettings()
     except ValidationError as error:

@@ -44,6 +44,8 @@ class JobOptions(Model):
     """At which signing and verifying are timed too."""
     seeds: tuple[Seed, ...] = Field(default=(), max_length=MAX_SEEDS)
     """Exchanges for the `kat` stage to replay."""
+    fresh_soak: bool = Field(default=False, exclude_if=lambda fresh: not fresh)
+    """Every seed of the soak is fresh, for code that has already met the fixed ones."""
 
     @property
     def build(self) -> str:

@@ -176,24 +176,35 @@ class KatCoverage(Model):
     """Which of a scheme's several sets of answers they are."""
 
 
+_TESTED_COUNTS = ("exchanges", "corner_cases", "bad_inputs")
+
+
 class Tested(Model):
     """The exchanges and corner cases that came out right, and the bad inputs that were tried."""
 
     exchanges: Count = 0
     corner_cases: Count = 0
     bad_inputs: Count = 0
+    soak_limit: Count | None = Field(default=None, exclude_if=lambda limit: limit is None)
+    """Only where the machine's admin cut the soak short: to so many exchanges."""
 
     @classmethod
     def total(cls, parts: Iterable["Tested"]) -> "Tested":
         listed = tuple(parts)
-        return cls(**{name: sum(getattr(one, name) for one in listed) for name in cls.model_fields})
+        counts = {name: sum(getattr(one, name) for one in listed) for name in _TESTED_COUNTS}
+        limits = (one.soak_limit for one in listed if one.soak_limit is not None)
+        return cls(**counts, soak_limit=min(limits, default=None))
 
     @property
     def summary(self) -> str:
-        return ", ".join(
+        counts = ", ".join(
             f"{count:,} {name.replace('_', ' ').removesuffix('s' if count == 1 else '')}"
             for name, count in self
+            if name in _TESTED_COUNTS
         )
+        if self.soak_limit is None:
+            return counts
+        return f"{counts}; the soak was limited to {self.soak_limit:,}"
 
 
 class PairedTiming(Model):

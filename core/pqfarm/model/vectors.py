@@ -11,6 +11,8 @@ from pqfarm.model.schemes import Kind
 
 MAX_MESSAGE_BYTES = 2**16
 MAX_SEEDS = 1_000
+SOAK = "soak"
+"""The name of the soak's report."""
 SEED_PATTERN = r"^[0-9a-f]{32}$"
 
 
@@ -86,11 +88,15 @@ class VectorReport(Model):
     """How many cases the implementation's API cannot run, by reason."""
     past_budget: int = 0
     """How many a job had no cycles left for."""
+    fresh: int = Field(default=0, ge=0, lt=2**31, exclude_if=lambda fresh: not fresh)
+    """Of a soak: how many of its exchanges had seeds that no other job has had."""
     digests: dict[Seed, dict[str, str]] = {}
     """Of each field of each seed's exchange, right or wrong, so that targets can be compared."""
 
     @property
     def summary(self) -> str:
+        if self.fresh:
+            return f"{self.name}: {self.ran:,} ran, {self.fresh:,} of them on fresh seeds."
         left_out = sum(self.not_expressible.values())
         reasons = "".join(f"\n  {count:,}: {why}" for why, count in self.not_expressible.items())
         ran = f"{self.ran:,} case{'' if self.ran == 1 else 's'} ran"

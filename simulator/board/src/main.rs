@@ -7,6 +7,7 @@ mod deadline;
 mod error;
 mod image;
 mod jtag;
+mod keccak;
 mod noise;
 mod options;
 mod profile;
@@ -86,6 +87,9 @@ fn power_on(
     }
     if let Some(end) = options.harness_end {
         machine.guard_calls(profile.flash().origin..end);
+    }
+    if let Some(address) = options.host_keccak {
+        machine.stand_in(keccak::stand_in(address));
     }
     machine.reset();
     let jtag = match &options.jtag {

@@ -62,6 +62,10 @@ pub struct Options {
     #[arg(long, value_name = "PLAN.json", requires = "call_begin")]
     pub observe: Option<PathBuf>,
 
+    /// Do the farm's Keccak permutation, which starts here, on the host: quicker, but counts are inexact
+    #[arg(long, value_name = "ADDR", value_parser = number, conflicts_with = "observe")]
+    pub host_keccak: Option<u32>,
+
     /// Add RAM just below the main RAM, so that a stack that overflows can be measured
     #[arg(long, value_name = "BYTES", default_value = "0", value_parser = extra_stack)]
     pub extra_stack: u32,

@@ -131,7 +131,8 @@ fn build<P: Peripherals>(key: u64, core: &mut Core<P>, ops: &mut Vec<Op>) -> Blo
         }
         (previous, op) = (Some(op), next);
     }
-    let span = if is_call_site(core.pc) {
+    let has_stand_in = core.stand_in.is_some_and(|one| one.address == core.pc);
+    let span = if is_call_site(core.pc) || has_stand_in {
         u32::MAX
     } else {
         u32::from(op.elapsed) + u32::from(landing)

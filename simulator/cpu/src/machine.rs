@@ -43,6 +43,12 @@ impl<P: Peripherals> Machine<P> {
         self.core.guard = Some(Guard::new(harness_code));
     }
 
+    /// From now on the host does the work of one function, so counts are no longer exact.
+    pub fn stand_in(&mut self, stand_in: crate::StandIn) {
+        self.core.stand_in = Some(stand_in);
+        self.core.memory.code_is_stale = true;
+    }
+
     /// Lets `cycles` pass without running an instruction, after [`Stop::Sleeping`].
     pub fn idle(&mut self, cycles: u64) {
         self.core.cycles += cycles;

@@ -163,6 +163,17 @@ impl Memory {
         width.pack(value, &mut self.bytes[place.offset..]);
     }
 
+    /// `length` bytes within one region of RAM, unless any of them has been decoded.
+    pub fn data_mut(&mut self, address: u32, length: u32) -> Option<&mut [u8]> {
+        let first = self.locate(address)?;
+        let last = self.locate(address.checked_add(length.checked_sub(1)?)?)?;
+        let is_whole = last.offset == first.offset + length as usize - 1;
+        let is_ram = first.kind == RegionKind::Ram && last.kind == RegionKind::Ram;
+        let granules = first.offset / GRANULE..=last.offset / GRANULE;
+        (is_whole && is_ram && !self.decoded[granules].contains(&true))
+            .then(|| &mut self.bytes[first.offset..=last.offset])
+    }
+
     pub fn peek(&self, address: u32, bytes: &mut [u8]) -> Result<(), BusError> {
         for (at, byte) in bytes.iter_mut().enumerate() {
             *byte = self.bytes[self.locate_byte(address, at)?.offset];

@@ -95,6 +95,9 @@ impl<P: Peripherals> Core<P> {
 
     #[inline(never)]
     fn run_blocks<O: Observer>(&mut self, blocks: &mut Blocks, end: u64, observer: &mut O) {
+        if self.call_stand_in() {
+            return;
+        }
         let tick = self.systick.next_interrupt().unwrap_or(u64::MAX);
         self.unattended_until = end.min(tick).min(self.cycles + LONGEST_UNATTENDED);
 

@@ -67,6 +67,7 @@ pub(crate) struct Core<P> {
     pub call_site: Option<CallSite>,
     pub call: Option<CallStart>,
     pub guard: Option<Guard>,
+    pub stand_in: Option<crate::StandIn>,
     /// The lowest value of SP in thread mode since the measured call began.
     pub lowest_sp: u32,
     pub events: VecDeque<Event>,
@@ -114,6 +115,7 @@ impl<P: Peripherals> Core<P> {
             }),
             call: None,
             guard: None,
+            stand_in: None,
             lowest_sp: 0,
             events: VecDeque::new(),
             stop_requested: false,

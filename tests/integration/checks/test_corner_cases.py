@@ -97,8 +97,8 @@ def test_a_result_counts_what_was_tested(kem):
     tested = outcome.result.tested
     assert tested.corner_cases == sum(len(one.found) + len(one.crafted) for one in files) > 30
     # Record 0 is the first round trip, and one of the calls on bad input is an honest one.
-    soaked = sum(one.ran for one in outcome.result.vectors if one.name == "soak")
-    assert tested.exchanges == 10 + 99 + soaked
+    two_keys, dirty_stack, odd_addresses = 4, 1, 6
+    assert tested.exchanges == 10 + 99 + two_keys + dirty_stack + odd_addresses
     assert f"Calls on bad input: {tested.bad_inputs + 1:,}." in outcome.log
 
 

@@ -9,10 +9,7 @@ from pqfarm.model.schemes import Kind
 from pqfarm_agents.measurements.stored_answers import is_proven, is_suspect
 from pqfarm_agents.session.cases import fixed_cases
 from tests.integration.checks.jobs import run
-from tests.integration.checks.mistakes import AFTER_ENCAPS
-from tests.support.runs import BOARD, HOST
-
-slow = pytest.mark.slow
+from tests.support.runs import BOARD
 
 DRAW = "randombytes(hedge + CRYPTO_SECRETKEYBYTES, SALT_BYTES);"
 IN_HALVES = "randombytes(hedge + 64, 8); randombytes(hedge + 72, 8);"
@@ -69,24 +66,3 @@ def test_knowing_which_attempt_will_be_accepted_is_told_from_luck():
 
     assert not any(is_proven(honest(96), honest(100)) for _ in range(50))
     assert is_proven(honest(96), [signing(1) for _ in range(100)])
-
-
-@slow
-def test_the_soak_finds_a_rare_wrong_answer_and_its_seed_replays_it(kem):
-    # No record, and one exchange in 257, so 5,000 of them miss it once in 3 x 10^8 runs.
-    rare = "if (message[0] == 0x2B && message[1] != 0xEE) ciphertext[9] ^= 1;"
-    kem.replace("kem.c", AFTER_ENCAPS, f"{AFTER_ENCAPS} {rare}")
-    soaked = kem.run(HOST, "--thorough")
-    found = soaked.finding("wrong-answer")
-    assert (soaked.result["stages"]["test"], found["stage"]) == ("pass", "kat")
-    assert f"--seed {found['seed']}" in found["message"]
-    replayed = kem.run(BOARD, "--quick", "--seed", found["seed"].upper())
-    assert replayed.status == 1
-    assert found["message"] in replayed.finding("wrong-answer")["message"]
-
-
-@slow
-def test_ml_kem_is_soaked_with_5000_exchanges(kem):
-    result = run(kem, HOST, "thorough").result
-    assert result.verdict == "pass"
-    assert [(report.name, report.ran) for report in result.vectors] == [("soak", 5_000)]
