@@ -25,6 +25,7 @@ from pqfarm_agents.build.c.harness import (
 from pqfarm_agents.build.c.library import ATTACHED, BINDING_FLAGS, LIBRARY, WARNINGS, Library
 from pqfarm_agents.build.c.symmetric_code import symmetric_code
 from pqfarm_agents.build.c.system_libraries import libraries_used
+from pqfarm_agents.build.c.unknown_api import unknown_api
 from pqfarm_agents.build.languages.choice import library_for
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.build.tools import diagnostics
@@ -113,7 +114,7 @@ def build(
             try:
                 compile_binding(library, workspace, "harness/binding.c", "binding.o", flags)
             except ToolFailed as error:
-                raise library.refusal(error) from None
+                raise unknown_api(library, str(error)) or library.refusal(error) from None
             runtime = [name for name in objects if name.startswith("runtime/")]
             return compiled | _link(library, runtime, adaptation, workspace)
 
@@ -151,7 +152,8 @@ def _link(
             raise Skipped(reason) from None
         if reason := diagnostics.missing_dependency(str(error), library.recipe.layout, target):
             raise Skipped(reason) from None
-        raise Failed(diagnostics.link_error(str(error))) from None
+        refusal = unknown_api(library, str(error)) or Failed(diagnostics.link_error(str(error)))
+        raise refusal from None
     return files | {"size.json": CodeSize(text=text, data=data, bss=bss).model_dump_json().encode()}
 
 

@@ -9,6 +9,7 @@ from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.build.c.operations import row
+from pqfarm_agents.build.c.unknown_api import UnboundCall
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.system.outcomes import Failed
 
@@ -41,12 +42,12 @@ def build_with_optional_calls(
     def can_call(call: OptionalCall) -> bool:
         try:
             attempt([call])
-        except Failed:
+        except (Failed, UnboundCall):
             return False
         return True
 
     named = named_in_headers(tree, wanted)
     try:
         return attempt(named)
-    except Failed:
+    except (Failed, UnboundCall):
         return attempt(list(filter(can_call, named)))

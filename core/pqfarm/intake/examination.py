@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from pqfarm.catalogue.unknown_schemes import chosen_scheme, known_kind
 from pqfarm.intake import layouts
-from pqfarm.intake.interface import DeclaredApi, read_interface
+from pqfarm.intake.interface import DeclaredApi, UnknownApi, api_h_of, find_api
+from pqfarm.intake.nist_header import read_nist_header
 from pqfarm.intake.pqclean_meta import Meta, read_meta
 from pqfarm.intake.preprocessor import Preprocessor
 from pqfarm.intake.project_file import Statement
@@ -141,14 +142,18 @@ def _licence(folder: SourceFolder, stated: Statement, found: str | None) -> str 
 def _interface(
     folder: SourceFolder, stated: Statement, sources: list[str], preprocessor: Preprocessor
 ) -> DeclaredApi:
-    if stated.api:
-        if stated.api.header not in folder.files:
-            raise BadInput(f"In {RECIPE_FILE}, the header {stated.api.header} does not exist.")
-        return DeclaredApi(Kind.KEM if stated.api.encaps else Kind.SIGNATURE)
-    for place in ("", *(f"{name}/" for name in stated.include_folders)):
-        if f"{place}api.h" in folder.code:
-            return read_interface(preprocessor, f"{place}api.h", sources)
-    raise BadInput(f"It has no api.h, and its {RECIPE_FILE} has no [api] table in place of one.")
+    if stated.api and stated.api.header not in folder.files:
+        raise BadInput(f"In {RECIPE_FILE}, the header {stated.api.header} does not exist.")
+    if (stated.prefix or stated.headers) and not stated.api and (api_h := api_h_of(preprocessor)):
+        return read_nist_header(preprocessor, api_h, sources)
+    try:
+        return find_api(preprocessor, sources, stated.api)
+    except UnknownApi as unknown:
+        if unknown.is_near:
+            raise
+        if api_h := api_h_of(preprocessor):
+            return read_nist_header(preprocessor, api_h, sources)
+        raise NotAnImplementation(str(unknown)) from None
 
 
 def _evidence(

@@ -1,71 +1,227 @@
-"""What an implementation's headers say of it."""
+"""Finds the header that declares an implementation's API, and how to make each call."""
 
+import posixpath
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
+from pqfarm.c_api.operations import KEYS, best_offer, how_to_state
+from pqfarm.intake.library_header import HeaderApi, apis_in
+from pqfarm.intake.nist_header import DeclaredApi, has_nist_form, read_nist_header
 from pqfarm.intake.preprocessor import Preprocessor
-from pqfarm.model.schemes import Kind
+from pqfarm.intake.scheme_choice import bare, fits
+from pqfarm.model.errors import BadInput
+from pqfarm.model.operations import Operation
+from pqfarm.model.recipes import RECIPE_FILE, Api
+from pqfarm.model.schemes import Kind, Scheme
 
-_PUBLIC_KEY_SIZE = re.compile(r"#[ \t]{0,9}define[ \t]{1,99}(\w{0,200})CRYPTO_PUBLICKEYBYTES\b")
-_KEYPAIR = re.compile(r"crypto_(?:kem|sign)_keypair\s{0,9}\(")
-_OTHER_HEADERS = ("kem.h", "sign.h", "crypto_kem.h", "crypto_sign.h")
+__all__ = ["DeclaredApi", "UnknownApi", "api_h_of", "find_api", "may_declare_api"]
 
-
-@dataclass(frozen=True)
-class DeclaredApi:
-    kind: Kind | None = None
-    prefix: str | None = None
-    headers: tuple[str, ...] = ()
-    """Needed beside api.h."""
-    declares_functions: bool = True
-    algorithm: str | None = None
-    sizes: Mapping[str, int] = field(default_factory=dict)
-    """Those that could be read, by their names in `Sizes`."""
+_MAX_HEADERS = 8
+_MAKES_KEYS = re.compile(r"key_?(pair|gen)|gen(erate)?_?key", re.I)
+_LAST_CALL = re.compile(r"(?<![a-z])(dec(aps?|apsulate)?|verify|open)(?![a-z])", re.I)
+_NIST_KEYPAIR = re.compile(r"crypto_(kem|sign)\w{0,99}_keypair")
 
 
-def read_interface(preprocessor: Preprocessor, api: str, sources: Sequence[str]) -> DeclaredApi:
-    headers: tuple[str, ...] = ()
-    text = preprocessor.unit(api).text
-    has_sizes = bool(_PUBLIC_KEY_SIZE.search(text))
-    if not (has_sizes and _KEYPAIR.search(text)):
-        headers = _other_header(preprocessor, sources, is_needed=not has_sizes)
-        text = preprocessor.unit(*headers, api).text
-    prefixes = _PUBLIC_KEY_SIZE.findall(text)
-    prefix = prefixes[0] if prefixes and "" not in prefixes else ""
-    kind = _kind(text)
-    names = {"public_key": "PUBLICKEYBYTES", "secret_key": "SECRETKEYBYTES"}
-    if kind is Kind.KEM:
-        names |= {"ciphertext": "CIPHERTEXTBYTES", "shared_secret": "BYTES"}
-    else:
-        names |= {"signature": "BYTES"}
-    macros = {key: f"{prefix}CRYPTO_{name}" for key, name in (names | {"name": "ALGNAME"}).items()}
-    values = preprocessor.constants((*headers, api), macros.values())
-    sizes = {size: value for size in names if isinstance(value := values.get(macros[size]), int)}
-    # Where a size cannot be read a macro is missing, and the name may be from the wrong branch.
-    algorithm = values.get(macros["name"]) if sizes.keys() == names.keys() else None
-    algorithm = algorithm if isinstance(algorithm, str) else None
-    return DeclaredApi(kind, prefix or None, headers, "_keypair" in text, algorithm, sizes)
+class UnknownApi(BadInput):
+    def __init__(self, message: str, is_near: bool) -> None:
+        super().__init__(message)
+        self.is_near = is_near
+        """Part of an API is there."""
 
 
-def _kind(text: str) -> Kind | None:
-    if "crypto_sign_keypair" in text and "crypto_kem_keypair" not in text:
-        return Kind.SIGNATURE
-    if "CRYPTO_CIPHERTEXTBYTES" in text or "crypto_kem_keypair" in text:
-        return Kind.KEM
-    return Kind.SIGNATURE if "CRYPTO_PUBLICKEYBYTES" in text and "CRYPTO_BYTES" in text else None
+def may_declare_api(header_text: str) -> bool:
+    return bool(_MAKES_KEYS.search(header_text) and _LAST_CALL.search(header_text))
 
 
-def _other_header(
-    preprocessor: Preprocessor, sources: Sequence[str], is_needed: bool
-) -> tuple[str, ...]:
-    """One that no source includes may disagree with them, so it is the last resort."""
-    declaring = [
-        name
-        for name in _OTHER_HEADERS
-        if _KEYPAIR.search(preprocessor.unit(name).possible.get(name, ""))
-    ]
-    for name in declaring:
-        if any(name in preprocessor.unit(source).possible for source in sources):
-            return (name,)
-    return tuple(declaring[:1]) if is_needed else ()
+def find_api(
+    preprocessor: Preprocessor,
+    sources: Sequence[str],
+    stated: Api | None = None,
+    scheme: Scheme | None = None,
+    needed: Collection[Operation] | None = None,
+) -> DeclaredApi:
+    """`scheme` chooses among parameter sets that are declared side by side."""
+    search = _Search(preprocessor, sources, scheme, needed)
+    return search.completed(stated) if stated else search.detected()
+
+
+def api_h_of(preprocessor: Preprocessor) -> str | None:
+    places = (posixpath.normpath(f"{one}/api.h") for one in (".", *preprocessor.include_folders))
+    return next((path for path in places if path in preprocessor.code), None)
+
+
+class _Search:
+    def __init__(
+        self,
+        preprocessor: Preprocessor,
+        sources: Sequence[str],
+        scheme: Scheme | None,
+        needed: Collection[Operation] | None,
+    ) -> None:
+        self._preprocessor, self._sources = preprocessor, sources
+        self._scheme, self._needed = scheme, needed
+
+    def detected(self) -> DeclaredApi:
+        api_h = api_h_of(self._preprocessor)
+        nist = read_nist_header(self._preprocessor, api_h, self._sources) if api_h else None
+        if nist and self._is_plain(nist):
+            return nist
+        headers = self._headers(api_h)
+        apis = [api for header in headers for api in apis_in(self._preprocessor, header)]
+        best = self._best(apis)
+        if best and best.kind and not self._missing(best):
+            found = self._declared(best, best.kind, Api(header=best.header))
+            return self._beside(nist, found) if nist and nist.kind else found
+        # Its macros may be past reading. The compiler will tell.
+        if nist and nist.kind and (not nist.declares_functions or self._names_all(nist)):
+            return nist
+        kind = (nist.kind if nist else None) or (best.kind if best else None)
+        raise self._unknown(headers, best, kind, self._missing(best, kind))
+
+    def completed(self, stated: Api) -> DeclaredApi:
+        if stated.header not in self._preprocessor.code:
+            return DeclaredApi(stated.kind or Kind.SIGNATURE, header=stated.header, api=stated)
+        if stated.kind and not self._unstated(stated, stated.kind):
+            return DeclaredApi(stated.kind, None, (), True, None, self._sizes(stated), *_of(stated))
+        best = self._best(list(apis_in(self._preprocessor, stated.header)))
+        kind = stated.kind or (best.kind if best else None)
+        text = self._preprocessor.unit(stated.header).text
+        kind = kind or (Kind.KEM if "crypto_kem_" in text else Kind.SIGNATURE)
+        unstated = self._unstated(stated, kind)
+        # A call that is left out has NIST's name, unless the header shows another.
+        missing = [
+            one
+            for one in unstated
+            if not (best and best.call(one)) and not re.search(rf"{kind.c_function(one)}\b", text)
+        ]
+        if missing:
+            raise self._unknown([stated.header], best, kind, missing)
+        if best is None:
+            return DeclaredApi(kind, None, (), True, None, self._sizes(stated), *_of(stated))
+        return self._declared(best, kind, stated)
+
+    def _operations(self, kind: Kind) -> list[Operation]:
+        return [one for one in kind.operations if self._needed is None or one in self._needed]
+
+    def _unstated(self, api: Api, kind: Kind) -> list[Operation]:
+        return [one for one in self._operations(kind) if api.calls.keys().isdisjoint(KEYS[one])]
+
+    def _missing(self, api: HeaderApi | None, kind: Kind | None = None) -> list[Operation]:
+        kind = kind or (api.kind if api else None) or Kind.KEM
+        return [one for one in self._operations(kind) if not (api and api.call(one))]
+
+    def _is_plain(self, nist: DeclaredApi) -> bool:
+        if not nist.kind:
+            return False
+        if not nist.declares_functions:
+            code = self._preprocessor.code
+            return any(_NIST_KEYPAIR.search(code.get(name, "")) for name in self._sources)
+        operations = self._operations(nist.kind)
+        return all(has_nist_form(self._preprocessor, nist, one) for one in operations)
+
+    def _names_all(self, nist: DeclaredApi) -> bool:
+        text = self._preprocessor.unit(*nist.headers, nist.header).text
+        names = map(nist.kind.c_function, self._operations(nist.kind)) if nist.kind else ()
+        return all(re.search(rf"{name}\b", text) for name in names)
+
+    def _headers(self, api_h: str | None) -> list[str]:
+        """The likeliest first: those on the include path or beside a source, then the shallow."""
+        code = self._preprocessor.code
+        looks_right = may_declare_api if self._needed is None else _LAST_CALL.search
+        near = {"", *self._preprocessor.include_folders, *map(posixpath.dirname, self._sources)}
+        others = [name for name in code if name.endswith(".h") and looks_right(code[name])]
+        others.sort(key=lambda name: (posixpath.dirname(name) not in near, name.count("/"), name))
+        return list(dict.fromkeys(filter(None, [api_h, *others])))[:_MAX_HEADERS]
+
+    def _best(self, apis: list[HeaderApi]) -> HeaderApi | None:
+        def rank(api: HeaderApi) -> tuple[int, ...]:
+            is_other = self._scheme is not None and not fits(self._scheme, api.sizes)
+            is_named = self._scheme is not None and bare(self._scheme.name) in bare(api.stem)
+            has_sizes = "public_key" in api.stated_sizes
+            return len(self._missing(api)), is_other, -is_named, -api.has_nist_names, -has_sizes
+
+        ranked = sorted(apis, key=rank)
+        equals = [api for api in ranked if rank(api) == rank(ranked[0])]
+        if not equals or self._missing(equals[0]):
+            return next(iter(equals), None)
+        # A header with one parameter set has been told which, by the defines.
+        headers = [api.header for api in equals]
+        if sole := [api for api in equals if headers.count(api.header) == 1]:
+            return sole[0]
+        code = "\n".join(self._preprocessor.code.get(name, "") for name in self._sources)
+        defined = [api for api in equals if api.stem in code]
+        if len({api.stem for api in defined}) == 1:
+            return defined[0]
+        stems = ", ".join(dict.fromkeys(f"{api.stem}_*" for api in equals))
+        operations = self._operations(equals[0].kind or Kind.KEM)
+        raise UnknownApi(
+            f"{headers[0]} declares several APIs: {stems}. Choose one with --scheme. "
+            f"Or: {how_to_state(headers[0], operations)}",
+            is_near=True,
+        )
+
+    def _declared(self, found: HeaderApi, kind: Kind, stated: Api) -> DeclaredApi:
+        calls = dict(filter(None, map(found.call, self._unstated(stated, kind))))
+        api = stated.model_copy(update={**calls, "sizes": found.stated_sizes | stated.sizes})
+        sizes = found.sizes | self._sizes(stated)
+        return DeclaredApi(kind, None, (), True, found.algorithm, sizes, *_of(api))
+
+    def _beside(self, nist: DeclaredApi, found: DeclaredApi) -> DeclaredApi:
+        """api.h may give the sizes and the name, and leave the functions to another header."""
+        api = found.api or Api(header=found.header)
+        sizes = {name: str(size) for name, size in nist.sizes.items()} | api.sizes
+        return replace(
+            found,
+            algorithm=found.algorithm or nist.algorithm,
+            sizes={**nist.sizes, **found.sizes},
+            api=api.model_copy(update={"sizes": sizes}),
+        )
+
+    def _sizes(self, stated: Api) -> dict[str, int]:
+        values = self._preprocessor.constants([stated.header], stated.sizes.values())
+        found = {name: values.get(text) for name, text in stated.sizes.items()}
+        return {name: value for name, value in found.items() if isinstance(value, int)}
+
+    def _unknown(
+        self,
+        headers: list[str],
+        best: HeaderApi | None,
+        kind: Kind | None,
+        missing: list[Operation],
+    ) -> UnknownApi:
+        if kind is None:
+            tried = f"It read {', '.join(headers)}" if headers else "No header names such calls"
+            return UnknownApi(
+                f"pqfarm found no API of a KEM or a signature scheme. {tried}. An [api] table in "
+                f"{RECIPE_FILE} can give the header and each call, such as "
+                'keypair = "FUNCTION(pk, sk)".',
+                is_near=bool(best),
+            )
+        header = best.header if best else headers[0]
+        text = self._preprocessor.unit(header).text
+        # NIST's name is enough, whatever the types: only the others are worth naming.
+        absent = [one for one in missing if not re.search(rf"{kind.c_function(one)}\s*\(", text)]
+        lines = [_lacking(header, kind, one, best) for one in absent or missing]
+        if others := [name for name in headers if name != header]:
+            lines.append(f"pqfarm also read {', '.join(others)}.")
+        return UnknownApi(" ".join([*lines, how_to_state(header, missing)]), is_near=True)
+
+
+def _of(api: Api) -> tuple[str, Api]:
+    return api.header, api
+
+
+def _lacking(header: str, kind: Kind, operation: Operation, api: HeaderApi | None) -> str:
+    if api and (offered := best_offer(operation, api.offers)):
+        name = offered[1].function.name
+        return f"{header} does not say how long a seed {name} takes. Pass it random_bytes(N)."
+    words = {Operation.KEYPAIR: "key", Operation.SIGN: "sign", Operation.VERIFY: "verif|open"}
+    pattern = re.compile(words.get(operation, operation[:3]), re.I)
+    stem = api.stem if api else ""
+    own = (name for name in (api.functions if api else ()) if name.startswith(stem))
+    near = [name for name in own if pattern.search(name.removeprefix(stem))]
+    said = f"{header} has no {kind.c_function(operation)}"
+    if not near:
+        return f"{said}, and nothing to call in its place."
+    return f"{said}, and pqfarm does not know how to call {', '.join(near[:3])} in its place."

@@ -121,6 +121,7 @@ def detect_recipe(
         flags=tuple(flag for flag in _MEANINGFUL_FLAGS if flag in flags),
         prefix=interface.prefix,
         headers=headers,
+        api=interface.api,
         architectures=tuple(platforms),
         libraries=("ntl",) if preprocessor.finds(_NTL, sources) else (),
         on=_for_hosts(folder, layout, platforms.get(_X86, []), sources, preprocessor),

@@ -52,15 +52,15 @@ class Outlines:
                 passage, lines = Passage(path), []
             passage.has_error |= name == "error"
             if conditional and conditional[1]:
-                test = _readable(_TESTS[conditional[2]] + rest)
+                test = readable(_TESTS[conditional[2]] + rest)
                 yield f"#{conditional[1]} {test or UNREADABLE}"
             elif conditional:
                 yield f"#{name}"
             elif name in ("define", "undef") and (macro := re.match(r"\w+", rest)):
-                definition = _readable(rest) or f"{macro[0]} {UNREADABLE}"
+                definition = readable(rest) or f"{macro[0]} {UNREADABLE}"
                 passage.macros[macro[0]] = definition if name == "define" else None
             elif name == "include" or (name, rest) == ("pragma", "once"):
-                yield f"#{name} {_readable(rest) or UNREADABLE}"
+                yield f"#{name} {readable(rest) or UNREADABLE}"
         yield self._closed(passage, lines)
 
     def _closed(self, passage: Passage, lines: list[str]) -> str:
@@ -69,6 +69,6 @@ class Outlines:
         return f"#passage {len(self.passages) - 1}"
 
 
-def _readable(text: str) -> str | None:
+def readable(text: str) -> str | None:
     line = " ".join(text.split())
     return None if len(line) > _MAX_LINE or _UNSAFE.search(line) else _LONG_LONG.sub(r"\1L", line)

@@ -13,12 +13,14 @@ from itertools import product
 
 import pcpp
 
-from pqfarm.intake.outlines import UNREADABLE, Outlines
+from pqfarm.intake import c_text
+from pqfarm.intake.outlines import UNREADABLE, Outlines, readable
 from pqfarm.intake.pcpp_limits import BoundedCpp, PastLimit, Token
 
 _CHARACTERS_A_UNIT = 1_000_000
 _CHARACTERS_A_FOLDER = 3_000_000
 _MAX_ASSUMPTIONS = 4
+_MAX_STATEMENT = 4_000
 _FARMS_MACROS = re.compile(r"PQM4|MUPQ\w*|SUPERCOP|PQFARM_\w+|CRYPTO_(\w*NAMESPACE\w*|ALIGN)")
 _OTHER_SYSTEMS = re.compile(r"_WIN(32|64)|_MSC_VER|__(APPLE|CYGWIN|MINGW\d+|\w+BSD)__")
 # pcpp trips over a malformed directive, where a compiler would report it.
@@ -43,6 +45,17 @@ class Unit:
         return "\n".join(self.possible.values())
 
 
+@dataclass(frozen=True)
+class Expansion:
+    """A header as a compiler with no macros of its own would see it."""
+
+    text: str
+    """The statements that were asked for, with their macros expanded."""
+    macros: Collection[str]
+    expand: Callable[[str], str]
+    constant: Callable[[str], int | str | None]
+
+
 class Preprocessor:
     def __init__(
         self,
@@ -52,9 +65,9 @@ class Preprocessor:
         undecided: Collection[str] = (),
     ) -> None:
         """`code` has each file's text, without comments. `undecided` macros go by the target."""
-        self._code = code
+        self.code = code
         self._defines = defines
-        self._include_folders = include_folders
+        self.include_folders = include_folders
         self._undecided = undecided
         self._budget = _CHARACTERS_A_FOLDER
         self._outlines = Outlines(code)
@@ -64,9 +77,21 @@ class Preprocessor:
         """Those that can be read, as a compiler with no macros of its own would see them."""
         return self._run(headers, lambda _: False, names)[1]
 
+    def expansion(self, header: str, wanted: re.Pattern[str]) -> Expansion | None:
+        """None if it is past the budget. `wanted` picks statements, since pcpp expands slowly."""
+        allowed = min(_CHARACTERS_A_UNIT, self._budget)
+        cpp = _ExpandingCpp(self._outlines, self.include_folders, wanted, allowed)
+        try:
+            cpp.read(self._defines, [header])
+        except _GIVING_UP:
+            return None
+        finally:
+            self._budget -= allowed - max(0, cpp.budget)
+        return Expansion(" ".join(cpp.statements), cpp.defined, cpp.expanded, cpp.evaluated)
+
     def finds(self, pattern: re.Pattern[str], sources: Iterable[str]) -> bool:
         """Whether compiling the sources may meet the pattern."""
-        if not any(map(pattern.search, self._code.values())):
+        if not any(map(pattern.search, self.code.values())):
             return False
         return any(pattern.search(self.unit(source).text) for source in sources)
 
@@ -76,16 +101,16 @@ class Preprocessor:
     def _run(
         self, files: Sequence[str], goes_by_target: Callable[[str], bool], names: Iterable[str] = ()
     ) -> tuple[Unit, dict[str, int | str]]:
-        files = [path for path in files if path in self._code]
+        files = [path for path in files if path in self.code]
         allowed = min(_CHARACTERS_A_UNIT, self._budget)
-        cpp = _TargetlessCpp(self._outlines, self._include_folders, goes_by_target, allowed)
+        cpp = _TargetlessCpp(self._outlines, self.include_folders, goes_by_target, allowed)
         try:
             cpp.read(self._defines, files)
             values = {name: cpp.constant(name) for name in names if not cpp.unit.is_refused}
             return cpp.unit, {name: value for name, value in values.items() if value}
         except _GIVING_UP:
             # No branch is ruled out, and nothing is certain.
-            return Unit({path: self._code[path] for path in (*cpp.unit.possible, *files)}), {}
+            return Unit({path: self.code[path] for path in (*cpp.unit.possible, *files)}), {}
         finally:
             self._budget -= allowed - max(0, cpp.budget)
 
@@ -208,3 +233,49 @@ class _TargetlessCpp(BoundedCpp):
         self._assumed, errors = assumed, self.return_code
         value, partial = super().evalexpr(list(map(copy, tokens)))
         return int(value) if partial is None and errors == self.return_code else None
+
+
+class _ExpandingCpp(_TargetlessCpp):
+    """Expands code where it stands, as a header may undefine a macro once it has used it."""
+
+    def __init__(
+        self,
+        outlines: Outlines,
+        include_folders: Sequence[str],
+        wanted: re.Pattern[str],
+        budget: int,
+    ) -> None:
+        super().__init__(outlines, include_folders, lambda _: False, budget)
+        self.statements: list[str] = []
+        self._wanted = wanted
+        self._unfinished = ""
+
+    @property
+    def defined(self) -> list[str]:
+        return [name for name, text in self._definitions.items() if text]
+
+    def expanded(self, text: str) -> str:
+        try:
+            return "".join(token.value for token in self.expand_macros(self.tokenize(text)))
+        except _GIVING_UP:
+            return ""
+
+    def evaluated(self, text: str) -> int | str | None:
+        try:
+            return self.constant(text)
+        except _GIVING_UP:
+            return None
+
+    def on_directive_unknown(self, directive: Token, arguments: list[Token], *_: object) -> bool:
+        passage = self._outlines.passages[int(arguments[0].value)]
+        self.spend(len(passage.text) // 100)
+        for name, rest in c_text.pieces(passage.text):
+            macro = re.match(r"\w+", rest) if name in ("define", "undef") else None
+            if macro:
+                self._note({macro[0]: readable(rest) if name == "define" else None}, sure=True)
+            elif not name:
+                *finished, unfinished = re.split(r"[;{}]", f"{self._unfinished} {rest}")
+                self._unfinished = unfinished[-_MAX_STATEMENT:]
+                for statement in filter(self._wanted.search, finished):
+                    self.statements.append(f"{self.expanded(readable(statement) or '')};")
+        return True

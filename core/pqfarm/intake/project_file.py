@@ -43,6 +43,7 @@ class Statement(Recipe):
             key: getattr(self, key) for key in self.model_fields_set & set(Recipe.model_fields)
         }
         stated["defines"] = detected.defines | self.defines
+        stated["api"] = detected.api or self.api
         stated["on"] = detected.on | {name: _listed(one, folder) for name, one in self.on.items()}
         if self.sources is not None:
             stated["sources"] = _listed(self, folder).sources

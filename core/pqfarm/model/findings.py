@@ -150,6 +150,7 @@ class FindingKind(StrEnum):
         "Put the missing code in the implementation's folder, or call the farm's symmetric "
         "library.",
     )
+    UNKNOWN_API = "unknown-api", "Say how to make each call, in the `[api]` table of `pqfarm.toml`."
     MISSING_TOOLCHAIN = "missing-toolchain", "Install the tool that the finding names."
     LIBRARY_NOT_ALLOWED = (
         "library-not-allowed",

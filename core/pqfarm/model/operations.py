@@ -71,6 +71,7 @@ class ApiCall(StrEnum):
 _PK, _SK, _CT, _SS = Buffer.PUBLIC_KEY, Buffer.SECRET_KEY, Buffer.CIPHERTEXT, Buffer.SHARED_SECRET
 _M, _SM, _CTX = Buffer.MESSAGE, Buffer.SIGNED_MESSAGE, Buffer.CONTEXT
 _OPENED = Buffer.OPENED_MESSAGE
+_SIGNING_IN_CONTEXT = (_M, _CTX, _SK), (_SM,), Length.REPORTED
 
 
 class Operation(ApiCall):
@@ -98,3 +99,10 @@ class OptionalCall(ApiCall):
     TELL_NAME = "CRYPTO_ALGNAME", 14, (), (_CTX,), Length.REPORTED
     SIGN_ATTACHED_IN_CONTEXT = "crypto_sign_ctx", 15, (_M, _CTX, _SK), (_SM,), Length.SIGNED
     OPEN_IN_CONTEXT = "crypto_sign_open_ctx", 16, (_SM, _CTX, _PK), (_OPENED,), Length.OPENED
+    KEYPAIR_FROM_SEED = "keypair_derand", 17, (), (_PK, _SK)
+    ENCAPS_FROM_SEED = "crypto_kem_enc_derand", 18, (_PK,), (_CT, _SS)
+    SIGN_PRE_HASH = "crypto_sign_signature_pre_hash_shake256", 19, *_SIGNING_IN_CONTEXT
+    VERIFY_PRE_HASH = "crypto_sign_verify_pre_hash_shake256", 20, (_SM, _M, _CTX, _PK), ()
+    SIGN_DIGEST = "crypto_sign_signature_pre_hash", 21, *_SIGNING_IN_CONTEXT
+    """The message is the last byte of the hash function's OID, and then the digest."""
+    VERIFY_DIGEST = "crypto_sign_verify_pre_hash", 22, (_SM, _M, _CTX, _PK), ()

@@ -16,7 +16,7 @@ from pydantic import (
 
 from pqfarm.model.base import Model, Sha256, Slug, invalid_as_bad_input
 from pqfarm.model.errors import BadInput
-from pqfarm.model.schemes import KatGenerator
+from pqfarm.model.schemes import KatGenerator, Kind
 from pqfarm.model.sources import SourceTree, is_plain_relative_path
 from pqfarm.model.toml_files import parse_toml
 
@@ -54,6 +54,10 @@ def _macro_value(value: object) -> object:
     return str(int(value)) if isinstance(value, int) else value
 
 
+def _on_one_line(value: object) -> object:
+    return re.sub(r"\s*\n\s*|\t", " ", value).strip("; ") if isinstance(value, str) else value
+
+
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$", max_length=200)]
 MacroValue = Annotated[
     str,
@@ -64,6 +68,11 @@ Flag = Annotated[str, AfterValidator(_permitted_flag)]
 InnerPath = Annotated[str, AfterValidator(_inner_path)]
 SizeName = Literal["public_key", "secret_key", "ciphertext", "shared_secret", "signature"]
 _Word = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]+$", max_length=500)]
+_Call = Annotated[
+    str,
+    StringConstraints(pattern=r"^[^\x00-\x1f]*[^\x00-\x20\\]$", max_length=2_000),
+    BeforeValidator(_on_one_line),
+]
 _Feature = Annotated[str, StringConstraints(pattern=r"^\w[\w./+-]*$", max_length=100)]
 
 
@@ -102,16 +111,36 @@ class Compilation(Model):
 
 
 class Api(Model):
-    """Stands in for an api.h: what a library calls each function and size."""
+    """Stands in for an api.h. A call is C that is 0 on success, or the name of a function that
+    takes NIST's arguments."""
 
     header: InnerPath
-    keypair: Identifier
-    encaps: Identifier | None = None
-    decaps: Identifier | None = None
-    sign: Identifier | None = None
-    open: Identifier | None = None
+    keypair: _Call | None = None
+    encaps: _Call | None = None
+    decaps: _Call | None = None
+    sign: _Call | None = None
+    open: _Call | None = None
+    sign_detached: _Call | None = None
+    verify_detached: _Call | None = None
     sizes: dict[SizeName, MacroValue] = {}
     """C expressions. The default is the scheme's own sizes."""
+
+    @model_validator(mode="after")
+    def _has_each_call_once(self) -> Self:
+        for pair in (("sign", "sign_detached"), ("open", "verify_detached")):
+            if self.calls.keys() >= set(pair):
+                raise ValueError("give `{}` or `{}`, not both".format(*pair))
+        return self
+
+    @property
+    def calls(self) -> dict[str, str]:
+        return self.model_dump(exclude={"header", "sizes"}, exclude_none=True)
+
+    @property
+    def kind(self) -> Kind | None:
+        if self.encaps or self.decaps:
+            return Kind.KEM
+        return Kind.SIGNATURE if self.calls.keys() - {"keypair"} else None
 
 
 class ExpectedAnswers(Model):

@@ -1,5 +1,6 @@
 import re
 
+from pqfarm.c_api.styles import STYLES
 from pqfarm.catalogue import paths
 from pqfarm.model.operations import Operation, OptionalCall
 from pqfarm_agents.build.c.operations import header
@@ -21,5 +22,4 @@ def test_each_row_has_its_c_call_and_each_call_its_row():
     files = "nist_calls.h", "optional_calls.h"
     text = "".join((paths.HARNESS / name).read_text() for name in files)
     calls = set(re.findall(r"^static int (?:pqfarm_|PQFARM_ROW\()(\w+)\)?\(void\)", text, re.M))
-    assert calls == {row.name.lower() for row in ROWS}
-    assert set(re.findall(r"#ifdef PQFARM_HAS_(\w+)", text)) == set(OptionalCall)
+    assert calls | {row.name.lower() for row in STYLES} == {row.name.lower() for row in ROWS}

@@ -1,14 +1,20 @@
 """Compiles a file of the harness that includes an implementation's api.h."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from pqfarm.c_api.operations import KEYS
 from pqfarm.model.recipes import Api
-from pqfarm.model.schemes import Kind, Scheme
+from pqfarm.model.schemes import Scheme
 from pqfarm_agents.build.c.api_header import SIZE_MACROS
 from pqfarm_agents.build.c.harness import runtime_flags
 from pqfarm_agents.build.c.library import Library
 from pqfarm_agents.build.tools.toolchain import Tools
 from pqfarm_agents.system.sandbox import Workspace
+
+_DETACHED = {
+    "sign_detached": "sig, (void *)siglen, m, mlen, sk",
+    "verify_detached": "sig, siglen, m, mlen, pk",
+}
 
 
 def compile_binding(
@@ -30,14 +36,27 @@ def compile_binding(
 
 
 def _api_header(api: Api, scheme: Scheme) -> str:
-    others = (api.encaps, api.decaps) if scheme.kind is Kind.KEM else (api.sign, api.open)
-    functions = zip(scheme.kind.operations, (api.keypair, *others), strict=True)
     sizes = scheme.sizes.model_dump(exclude_none=True) if scheme.sizes else {}
     stated = (*sizes.items(), *api.sizes.items())
     macros = {SIZE_MACROS[name]: f"({size})" for name, size in stated}
-    macros |= {scheme.kind.c_function(operation): own for operation, own in functions if own}
-    lines = [f'#include "../source/{api.header}"']
+    if "signature" in sizes:
+        macros["PQFARM_SIGNATURE_BYTES"] = str(sizes["signature"])
+    names = {}
+    for operation in scheme.kind.operations:
+        for key in api.calls.keys() & KEYS[operation]:
+            call, function = api.calls[key], scheme.kind.c_function(operation)
+            if call.isidentifier() and key not in _DETACHED:
+                names[function] = call
+                continue
+            arguments = f"({_DETACHED[key]})" if call.isidentifier() else ""
+            macros[f"PQFARM_STATED_{key.upper()}"] = f"({call}{arguments})"
+            names[function] = f"pqfarm_stated_{operation}"
+    lines = [f'#include "../source/{api.header}"', *_defined(macros)]
+    lines.append('#include "../harness/stated_calls.h"')
+    return "\n".join([*lines, *_defined(names), ""])
+
+
+def _defined(macros: Mapping[str, str]) -> Iterator[str]:
     for name, value in macros.items():
         if name != value.strip("()"):
-            lines += [f"#undef {name}", f"#define {name} {value}"]
-    return "\n".join([*lines, ""])
+            yield f"#undef {name}\n#define {name} {value}"
