@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from pqfarm.c_api.operations import KEYS, best_offer, how_to_state
 from pqfarm.intake.library_header import HeaderApi, apis_in
@@ -69,12 +70,13 @@ class _Search:
             return nist
         headers = self._headers(api_h)
         apis = [api for header in headers for api in apis_in(self._preprocessor, header)]
-        best = self._best(apis)
+        kinds = (None, nist.kind) if nist and nist.kind else (None, *Kind)
+        best = self._best([api for api in apis if api.kind in kinds])
         if best and best.kind and not self._missing(best):
             found = self._declared(best, best.kind, Api(header=best.header))
             return self._beside(nist, found) if nist and nist.kind else found
         # Its macros may be past reading. The compiler will tell.
-        if nist and nist.kind and (not nist.declares_functions or self._names_all(nist)):
+        if nist and nist.kind and (not (best and best.kind) or self._names_all(nist)):
             return nist
         kind = (nist.kind if nist else None) or (best.kind if best else None)
         raise self._unknown(headers, best, kind, self._missing(best, kind))
@@ -101,6 +103,10 @@ class _Search:
             return DeclaredApi(kind, None, (), True, None, self._sizes(stated), *_of(stated))
         return self._declared(best, kind, stated)
 
+    @cached_property
+    def _source_text(self) -> str:
+        return "\n".join(self._preprocessor.code.get(name, "") for name in self._sources)
+
     def _operations(self, kind: Kind) -> list[Operation]:
         return [one for one in kind.operations if self._needed is None or one in self._needed]
 
@@ -115,13 +121,12 @@ class _Search:
         if not nist.kind:
             return False
         if not nist.declares_functions:
-            code = self._preprocessor.code
-            return any(_NIST_KEYPAIR.search(code.get(name, "")) for name in self._sources)
+            return bool(_NIST_KEYPAIR.search(self._source_text))
         operations = self._operations(nist.kind)
         return all(has_nist_form(self._preprocessor, nist, one) for one in operations)
 
     def _names_all(self, nist: DeclaredApi) -> bool:
-        text = self._preprocessor.unit(*nist.headers, nist.header).text
+        text = self._preprocessor.unit(*nist.headers, nist.header).text + self._source_text
         names = map(nist.kind.c_function, self._operations(nist.kind)) if nist.kind else ()
         return all(re.search(rf"{name}\b", text) for name in names)
 
@@ -149,8 +154,7 @@ class _Search:
         headers = [api.header for api in equals]
         if sole := [api for api in equals if headers.count(api.header) == 1]:
             return sole[0]
-        code = "\n".join(self._preprocessor.code.get(name, "") for name in self._sources)
-        defined = [api for api in equals if api.stem in code]
+        defined = [api for api in equals if api.stem in self._source_text]
         if len({api.stem for api in defined}) == 1:
             return defined[0]
         stems = ", ".join(dict.fromkeys(f"{api.stem}_*" for api in equals))
