@@ -1,6 +1,7 @@
 /* Binds one implementation to the harness. This is the only file that sees api.h.
  *
  *   PQFARM_KEM or PQFARM_SIGNATURE   which API it has
+ *   PQFARM_ONLY_VERIFY               binds verification alone, with no secret key
  *   PQFARM_MAX_MESSAGE               the longest message to sign
  *   PQFARM_NAMESPACE                 the prefix of its functions and sizes, if any
  *   PQFARM_OPTIONAL_ROWS             the rows of those in optional_calls.h to bind too
@@ -32,7 +33,11 @@
 #define PQFARM_BUFFER(storage) {PQFARM_BYTES(storage), sizeof storage - 2 * PQFARM_GUARD}
 
 PQFARM_STORAGE(pqfarm_public_key, PQFARM_API(CRYPTO_PUBLICKEYBYTES));
+#ifdef PQFARM_ONLY_VERIFY
+PQFARM_STORAGE(pqfarm_secret_key, 0);
+#else
 PQFARM_STORAGE(pqfarm_secret_key, PQFARM_API(CRYPTO_SECRETKEYBYTES));
+#endif
 
 #ifdef PQFARM_OPTIONAL_ROWS
 PQFARM_STORAGE(pqfarm_context, PQFARM_MAX_CONTEXT);
@@ -58,7 +63,11 @@ PQFARM_STORAGE(pqfarm_opened_message, PQFARM_MAX_MESSAGE + PQFARM_API(CRYPTO_BYT
 #define PQFARM_LENGTH_OUT ((void *)&pqfarm_reported_length)
 
 #define PQFARM_KIND PQFARM_KIND_SIGNATURE
+#ifdef PQFARM_ONLY_VERIFY
+#define PQFARM_ROWS PQFARM_VERIFY_ROWS
+#else
 #define PQFARM_ROWS PQFARM_SIGNATURE_ROWS
+#endif
 
 #endif
 
@@ -71,11 +80,14 @@ PQFARM_STORAGE(pqfarm_opened_message, PQFARM_MAX_MESSAGE + PQFARM_API(CRYPTO_BYT
 #include "nist_calls.h"
 
 pqfarm_function *const pqfarm_placed_functions[] = {
-    [PQFARM_KEYPAIR] = pqfarm_placed_keypair,
 #ifdef PQFARM_KEM
+    [PQFARM_KEYPAIR] = pqfarm_placed_keypair,
     [PQFARM_ENCAPS] = pqfarm_placed_encaps,
     [PQFARM_DECAPS] = pqfarm_placed_decaps,
+#elif defined(PQFARM_ONLY_VERIFY)
+    [PQFARM_VERIFY] = pqfarm_placed_verify,
 #else
+    [PQFARM_KEYPAIR] = pqfarm_placed_keypair,
     [PQFARM_SIGN] = pqfarm_placed_sign,
     [PQFARM_VERIFY] = pqfarm_placed_verify,
 #endif

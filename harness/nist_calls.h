@@ -22,6 +22,7 @@ static int PQFARM_ROW(decaps)(void) {
 
 #else
 
+#ifndef PQFARM_ONLY_VERIFY
 static int PQFARM_ROW(keypair)(void) {
     return PQFARM_API(crypto_sign_keypair)(PQFARM_AT(pqfarm_public_key, PQFARM_PUBLIC_KEY),
                                            PQFARM_AT(pqfarm_secret_key, PQFARM_SECRET_KEY));
@@ -33,6 +34,7 @@ static int PQFARM_ROW(sign)(void) {
                                    pqfarm_lengths[PQFARM_MESSAGE],
                                    PQFARM_AT(pqfarm_secret_key, PQFARM_SECRET_KEY));
 }
+#endif
 
 static int PQFARM_ROW(verify)(void) {
     return PQFARM_API(crypto_sign_open)(

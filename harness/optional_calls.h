@@ -95,6 +95,21 @@ static int pqfarm_sign_crafted(void) {
 }
 #endif
 
+#ifdef PQFARM_HAS_crypto_sign_fitted
+static int pqfarm_sign_fitted(void) {
+    const uint8_t *pqfarm_flaw = PQFARM_BYTES(pqfarm_context);
+    return PQFARM_CALL(crypto_sign_fitted, PQFARM_PK, PQFARM_SIGNATURE_OUT, PQFARM_MESSAGE_IN,
+                       pqfarm_lengths[PQFARM_CONTEXT] ? pqfarm_flaw[0] : -1, pqfarm_flaw[1]);
+}
+#endif
+
+#ifdef PQFARM_HAS_crypto_sign_signature_fitted
+static int pqfarm_sign_fitted_detached(void) {
+    return PQFARM_CALL(crypto_sign_signature_fitted, PQFARM_PK, PQFARM_SIGNATURE_OUT,
+                       PQFARM_MESSAGE_IN);
+}
+#endif
+
 #ifdef PQFARM_HAS_CRYPTO_ALGNAME
 static int pqfarm_tell_name(void) {
     const char *pqfarm_name = PQFARM_API(CRYPTO_ALGNAME);

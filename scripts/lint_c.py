@@ -82,6 +82,7 @@ def _scheme_commands(target: Target, scratch: Path) -> Iterator[Command]:
             optimised.add(tree.hash)
             yield from ([*compiler, str(source)] for source in sorted(folder.rglob("*.c")))
             kind = f"-DPQFARM_{entry.scheme.kind.upper()}"
+            compiler += ["-DPQFARM_ONLY_VERIFY"] if recipe.only else []
             yield [*compiler, kind, f"-I{paths.HARNESS}", str(_BINDING)]
 
 

@@ -41,9 +41,9 @@ uint32_t pqfarm_call_room(const struct pqfarm_call *call, unsigned buffer) {
     }
 }
 
-static uint32_t output_length(const struct pqfarm_call *call, uint32_t capacity) {
-    if (call->operation->length == PQFARM_FIXED) {
-        return capacity;
+static uint32_t output_length(const struct pqfarm_call *call, unsigned buffer) {
+    if (call->operation->length == PQFARM_FIXED || buffer == PQFARM_PUBLIC_KEY) {
+        return pqfarm_binding.buffers[buffer].capacity;
     }
     if (call->operation->length == PQFARM_OPENED && call->returned != 0) {
         return 0;
@@ -67,7 +67,7 @@ uint64_t pqfarm_call_once(struct pqfarm_call *call) {
     for (unsigned buffer = 0; buffer < PQFARM_BUFFERS; buffer++) {
         if (pqfarm_call_writes(call, buffer)) {
             const uint32_t capacity = pqfarm_binding.buffers[buffer].capacity;
-            const uint32_t length = output_length(call, capacity);
+            const uint32_t length = output_length(call, buffer);
             call->reported_lengths[buffer] = length;
             pqfarm_lengths[buffer] = length < capacity ? length : capacity;
         }

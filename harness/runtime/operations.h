@@ -41,3 +41,5 @@ enum pqfarm_length {
     {0, pqfarm_keypair, 0x000, 0x003, PQFARM_FIXED}, \
     {3, pqfarm_sign, 0x022, 0x040, PQFARM_SIGNED}, \
     {4, pqfarm_verify, 0x041, 0x080, PQFARM_OPENED},
+
+#define PQFARM_VERIFY_ROWS {4, pqfarm_verify, 0x041, 0x080, PQFARM_OPENED},

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from pqfarm.model.findings import FindingKind
+from pqfarm.model.schemes import Kind, Only, Scheme
 from pqfarm_agents.build.programs import Program
+from pqfarm_agents.system.outcomes import failure
 
 USUAL_ROOM = 3_300
 """For the longest message of NIST's known answers."""
@@ -21,6 +24,12 @@ class Adaptation:
     def for_messages_of(self, length: int) -> "Adaptation":
         room = f"-DPQFARM_MAX_MESSAGE={max(length, USUAL_ROOM)}"
         return replace(self, binding_flags=(*self.binding_flags, room))
+
+    def for_only(self, only: Only, scheme: Scheme) -> "Adaptation":
+        if scheme.kind is not Kind.SIGNATURE:
+            message = f'{scheme.id} is a KEM, so `only = "{only}"` does not apply to it.'
+            raise failure(FindingKind.BAD_RECIPE, message)
+        return replace(self, binding_flags=(*self.binding_flags, f"-DPQFARM_ONLY_{only.name}"))
 
 
 STANDARD = Adaptation()

@@ -8,7 +8,7 @@ from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.recipes import ExpectedAnswers, Language
 from pqfarm.model.results import BuildRecord, CodeSize
-from pqfarm.model.schemes import Scheme
+from pqfarm.model.schemes import Only, Scheme
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.symmetric import SymmetricCode
 from pqfarm_agents.architectures.registry import architecture_of
@@ -60,6 +60,7 @@ class Build:
     """The known answers that came with the sources."""
     language: Language = Language.C
     own_randomness: bool = False
+    only: Only | None = None
 
     @property
     def size(self) -> CodeSize | None:
@@ -101,6 +102,8 @@ def build(
     toolchain = target.toolchain
     library = library_for(scheme, tree, target, options)
     library = replace(library, flags=(*library.flags, *adaptation.flags))
+    if only := options.only or library.recipe.only:
+        adaptation = adaptation.for_only(only, scheme)
     interface = scheme.kind, scheme.sizes.model_dump() if scheme.sizes else None
     key = build_key("build", library.key, interface, harness_key(toolchain), asdict(adaptation))
 
@@ -119,11 +122,11 @@ def build(
             return compiled | _link(library, runtime, adaptation, workspace)
 
     files, recipe = cached(key, make), library.recipe
-    own_randomness = recipe.randomness == "own"
+    own_randomness = recipe.randomness == "own" and not only  # Verification draws none.
     symmetric = SymmetricCode.model_validate_json(files["symmetric.json"])
     linked = {"symmetric_code": symmetric, "libraries": tuple(json.loads(files["libraries.json"]))}
     record = library.record(sandbox).model_copy(update=linked)
-    return Build(key, files, record, recipe.expected, recipe.language, own_randomness)
+    return Build(key, files, record, recipe.expected, recipe.language, own_randomness, only)
 
 
 def _link(

@@ -1,6 +1,7 @@
 """Signs and opens messages that end just before, at and just after the end of a hash's block."""
 
 import hashlib
+from dataclasses import replace
 
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Buffer, Operation
@@ -11,7 +12,7 @@ from pqfarm_agents.session import budgets
 from pqfarm_agents.session.cases import Case, fixed_cases
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.context import Context, RegistryEntry
-from pqfarm_agents.session.exchanges import describe_output
+from pqfarm_agents.session.exchanges import describe_output, inputs_of_verify
 from pqfarm_agents.session.messages import Output
 
 _SHAKE256_RATE = 136
@@ -35,7 +36,8 @@ def _check(context: Context) -> list[Finding | Tested]:
     lengths, done = _EVERY_PLACE if context.effort is Effort.THOROUGH else _LIKELIEST, 0
     case, keys = next(fixed_cases(context.kind, "blocks")), context.first.values
     with context.start_aside(Program.KAT) as harness:
-        harness.load({key: keys[key] for key in Operation.KEYPAIR.writes})
+        if not context.only_verifies:
+            harness.load({key: keys[key] for key in Operation.KEYPAIR.writes})
         for length in context.budget.ration(lengths, harness):
             message = hashlib.shake_256(b"blocks %d" % length).digest(length)
             if problem := _problem(context, harness, case, message):
@@ -47,6 +49,20 @@ def _check(context: Context) -> list[Finding | Tested]:
 
 def _problem(context: Context, harness: Harness, case: Case, message: bytes) -> Finding | None:
     given = f"a message of {len(message)} bytes"
+    if context.only_verifies:
+        harness.load(inputs_of_verify(context.expected(replace(case, message=message))))
+    elif problem := _wrong_signing(context, harness, case, message, given):
+        return problem
+    opening = harness.call(Operation.VERIFY, given=given).reply
+    if opening.returned != 0 or opening.outputs[Buffer.OPENED_MESSAGE] != Output.of(message):
+        said = f"verify did not give back {given}, which was validly signed."
+        return Finding(kind=FindingKind.ROUND_TRIP, message=said)
+    return None
+
+
+def _wrong_signing(
+    context: Context, harness: Harness, case: Case, message: bytes, given: str
+) -> Finding | None:
     harness.load({Buffer.MESSAGE: message})
     harness.seed(case.generator, case.seed)
     signing = harness.call(Operation.SIGN, given=given).reply
@@ -63,10 +79,12 @@ def _problem(context: Context, harness: Harness, case: Case, message: bytes) -> 
             how = describe_output(harness, Buffer.SIGNED_MESSAGE, output, right)
             said = f"sign, given {given}, gave a wrong signed message: {how}."
             return Finding(kind=FindingKind.WRONG_ANSWER, message=said)
-    opening = harness.call(Operation.VERIFY, given=given).reply
-    if opening.returned != 0 or opening.outputs[Buffer.OPENED_MESSAGE] != Output.of(message):
-        said = f"verify did not give back {given}, which was validly signed."
-        return Finding(kind=FindingKind.ROUND_TRIP, message=said)
+    elif context.verifier:
+        signed = harness.read(Buffer.SIGNED_MESSAGE, signing.outputs[Buffer.SIGNED_MESSAGE])
+        made = inputs_of_verify({**context.first.values, Buffer.SIGNED_MESSAGE: signed})
+        if context.verifier.respond(Operation.VERIFY, made).returned != 0:
+            said = f"The reference refuses what sign made of {given}."
+            return Finding(kind=FindingKind.WRONG_ANSWER, message=said)
     return None
 
 

@@ -69,4 +69,8 @@ def _findings(trace: Trace) -> Iterator[Finding]:
         )
 
 
-ENTRY = RegistryEntry(Stage.TEST, _check, lambda c: c.first_is_right, budgets.CONSTANT_TIME)
+def _applies(context: Context) -> bool:
+    return context.first_is_right and not context.only_verifies
+
+
+ENTRY = RegistryEntry(Stage.TEST, _check, _applies, budgets.CONSTANT_TIME)

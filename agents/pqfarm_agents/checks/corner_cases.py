@@ -46,14 +46,15 @@ def _check(context: Context) -> Iterator[Evidence]:
 
 def _replays(context: Context) -> Iterator[_Replay]:
     """Code that draws its own randomness can repeat only verification and decapsulation."""
-    oracle, variant = context.oracle, context.variant
+    oracle, variant = context.verifier, context.variant
     assert oracle
+    last_only = context.own_randomness or context.only_verifies or oracle.only_verifies
     for path in corner_files(context.scheme.id, variant.variant if variant else None):
         corners = read_corners(path)
         for crafted in corners.crafted:
-            if not context.own_randomness or crafted.operations == context.kind.operations[-1:]:
+            if not last_only or crafted.operations == context.kind.operations[-1:]:
                 yield partial(_replay_crafted, oracle, corners, crafted)
-        replay = _replay_last_operation if context.own_randomness else _replay_exchange
+        replay = _replay_last_operation if last_only else _replay_exchange
         yield from (partial(replay, oracle, found) for found in corners.found)
 
 
@@ -116,7 +117,7 @@ def _call(
 
 def _applies(context: Context) -> bool:
     has_answers = (
-        context.oracle is not None and context.first_is_right and not context.sole_exchange
+        context.verifier is not None and context.first_is_right and not context.sole_exchange
     )
     return context.budget.runs > 0 and has_answers and context.reads_honest_keys
 

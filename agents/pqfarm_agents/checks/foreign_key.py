@@ -28,7 +28,8 @@ def _check(context: Context) -> Iterator[Finding]:
 
 def _applies(context: Context) -> bool:
     is_affordable = context.first_cycles < context.budget.cycles
-    return is_affordable and context.first_is_right and not context.own_randomness
+    is_foreseeable = not (context.own_randomness or context.only_verifies)
+    return is_affordable and context.first_is_right and is_foreseeable
 
 
 ENTRY = RegistryEntry(Stage.TEST, _check, _applies, budgets.ROUND_TRIPS, only_if_passing=True)

@@ -20,7 +20,7 @@ def _problems(context: Context, harness: Harness) -> list[Finding] | list[Tested
     first = context.first
     if problems := problems_in_place(context, harness, first.case, first.values):
         return problems
-    context.log("Signed and opened in place.")
+    context.log("Opened in place." if context.only_verifies else "Signed and opened in place.")
     # A message that is longer than a signature overlaps the place that it moves to.
     overlaps = (harness.hello.sizes.signature or 0) < USUAL_ROOM
     if not overlaps or context.budget.runs * context.first_cycles > context.budget.cycles:

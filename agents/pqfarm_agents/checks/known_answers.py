@@ -34,7 +34,9 @@ def _check(context: Context) -> Iterator[KatCoverage | Tested]:
 def _published_records(context: Context, records: Sequence[str]) -> KatCoverage:
     first, whole = kat_records.digest(records[:1]), kat_records.digest(records)
     matched: Literal["all", "first", "none"] = "none"
-    if published := context.variant:
+    # No digest covers signatures that the oracle made with no secret key.
+    published = None if context.oracle and context.oracle.fits_keys else context.variant
+    if published:
         _require_digest(context, "record 0", first, published.first)
         matched = "first"
         if published.all and len(records) == published.records:
@@ -70,8 +72,9 @@ def _records(context: Context) -> Iterator[str]:
             expected = context.expected(case)
             exchange = run_exchange(harness, case, likely=expected or {})
             if finding := problem_in(exchange, expected):
-                oracle = context.oracle
+                oracle = None if context.only_verifies else context.oracle
                 raise Failed(explained(finding, exchange, harness, oracle) if oracle else finding)
+            context.require_accepted(exchange)
             yield as_record(request, exchange.values)
 
 
@@ -86,7 +89,7 @@ def _require_digest(context: Context, what: str, digest: str, published: str) ->
 
 def _require_own_answers(context: Context, records: Sequence[str]) -> None:
     """They can fail an implementation but never verify it, since its author supplied them."""
-    if (expected := context.build.expected) is None:
+    if (expected := context.build.expected) is None or context.only_verifies:
         return
     if expected.generator not in (None, context.scheme.kat_generator):
         context.log(f"{expected.source} is not used: its seeds come from {expected.generator}.")
@@ -94,7 +97,7 @@ def _require_own_answers(context: Context, records: Sequence[str]) -> None:
     pairs = list(zip(records, expected.records, strict=False))
     for count, (record, wanted) in enumerate(pairs):
         if (digest := kat_records.digest([record])) != wanted:
-            doubt = " The reference agrees with the code." if context.oracles.reference else ""
+            doubt = " The reference agrees with the code." if context.oracle else ""
             how = f"its SHA-256 is {digest}, and that file's is {wanted}"
             message = f"Record {count} differs from its own {expected.source}: {how}.{doubt}"
             raise failure(FindingKind.WRONG_ANSWER, message)

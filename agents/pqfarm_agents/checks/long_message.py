@@ -35,6 +35,8 @@ def _check(context: Context) -> list[Finding] | list[Tested]:
         with context.start_aside(Program.TEST, context.rebuild(roomy)) as harness:
             apart = run_exchange(harness, case, expected or {})
             problems = problems_in(apart, expected)
+            if context.verifier and not (problems or expected):
+                context.verifier.extended((), length).require_sound(apart)
             problems = problems or problems_in_place(context, harness, case, apart.values)
     except (Skipped, StackOverflow):
         context.log(f"There is no room for a message of {length:,} bytes.")

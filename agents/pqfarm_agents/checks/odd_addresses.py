@@ -38,9 +38,7 @@ class _Trials:
 
 
 def _check(context: Context) -> Iterator[Evidence]:
-    used = (
-        one for operation in context.kind.operations for one in operation.reads + operation.writes
-    )
+    used = (one for operation in context.operations for one in operation.reads + operation.writes)
     buffers = sorted(set(used))
     with ExitStack() as running:
         trials = _Trials(context, running)

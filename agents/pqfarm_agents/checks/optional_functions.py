@@ -75,9 +75,8 @@ def _check(context: Context) -> list[Finding]:
 
 
 def _run_trials(context: Context) -> None:
-    built = build_with_optional_calls(
-        context.rebuild, context.tree, _FUNCTIONS, program=Program.TEST
-    )
+    wanted = context.callable_of(_FUNCTIONS)
+    built = build_with_optional_calls(context.rebuild, context.tree, wanted, program=Program.TEST)
     signers = {pair.in_reference for pair, _ in _TRIALS}
     oracle = context.oracle.extended(signers) if context.oracle else None
     case, called = next(fixed_cases(context.kind, "contexts")), set[OptionalCall]()

@@ -21,10 +21,12 @@ def _check(context: Context) -> Iterator[Finding | Tested]:
     done, rest = 1, replace(context.budget, runs=context.budget.runs - 1)
     for case in rest.ration(varied_cases(context.kind), context.harness):
         done += 1
-        expected = context.expected(case)
-        if problems := problems_in(run_exchange(context.harness, case, expected), expected):
+        expected = context.likely(case)
+        exchange = run_exchange(context.harness, case, expected)
+        if problems := problems_in(exchange, expected):
             yield from problems
             return
+        context.require_accepted(exchange)
         yield Tested(exchanges=1)
     context.log(f"Round trips: {done}.")
 

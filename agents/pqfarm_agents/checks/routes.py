@@ -25,6 +25,8 @@ def functions_for(call: SingleCall) -> set[OptionalCall]:
 
 def route(call: SingleCall, hello: Hello) -> Route | str:
     """The first route that the program has, or else why the case cannot be expressed."""
+    if call.operation not in hello.operations:
+        return "it only verifies"
     sizes = hello.sizes
     lengths = {"pk": sizes.public_key, "sk": sizes.secret_key, "ct": sizes.ciphertext}
     for name, size in lengths.items():

@@ -14,7 +14,7 @@ from pqfarm_agents.build.builder import build
 from pqfarm_agents.build.c.library import Library
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks.sanitizer_reports import GUARD_BYTES, read_findings
-from pqfarm_agents.session import budgets, commands
+from pqfarm_agents.session import budgets
 from pqfarm_agents.session.bad_cases import bad_cases
 from pqfarm_agents.session.cases import record_cases, varied_cases
 from pqfarm_agents.session.context import Context, RegistryEntry, Session
@@ -57,14 +57,15 @@ def _sanitized(session: Session, honest: Exchange, exchanges: int) -> Iterator[E
         return _log_not_checked(session, "it has assembly for the board")
     sandbox = session.driver.sandbox
     try:
-        built = build(session.scheme, session.tree, _host(), JobOptions(), sandbox, _ADAPTATION)
+        options = JobOptions(only=session.build.only)
+        built = build(session.scheme, session.tree, _host(), options, sandbox, _ADAPTATION)
     except (Failed, Skipped):
         return _log_not_checked(session, "it does not build for this host")
     elf = built.image(Program.KAT).elf
     cases = [honest.case, *islice(varied_cases(session.kind), exchanges - 1)]
     most = max(_LEAST_BAD_CASES, exchanges * _BAD_CASES_AN_EXCHANGE)
     bad = (one.values for one in islice(bad_cases(session, honest), most))
-    finished, report = inspect(elf, _COMMAND, commands.script(session.kind, cases, bad), sandbox)
+    finished, report = inspect(elf, _COMMAND, session.script(cases, bad), sandbox)
     findings = read_findings(report, Places(elf, sandbox))
     if not findings and not finished:
         return _log_not_checked(session, f"the host build stopped. {report[:2_000]}")

@@ -104,4 +104,8 @@ def _singly(context: Context, budget: Budget) -> Iterator[bool]:
             yield True
 
 
-ENTRY = RegistryEntry(Stage.KAT, _check, lambda c: _budget(c).runs, only_if_passing=True)
+def _applies(context: Context) -> bool:
+    return not context.only_verifies and _budget(context).runs > 0
+
+
+ENTRY = RegistryEntry(Stage.KAT, _check, _applies, only_if_passing=True)

@@ -32,6 +32,8 @@ def _take_turns(context: Context, oracle: Oracle, harness: Harness) -> Iterator[
     earlier: list[str] = []
     for place, key in _TURNS:
         operation, (case, values) = context.kind.operations[place], exchanges[key]
+        if operation not in context.operations:
+            continue
         held = {**values, Buffer.MESSAGE: case.message or b""}
         inputs = {buffer: held[buffer] for buffer in operation.reads}
         given = f"key {key}" + (f" after {', '.join(earlier)}" if earlier else "")

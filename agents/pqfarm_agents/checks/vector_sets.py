@@ -34,7 +34,7 @@ def program_for(
     sizes = session.scheme.sizes
     lengths = [TIMED_MESSAGE_BYTES, *(len(record.message or b"") for record in vectors.records)]
     lengths += [routes.message_room(one, (sizes and sizes.signature) or 0) for one in vectors.calls]
-    wanted = set(more).union(*map(routes.functions_for, vectors.calls))
+    wanted = session.callable_of(set(more).union(*map(routes.functions_for, vectors.calls)))
     built = build_with_optional_calls(session.rebuild, session.tree, wanted, max(lengths))
     return session.start(Program.KAT, built)
 
@@ -47,12 +47,15 @@ def run_vector_set(
     findings: list[Finding] = []
     for seed in dict.fromkeys(vectors.seeds):
         seeded = seeded_case(session.kind, bytes.fromhex(seed))
-        expected = session.expected(seeded)
+        expected = session.likely(seeded)
         exchange = run_exchange(harness, seeded, expected)
         digests[seed] = {
             one.name.lower(): out.digest.hex() for one, out in exchange.outputs.items()
         }
-        findings += filter(None, [problem_in(exchange, expected)])
+        if finding := problem_in(exchange, expected):
+            findings.append(finding)
+        else:
+            session.require_accepted(exchange)
     cases: list[Record | SingleCall] = [*vectors.records, *vectors.calls]
     left_out: Tally[str] = Tally()
     tried = 0
@@ -89,7 +92,7 @@ def _run_record(session: Session, harness: Harness, record: Record, explain: boo
     exchange = run_exchange(harness, case, likely=expected)
     if (finding := problem_in(exchange, expected)) is None:
         return []
-    if explain and (oracle := session.oracles.giving(case, expected)):
+    if explain and not session.only_verifies and (oracle := session.oracles.giving(case, expected)):
         finding = explained(finding, exchange, harness, oracle)
     return [finding]
 

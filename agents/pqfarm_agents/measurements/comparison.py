@@ -7,18 +7,16 @@ from statistics import median, median_low
 
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import PairedTiming, Source, Stage
-from pqfarm.model.schemes import Kind
 from pqfarm.model.statistics import FEWEST_FOR_AN_INTERVAL, Ratio, median_ratio
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.measurements.turns import Rival, Round, Turns, least
-from pqfarm_agents.session import budgets, commands
+from pqfarm_agents.session import budgets
 from pqfarm_agents.session.budgets import Budget
 from pqfarm_agents.session.cases import fixed_cases
 from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.evidence import OfOperation, Timing
 from pqfarm_agents.session.inspection import PROGRAM, inspect
-from pqfarm_agents.system.sandbox import Sandbox
 
 _EACH_ROUND = Budget(runs=10, cycles=100_000_000)
 _USUAL_ROUNDS = 9
@@ -37,9 +35,9 @@ grep --no-filename '^totals:' "$dumps"/out.? >&2
 
 
 def _measure(context: Context) -> Iterator[OfOperation]:
-    if (base := context.base_build()) is None:
+    if (base := context.base_build()) is None or base.only != context.build.only:
         return
-    kind, turns = context.kind, Turns(context, Rival("The base", base), _EACH_ROUND)
+    turns = Turns(context, Rival("The base", base), _EACH_ROUND)
     rounds: list[Round] = []
     for finished in islice(turns.rounds(), context.budget.runs):
         rounds.append(finished)
@@ -48,14 +46,12 @@ def _measure(context: Context) -> Iterator[OfOperation]:
     pairs = [exchange for one in rounds for exchange in one.theirs]
     context.log(f"Timed beside the base: {len(pairs)} pairs in {len(rounds)} rounds.")
     ours = Timing([exchange for one in rounds for exchange in one.ours])
-    cycles = sum(median_low(ours.samples(name)) for name in kind.operations)
+    cycles = sum(median_low(ours.samples(name)) for name in context.operations)
     before, after = (
-        _count_instructions(built, kind, context.driver.sandbox)
-        if cycles < _TRACEABLE_CYCLES
-        else {}
+        _count_instructions(built, context) if cycles < _TRACEABLE_CYCLES else {}
         for built in (base, context.build)
     )
-    for name in kind.operations:
+    for name in context.operations:
         timing = PairedTiming(
             ratio=_ratio(rounds, name),
             pairs=len(pairs),
@@ -71,7 +67,7 @@ def _are_enough(rounds: Sequence[Round], context: Context) -> bool:
         return False
     if sum(one.spent_cycles for one in rounds) > context.budget.cycles:
         return True
-    ratios = (_ratio(rounds, name) for name in context.kind.operations)
+    ratios = (_ratio(rounds, name) for name in context.operations)
     return len(rounds) >= _USUAL_ROUNDS and all(r.high < r.low * _NARROW_ENOUGH for r in ratios)
 
 
@@ -79,17 +75,17 @@ def _ratio(rounds: Sequence[Round], operation: Operation) -> Ratio:
     return median_ratio([one.ratio(operation) for one in rounds])
 
 
-def _count_instructions(built: Build, kind: Kind, sandbox: Sandbox) -> dict[Operation, int]:
+def _count_instructions(built: Build, context: Context) -> dict[Operation, int]:
     """On the first timed seed. Empty without valgrind, or for code that it cannot run."""
     if built.language.is_out_of_process or built.own_randomness:
         return {}
-    steps = commands.script(kind, [next(fixed_cases(kind, "timed"))])
+    steps = context.script([next(fixed_cases(context.kind, "timed"))])
     elf = built.image(Program.SPEED).elf
-    inspection = inspect(elf, ["sh", "-c", _CALLGRIND], steps, sandbox)
+    inspection = inspect(elf, ["sh", "-c", _CALLGRIND], steps, context.driver.sandbox)
     totals = re.findall(r"^totals: (\d{1,18})$", inspection.report, re.M)
-    if not inspection.finished or len(totals) != len(kind.operations):
+    if not inspection.finished or len(totals) != len(context.operations):
         return {}
-    return dict(zip(kind.operations, map(int, totals), strict=True))
+    return dict(zip(context.operations, map(int, totals), strict=True))
 
 
 ENTRY = RegistryEntry(

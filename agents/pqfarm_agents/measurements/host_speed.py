@@ -10,6 +10,7 @@ from statistics import median, median_low
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.hosts import HostRecord
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.recipes import Recipe
 from pqfarm.model.results import Doubt, Effort, Finding, Source, Stage
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.drivers.host import HostDriver
@@ -50,7 +51,7 @@ def _measure(context: Context) -> Iterator[Evidence]:
     context.log(f"Fresh seeds timed: {len(ours)}, in {len(rounds)} starts of the program.")
     ratios = {
         name: 1.0 if is_reference else median(one.ratio(name) for one in rounds)
-        for name in (context.kind.operations if reference else ())
+        for name in (context.operations if reference else ())
     }
     host = HostRecord(
         conditions=machine.conditions(context.driver.core),
@@ -98,10 +99,11 @@ class _Observations:
 
 def _reference(context: Context) -> Rival | None:
     """Always with the default options, so that all ratios of a scheme are to one program."""
-    if (tree := context.oracles.reference) is None:
+    tree, options = context.oracles.reference, JobOptions(only=context.build.only)
+    if tree is None or Recipe.of(tree).only not in (None, options.only):
         return None
     with as_farm_error(f"The reference of {context.scheme.id} is broken."):
-        built = build(context.scheme, tree, context.target, JobOptions(), context.driver.sandbox)
+        built = build(context.scheme, tree, context.target, options, context.driver.sandbox)
     return Rival("The reference", built)
 
 

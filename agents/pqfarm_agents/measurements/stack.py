@@ -31,7 +31,7 @@ def _measure(context: Context) -> Iterator[OfOperation]:
         with context.start(Program.STACK) as harness:
             cases = context.budget.ration(fixed_cases(context.kind, "timed"), harness)
             exchanges = [context.checked_exchange(harness, case) for case in cases]
-    for operation in context.kind.operations:
+    for operation in context.operations:
         calls = [one.calls[operation] for one in exchanges]
         stack = max(one.stack_bytes for one in calls)
         yield OfOperation(operation, Memory(stack, max(one.reply.heap_bytes for one in calls)))
@@ -42,7 +42,8 @@ def skip_if_more_ram_would_do(session: Session) -> None:
     if (twin := virtual_twin(session.target)) is None:
         return
     with session.simulate(Program.TEST, twin, extra_stack_bytes=_EXTRA_STACK_BYTES) as harness:
-        exchange = run_exchange(harness, next(record_cases(session.scheme))[1])
+        _, case = next(record_cases(session.scheme))
+        exchange = run_exchange(harness, case, session.given(case))
     depth, operation = max((call.stack_bytes, name) for name, call in exchange.calls.items())
     excess = depth + session.driver.architecture.exception_frame_bytes - harness.hello.stack_room
     if excess > 0:

@@ -7,6 +7,7 @@ from statistics import median
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Operation
 from pqfarm.model.schemes import Kind
+from pqfarm_agents.session.budgets import fresh_from_oracle
 from pqfarm_agents.session.cases import fresh_cases
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.context import Context
@@ -28,20 +29,23 @@ def check_against_fresh_seeds(
     context: Context, harness: Harness, timed: Sequence[Exchange]
 ) -> None:
     """Draws seeds until each operation has been as quick on them as it is on the fixed ones."""
-    kind = context.kind
+    kind, operations = context.kind, context.operations
+    most = (
+        min(_MOST_SEEDS, fresh_from_oracle(context.spec)) if context.only_verifies else _MOST_SEEDS
+    )
 
     def counts(exchanges: Sequence[Exchange]) -> Mapping[Operation, list[int]]:
-        return {name: [one.calls[name].cycles[0] for one in exchanges] for name in kind.operations}
+        return {name: [one.calls[name].cycles[0] for one in exchanges] for name in operations}
 
     fixed, drawn = counts(timed), []
     limit = harness.spent_cycles() + context.budget.cycles
     for seeds, case in enumerate(fresh_cases(kind), start=1):
         drawn.append(context.checked_exchange(harness, case))
         fresh = counts(drawn)
-        suspects = [one for one in kind.operations if is_suspect(fresh[one], fixed[one])]
+        suspects = [one for one in operations if is_suspect(fresh[one], fixed[one])]
         cleared = not suspects and seeds >= min(_MIN_SEEDS[kind], len(timed) // 4)
         out_of_time = seeds >= _MIN_SEEDS_PAST_BUDGET and harness.spent_cycles() > limit
-        if cleared or out_of_time or seeds == _MOST_SEEDS:
+        if cleared or out_of_time or seeds == most:
             break
     for name in suspects:
         if is_proven(fresh[name], fixed[name]):

@@ -111,4 +111,4 @@ class Turns:
         """Not compared with the oracle, as it may give another of the scheme's sets of answers."""
         assert self._rival
         with as_farm_error(f"{self._rival.title} broke down as it was timed."):
-            return checked_exchange(harness, case, repeats=self._repeats)
+            return checked_exchange(harness, case, self._session.given(case), self._repeats)

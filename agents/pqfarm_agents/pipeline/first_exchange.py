@@ -19,8 +19,15 @@ from pqfarm_agents.session.oracle import as_record
 from pqfarm_agents.system.outcomes import failure
 
 
+def sizes_of(session: Session, declared: Sizes) -> Sizes:
+    """A verifier has no secret key, so the scheme's own size stands in."""
+    if session.only_verifies and session.scheme.sizes:
+        return declared.model_copy(update={"secret_key": session.scheme.sizes.secret_key})
+    return declared
+
+
 def require_sizes(session: Session, sizes: Sizes) -> None:
-    scheme = session.scheme
+    scheme, sizes = session.scheme, sizes_of(session, sizes)
     # A signature's size is only a bound. Code with its own randomness may keep only a key's seed.
     free = ("signature", "secret_key") if session.own_randomness else ("signature",)
     for name, macro in SIZE_MACROS.items():

@@ -31,7 +31,7 @@ from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.measurements.attribution import Attribution
 from pqfarm_agents.measurements.stack import Memory, skip_if_more_ram_would_do
 from pqfarm_agents.pipeline.base import BaseRun, LogOnly
-from pqfarm_agents.pipeline.first_exchange import first_context, require_sizes
+from pqfarm_agents.pipeline.first_exchange import first_context, require_sizes, sizes_of
 from pqfarm_agents.pipeline.hardware import run_guarded
 from pqfarm_agents.pipeline.inputs import inputs_hash
 from pqfarm_agents.pipeline.ledger import JobEnded, Ledger
@@ -110,7 +110,7 @@ class Pipeline:
         shared = self.board, spec.options.via, sandbox, scheme.deadline_cycles, log
         driver = driver_for(*shared, watched, out_of_process, self.clearance)
         reference = self.sources[spec.reference.source_hash] if spec.reference else None
-        oracles = Oracles(scheme, reference, sandbox, owner)
+        oracles = Oracles(scheme, reference, sandbox, owner, for_verifier=bool(built.only))
         variant = next(iter(scheme.known_answers), None)
         self._session = Session(spec, tree, built, driver, oracles, variant)
         return self._session
@@ -177,7 +177,7 @@ class Pipeline:
 
     def result(self) -> JobResult:
         spec, session, ledger, hello = self.spec, self._session, self.ledger, self._hello
-        measured = spec.scheme.kind.operations if self._is_measured else ()
+        measured = session.operations if session and self._is_measured else ()
         timing = next(iter(ledger.every(Timing) if measured else ()), Timing())
         comparison = None
         # A head that failed is judged without its base.
@@ -197,10 +197,11 @@ class Pipeline:
             findings=tuple(ledger.findings),
             labels=ledger.labels,
             operations={name: self._figures(name, timing) for name in measured},
+            only=session.build.only if session else spec.options.only,
             constructor_cycles=timing.constructor_cycles,
             doubt=timing.doubt,
             size=session.build.size if session else None,
-            sizes=hello.sizes if hello else None,
+            sizes=sizes_of(session, hello.sizes) if session and hello else None,
             kat=next(iter(ledger.every(KatCoverage)), None),
             tested=Tested.total(ledger.every(Tested)),
             vectors=ledger.every(VectorReport),

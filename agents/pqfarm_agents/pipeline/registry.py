@@ -5,6 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 
 from pqfarm.model.results import Finding, Stage
+from pqfarm_agents.session.budgets import signed_by_oracle
 from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.evidence import Evidence
 
@@ -27,6 +28,7 @@ MODULES = (
     "checks.by_exchange",
     "checks.added_sets",
     "checks.corner_cases",
+    "checks.verifier_soak",
     "checks.soak",
     "measurements.board_speed",
     "measurements.host_speed",
@@ -41,7 +43,10 @@ REGISTRY: list[RegistryEntry] = [import_module(f"pqfarm_agents.{name}").ENTRY fo
 def run_entries(stage: Stage, context: Context) -> Iterator[Evidence]:
     is_passing = True
     for entry in REGISTRY:
-        given = replace(context, budget=entry.budgets.of(context.spec))
+        budget = entry.budgets.of(context.spec)
+        if entry.budgets.signs and context.only_verifies:
+            budget = replace(budget, runs=min(budget.runs, signed_by_oracle(context.spec)))
+        given = replace(context, budget=budget)
         is_due = entry.stage is stage and (is_passing or not entry.only_if_passing)
         if is_due and entry.applies(given):
             for one in entry.run(given):

@@ -76,8 +76,8 @@ def other_case(kind: Kind) -> Case:
 
 def _other_exchange(session: Session, harness: Harness | None) -> Values | None:
     case = other_case(session.kind)
-    if session.oracle:
-        return session.oracle.answers(case)
+    if session.verifier:
+        return session.verifier.answers(case)
     return run_exchange(harness, case, likely={}).values if harness else None
 
 
@@ -144,7 +144,7 @@ def _made_up(length: int, with_key: Values) -> Iterator[BadCase]:
 
 
 def _crafted(session: Session, honest: Exchange) -> Iterator[BadCase]:
-    if (oracle := session.oracle) is None:
+    if (oracle := session.verifier) is None:
         return
     flaws = session.scheme.flaws
     # From the last position, which a loop that ends early misses, and each flaw in turn.
@@ -153,10 +153,6 @@ def _crafted(session: Session, honest: Exchange) -> Iterator[BadCase]:
         for number, flaw in enumerate(flaws)
     )
     for number, position in filter(None, chain.from_iterable(zip_longest(*places))):
-        signed = oracle.craft(honest.values[Buffer.SECRET_KEY], number, position)
         what = flaws[number].description.replace("{position}", str(position))
-        values = {
-            Buffer.PUBLIC_KEY: flaws[number].public_key(honest.values[Buffer.PUBLIC_KEY]),
-            Buffer.SIGNED_MESSAGE: signed,
-        }
+        values = oracle.flawed(honest.values, number, position)
         yield BadCase(Family.CRAFTED, f"a signature {what}", values, flaw=number)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from pqfarm.catalogue.targets import Target
 from pqfarm.model.jobs import JobSpec, Via
+from pqfarm.model.operations import Buffer, Operation, OptionalCall
 from pqfarm.model.results import Effort, Source, Stage
-from pqfarm.model.schemes import Kind, KnownAnswers, Scheme
+from pqfarm.model.schemes import Kind, KnownAnswers, Scheme, operations_of
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.adaptation import Adaptation
 from pqfarm_agents.build.builder import Build, build
@@ -16,11 +17,12 @@ from pqfarm_agents.drivers.base import Driver
 from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.virtual import VirtualDriver
 from pqfarm_agents.drivers.watch import Watch
+from pqfarm_agents.session import commands
 from pqfarm_agents.session.budgets import NONE, Budget, Budgets
 from pqfarm_agents.session.cases import Case
 from pqfarm_agents.session.client import Harness, connect
 from pqfarm_agents.session.evidence import Evidence
-from pqfarm_agents.session.exchanges import Exchange, Values, checked_exchange
+from pqfarm_agents.session.exchanges import Exchange, Values, checked_exchange, inputs_of_verify
 from pqfarm_agents.session.oracle import Oracle, Oracles
 
 
@@ -58,8 +60,28 @@ class Session:
         return self.build.own_randomness
 
     @property
-    def oracle(self) -> Oracle | None:
+    def only_verifies(self) -> bool:
+        """If so, every key and signature comes from the oracle."""
+        return self.build.only is not None
+
+    @property
+    def operations(self) -> tuple[Operation, ...]:
+        return operations_of(self.kind, self.build.only)
+
+    @property
+    def verifier(self) -> Oracle | None:
+        """The oracle, even where it cannot say what this implementation should sign."""
         return self.oracles.of(self.variant)
+
+    @property
+    def oracle(self) -> Oracle | None:
+        oracle, needs_signer = self.verifier, not (self.only_verifies or self.own_randomness)
+        return None if oracle and oracle.only_verifies and needs_signer else oracle
+
+    def callable_of(self, calls: Iterable[OptionalCall]) -> list[OptionalCall]:
+        """A program that only verifies has no secret key."""
+        barred = Buffer.SECRET_KEY if self.only_verifies else None
+        return [call for call in calls if barred not in call.reads + call.writes]
 
     def log(self, line: str) -> None:
         self.driver.log(f"{line}\n")
@@ -94,9 +116,31 @@ class Session:
     def expected(self, case: Case) -> Values | None:
         return self.oracle.answers(case) if self.oracle and not self.own_randomness else None
 
+    def likely(self, case: Case) -> Values | None:
+        """As `expected`. It is empty where values must be fetched for `require_accepted`."""
+        return {} if self.verifier and not self.oracle else self.expected(case)
+
+    def require_accepted(self, exchange: Exchange) -> None:
+        """By a reference that only verifies, and so could not foresee the signature."""
+        if self.verifier and not self.oracle:
+            self.verifier.require_sound(exchange)
+
+    def given(self, case: Case) -> Values | None:
+        """What an exchange needs to run at all, though nothing is compared."""
+        return self.expected(case) if self.only_verifies else None
+
+    def script(self, cases: Iterable[Case], bad: Iterable[Values] = ()) -> bytes:
+        """For a program that a tool watches."""
+        if not self.only_verifies:
+            return commands.script(self.kind, cases, bad)
+        honest = [inputs_of_verify(self.expected(case)) for case in cases]
+        return commands.script(self.kind, (), [*honest, *bad])
+
     def checked_exchange(self, harness: Harness, case: Case, repeats: int = 1) -> Exchange:
         if not self.own_randomness:
-            return checked_exchange(harness, case, self.expected(case), repeats)
+            exchange = checked_exchange(harness, case, self.likely(case), repeats)
+            self.require_accepted(exchange)
+            return exchange
         exchange = checked_exchange(harness, replace(case, replay_seed=None), {}, repeats)
         if self.oracle:
             self.oracle.require_sound(exchange)

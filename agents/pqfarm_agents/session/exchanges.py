@@ -9,7 +9,7 @@ from pqfarm.model.results import Finding
 from pqfarm_agents.session.cases import Case
 from pqfarm_agents.session.client import Call, Harness
 from pqfarm_agents.session.messages import Output
-from pqfarm_agents.system.outcomes import Failed, failure
+from pqfarm_agents.system.outcomes import Failed, Skipped, failure
 
 Values = Mapping[Buffer, bytes]
 
@@ -42,11 +42,14 @@ def run_exchange(
     repeats: int = 1,
     measured: bool = False,
 ) -> Exchange:
-    """Fetches no values without `likely`, and with it only those whose digests differ from it."""
+    """Fetches no values without `likely`, and with it only those whose digests differ from it.
+
+    A program that only verifies is given the key and the signature in `likely`.
+    """
     try:
         return _exchange(harness, case, likely, repeats, measured or harness.hello.program.measures)
     except Failed as failed:
-        failed.findings = tuple(_replayable(finding, case) for finding in failed.findings)
+        failed.findings = tuple(replayable(finding, case) for finding in failed.findings)
         raise
 
 
@@ -54,11 +57,14 @@ def _exchange(
     harness: Harness, case: Case, likely: Values | None, repeats: int, measured: bool
 ) -> Exchange:
     harness.seed(case.generator, case.seed)
-    if case.message is not None:
-        harness.write(Buffer.MESSAGE, case.message)
     calls: dict[Operation, Call] = {}
     values: dict[Buffer, bytes] = {}
-    for operation in harness.hello.kind.operations:
+    if harness.hello.operations == (Operation.VERIFY,):
+        harness.load(inputs_of_verify(likely))
+        values |= likely or {}
+    elif case.message is not None:
+        harness.write(Buffer.MESSAGE, case.message)
+    for operation in harness.hello.operations:
         calls[operation] = (harness.measure if measured else harness.call)(operation, repeats)
         for buffer, output in calls[operation].reply.outputs.items():
             _check_length(harness, case, operation, output)
@@ -67,6 +73,13 @@ def _exchange(
                 known = Output.of(guess) == output
                 values[buffer] = guess if known else harness.read(buffer, output)
     return Exchange(case, calls, values, harness.constructor_cycles() if measured else 0)
+
+
+def inputs_of_verify(values: Values | None) -> Values:
+    if not values:
+        message = "It only verifies, and its scheme has no reference to make signatures for it."
+        raise Skipped(Finding(kind=FindingKind.NO_SIGNATURES, message=message))
+    return {buffer: values[buffer] for buffer in Operation.VERIFY.reads}
 
 
 def _round_trip_problem(exchange: Exchange) -> Finding | None:
@@ -102,7 +115,7 @@ def wrong_answer(exchange: Exchange, expected: Values | None) -> Finding | None:
 
 def problem_in(exchange: Exchange, expected: Values | None = None) -> Finding | None:
     finding = wrong_answer(exchange, expected) or _round_trip_problem(exchange)
-    return finding and _replayable(finding, exchange.case)
+    return finding and replayable(finding, exchange.case)
 
 
 def require_right(exchange: Exchange, expected: Values | None = None) -> Exchange:
@@ -123,7 +136,7 @@ def problems_in(exchange: Exchange, expected: Values | None = None) -> list[Find
     return [*found, *filter(None, [problem_in(exchange, expected)])]
 
 
-def _replayable(finding: Finding, case: Case) -> Finding:
+def replayable(finding: Finding, case: Case) -> Finding:
     if case.replay_seed is None:
         return finding
     message = f"{finding.message} Replay it with --seed {case.replay_seed}."

@@ -89,6 +89,7 @@ class Hello:
     counter: Counter
     sizes: Sizes
     stack_room: int
+    operations: tuple[Operation, ...]
     optional_calls: frozenset[OptionalCall]
 
     @classmethod
@@ -111,6 +112,7 @@ class Hello:
                 **({"signature": third} if is_signature else rest),
             ),
             stack_room=stack_room,
+            operations=tuple(one for one in Operation if operations >> one.number & 1),
             optional_calls=frozenset(
                 call for call in OptionalCall if operations >> call.number & 1
             ),

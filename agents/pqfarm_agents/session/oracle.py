@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from pqfarm.catalogue.targets import host_target
 from pqfarm.model import kat_records
@@ -14,25 +13,38 @@ from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.operations import ApiCall, Buffer, Operation, OptionalCall
+from pqfarm.model.recipes import Recipe
+from pqfarm.model.results import Finding
 from pqfarm.model.schemes import KnownAnswers, Scheme
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.vectors import Record
 from pqfarm_agents.build.adaptation import STANDARD
 from pqfarm_agents.build.builder import build
-from pqfarm_agents.build.optional_calls import build_with_optional_calls, with_calls
+from pqfarm_agents.build.optional_calls import (
+    build_with_optional_calls,
+    named_in_headers,
+    with_calls,
+)
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.host import HostDriver
 from pqfarm_agents.session.cases import Case, record_cases
 from pqfarm_agents.session.client import Call, Harness, connect
-from pqfarm_agents.session.exchanges import Exchange, Values, checked_exchange, run_exchange
+from pqfarm_agents.session.exchanges import (
+    Exchange,
+    Values,
+    checked_exchange,
+    replayable,
+    run_exchange,
+)
 from pqfarm_agents.session.messages import Generator, Output
 from pqfarm_agents.system import cache
-from pqfarm_agents.system.outcomes import as_farm_error, failure
+from pqfarm_agents.system.outcomes import Failed, as_farm_error
 from pqfarm_agents.system.sandbox import Sandbox
 
 _WORTH_KEEPING_SECONDS = 0.01
 _CRAFTED_MESSAGE = b"All but one condition of verification holds."
 _CRAFTING = replace(with_calls([OptionalCall.SIGN_CRAFTED]), flags=("-DPQFARM_CRAFTING",))
+_FITTING = (OptionalCall.SIGN_FITTED, OptionalCall.SIGN_FITTED_DETACHED)
 
 
 @dataclass(frozen=True)
@@ -59,22 +71,33 @@ class Oracle:
         self.driver = HostDriver(
             board, host, sandbox, scheme.deadline_cycles, log=lambda _: None, pinned=False
         )
+        self._fitting = named_in_headers(tree, _FITTING)
+        self.only_verifies = Recipe.of(tree).only is not None
+        spares_signing = oracles.for_verifier and not scheme.known_answers
+        self.fits_keys = bool(self._fitting) and (self.only_verifies or spares_signing)
+        """Its exchanges have no secret key, and no implementation can repeat them."""
         adaptation = _CRAFTING if scheme.flaws else STANDARD
+        if self._fitting:
+            adaptation = replace(with_calls(self._fitting), flags=_CRAFTING.flags)
         if oracles.longest_message:
             adaptation = replace(adaptation, programs=(Program.KAT,))
             adaptation = adaptation.for_messages_of(oracles.longest_message)
         with self._as_farm_error():
             self._build = build(self.scheme, tree, host, JobOptions(), sandbox, adaptation)
-        if variant:
+        if variant and not self.only_verifies:
             self._check_against(variant)
 
     def extended(self, wanted: Iterable[OptionalCall], max_message: int | None = None) -> "Oracle":
         """Another program of the same reference, which also has those of `wanted` that it can."""
         shared = self.scheme, self._tree, self.driver.target, JobOptions(), self.driver.sandbox
+        flags = _CRAFTING.flags if self._fitting else ()
         other = copy(self)
         with self._as_farm_error():
             other._build = build_with_optional_calls(
-                partial(build, *shared), self._tree, wanted, max_message
+                lambda adaptation: build(*shared, replace(adaptation, flags=flags)),
+                self._tree,
+                {*wanted, *self._fitting},
+                max_message,
             )
         other._harness = None
         return other
@@ -84,6 +107,9 @@ class Oracle:
             return function in self._running().hello.optional_calls
 
     def answers(self, case: Case) -> Values:
+        if self.fits_keys:
+            return self._fitted_answers(case)
+
         def compute(harness: Harness) -> cache.Files:
             exchange = checked_exchange(harness, case, {})
             return {buffer.name: value for buffer, value in exchange.values.items()}
@@ -104,7 +130,19 @@ class Oracle:
         response = self.respond(operation, {buffer: values[buffer] for buffer in operation.reads})
         if response != Response(0, {buffer: values[buffer] for buffer in operation.writes}):
             message = f"In {exchange.case.label}, the reference's {operation} gives another answer."
-            raise failure(FindingKind.WRONG_ANSWER, message)
+            if operation is Operation.VERIFY and response.returned != 0:
+                message = f"In {exchange.case.label}, the reference refuses what sign made."
+            finding = Finding(kind=FindingKind.WRONG_ANSWER, message=message)
+            raise Failed(replayable(finding, exchange.case))
+
+    def flawed(self, honest: Values, flaw: int, position: int) -> Values:
+        """What verification reads, with one of the scheme's flaws and otherwise valid."""
+        if self._fitting:
+            return self._fitted(_crafting_case(flaw, position), bytes([flaw, position]))
+        return {
+            Buffer.PUBLIC_KEY: self.scheme.flaws[flaw].public_key(honest[Buffer.PUBLIC_KEY]),
+            Buffer.SIGNED_MESSAGE: self.craft(honest[Buffer.SECRET_KEY], flaw, position),
+        }
 
     def craft(self, secret_key: bytes, flaw: int, position: int) -> bytes:
         """A signed message that has one of the scheme's flaws, and is otherwise valid."""
@@ -113,8 +151,7 @@ class Oracle:
             Buffer.MESSAGE: _CRAFTED_MESSAGE,
             Buffer.CONTEXT: bytes([flaw, position]),
         }
-        case = Case("crafting", Generator.CHEAP, bytes([flaw, position]).ljust(16, b"c"), None)
-        response = self.respond(OptionalCall.SIGN_CRAFTED, inputs, case)
+        response = self.respond(OptionalCall.SIGN_CRAFTED, inputs, _crafting_case(flaw, position))
         if response.returned != 0:
             raise FarmError(f"The reference of {self.scheme.id} cannot craft its flaw {flaw}.")
         return response.outputs[Buffer.SIGNED_MESSAGE]
@@ -147,6 +184,19 @@ class Oracle:
     def key_of(self, *asked: object) -> str:
         """Under which its answer may be cached."""
         return cache.key_of("oracle", self._build.key, *asked)
+
+    def _fitted_answers(self, case: Case) -> Values:
+        signed, opened = self._fitted(case), {Buffer.OPENED_MESSAGE: case.message or b""}
+        if self.respond(Operation.VERIFY, signed) != Response(0, opened):
+            raise FarmError(f"The reference of {self.scheme.id} refuses its own signature.")
+        return {**signed, **opened, Buffer.SECRET_KEY: b""}
+
+    def _fitted(self, case: Case, flaw: bytes = b"") -> Values:
+        inputs = {Buffer.MESSAGE: case.message or b"", Buffer.CONTEXT: flaw}
+        response = self.respond(OptionalCall.SIGN_FITTED, inputs, case)
+        if response.returned != 0:
+            raise FarmError(f"The reference of {self.scheme.id} fits no key in {case.label}.")
+        return response.outputs
 
     def _remembered(self, compute: Callable[[Harness], cache.Files], *asked: object) -> cache.Files:
         key = self.key_of(*asked)
@@ -185,6 +235,7 @@ class Oracles:
     owner: ExitStack
     """Ends their programs when the job ends."""
     longest_message: int | None = None
+    for_verifier: bool = False
     _built: dict[str | None, Oracle] = field(default_factory=dict, init=False)
 
     def of(self, variant: KnownAnswers | None) -> Oracle | None:
@@ -196,6 +247,11 @@ class Oracles:
     def giving(self, case: Case, values: Values) -> Oracle | None:
         oracles = map(self.of, self.scheme.known_answers or [None])
         return next((one for one in oracles if one and one.answers(case) == values), None)
+
+
+def _crafting_case(flaw: int, position: int) -> Case:
+    seed = bytes([flaw, position]).ljust(16, b"c")
+    return Case(f"the crafting of flaw {flaw}", Generator.CHEAP, seed, _CRAFTED_MESSAGE)
 
 
 def as_record(request: Record, values: Values) -> str:

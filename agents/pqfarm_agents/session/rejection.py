@@ -21,7 +21,7 @@ _WRONG_REJECTION = FindingKind.WRONG_REJECTION
 
 def require_rejection(session: Session, harness: Harness, honest: Exchange) -> None:
     """In the timed program too, where code could skip its checks on seeing fresh memory."""
-    if session.oracle and not session.own_randomness:
+    if session.verifier and not session.own_randomness:
         first = islice(bad_cases(session, honest), 1)
         if findings := judge_rejections(session, harness, honest, first):
             raise Failed(*findings)
@@ -38,7 +38,7 @@ def judge_rejections(
         reply = harness.call(operation, given=case.description).reply
         if spoilt := list(reply.violations(f"{operation}, given {case.description},")):
             return spoilt
-        expected = session.oracle.respond(operation, case.values) if session.oracle else None
+        expected = session.verifier.respond(operation, case.values) if session.verifier else None
         if expected is None:
             finding = _judge_alone(operation, case, reply, honest)
         elif operation is Operation.VERIFY:

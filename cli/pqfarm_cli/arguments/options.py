@@ -12,6 +12,7 @@ from pqfarm.model.boards import Board
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import Via
 from pqfarm.model.results import Effort
+from pqfarm.model.schemes import Only
 from pqfarm.model.vectors import MAX_SEEDS, SEED_PATTERN
 
 DEFAULT_BOARD = "virtual-stm32f4discovery"
@@ -54,6 +55,10 @@ Wait = Annotated[bool, typer.Option("--wait", help="Wait for the results.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Quick = Annotated[bool, typer.Option("--quick", help="Fewer checks and samples. Never ranked.")]
 Thorough = Annotated[bool, typer.Option("--thorough", help="More checks and samples.")]
+OnlyOperation = Annotated[
+    Only | None,
+    typer.Option(case_sensitive=False, help="Build, check and measure verification alone."),
+]
 Seeds = Annotated[
     list[str] | None,
     typer.Option("--seed", metavar="HEX", help="Also replay this exchange; may be repeated."),

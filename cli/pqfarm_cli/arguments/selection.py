@@ -11,8 +11,10 @@ from pqfarm.intake.archives import ARCHIVE_SUFFIX, require_archive_size
 from pqfarm.intake.inspection import Intake, inspect_archive, inspect_folder
 from pqfarm.intake.limits import MAX_ARCHIVE_BYTES
 from pqfarm.model.errors import BadInput
+from pqfarm.model.jobs import JobOptions
 from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.recipes import RECIPE_FILE
+from pqfarm.model.schemes import Kind, Only
 from pqfarm_cli.arguments import git_sources
 from pqfarm_cli.output.terminal import plain, say
 
@@ -148,3 +150,13 @@ def _from_catalogue(
     if not names:
         raise BadInput(f"No implementation of {entry.scheme.id} is bundled. Name a folder.")
     return [entry.load(name) for name in names]
+
+
+def able_to(
+    only: Only | None, selection: Sequence[LoadedImplementation]
+) -> list[LoadedImplementation]:
+    """A checkout's KEMs are left out of a run that only verifies."""
+    able = [one for one in selection if not only or one.scheme.kind is Kind.SIGNATURE]
+    if not able:
+        JobOptions(only=only).require_fit_for(selection[0].scheme)
+    return able

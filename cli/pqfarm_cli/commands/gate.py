@@ -18,7 +18,7 @@ from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm_cli.arguments import options
 from pqfarm_cli.arguments.bad_input import as_bad_input, write_text
-from pqfarm_cli.arguments.selection import select
+from pqfarm_cli.arguments.selection import able_to, select
 from pqfarm_cli.gate.bases import read_base
 from pqfarm_cli.gate.local import compare_locally
 from pqfarm_cli.gate.project import ProjectGate
@@ -68,6 +68,7 @@ def gate(
     size_threshold: _Amount = None,
     quick: options.Quick = False,
     thorough: options.Thorough = False,
+    only: options.OnlyOperation = None,
     no_shortcut: _NoShortcut = False,
     project: _Project = None,
     branch: _Branch = None,
@@ -95,10 +96,10 @@ def gate(
         folder = Path(sources).expanduser()
         table = gate_table(folder) if sources and folder.is_dir() else {}
         thresholds = read_thresholds(table, flags)
-        heads = select(sources, scheme, names or (), exclude or ())
+        heads = able_to(only, select(sources, scheme, names or (), exclude or ()))
 
     def on_farm(client: Client, targets: list[str]) -> FarmGate:
-        wanted = JobOptions(effort=effort)
+        wanted = JobOptions(effort=effort, only=only)
         return FarmGate(client, heads, targets, wanted, thresholds, not no_shortcut, timeout)
 
     report: GateReport
@@ -111,7 +112,8 @@ def gate(
             report = on_farm(client, targets if target else targets_of(earlier)).against(earlier)
     else:
         boards = options.chosen_boards(target, serial_port, probe)
-        here, sandbox = JobOptions(effort=effort, via=Via.DIRECT), checked_sandbox(no_sandbox)
+        here = JobOptions(effort=effort, via=Via.DIRECT, only=only)
+        sandbox = checked_sandbox(no_sandbox)
         results = compare_locally(heads, bases, boards, here, sandbox, not no_shortcut)
         report = judge_all(results, thresholds)
     print_gate_report(report, as_json)

@@ -10,7 +10,7 @@ import typer
 
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm_cli.arguments import build_options, options
-from pqfarm_cli.arguments.selection import origin, select
+from pqfarm_cli.arguments.selection import able_to, origin, select
 from pqfarm_cli.local.batches import run_batch
 from pqfarm_cli.local.checkup import checked_sandbox
 from pqfarm_cli.local.jobs import LocalRunner
@@ -27,6 +27,7 @@ def run(
     via: options.Route = Via.DIRECT,
     quick: options.Quick = False,
     thorough: options.Thorough = False,
+    only: options.OnlyOperation = None,
     seed: options.Seeds = None,
     compiler: build_options.CompilerName = None,
     optimisation: build_options.Level = None,
@@ -41,13 +42,12 @@ def run(
     no_sandbox: options.NoSandbox = False,
     as_json: options.AsJson = False,
 ) -> None:
-    job_options = JobOptions(
-        effort=options.chosen_effort(quick, thorough), via=via, seeds=options.chosen_seeds(seed)
-    )
+    effort, seeds = options.chosen_effort(quick, thorough), options.chosen_seeds(seed)
+    job_options = JobOptions(effort=effort, via=via, seeds=seeds, only=only)
     job_options = build_options.with_build(job_options, compiler, optimisation, lto, sweep)
     job_options = build_options.with_messages(job_options, messages, message_bytes)
     boards = options.chosen_boards(target, serial_port, probe)
-    selection = select(what, scheme, names or (), exclude or ())
+    selection = able_to(only, select(what, scheme, names or (), exclude or ()))
     runner = LocalRunner(checked_sandbox(no_sandbox), verbose, fresh)
     finished = ResultCache("run", origin(what), fresh=fresh)
     report = run_batch(selection, boards, job_options, finished, runner.run, sweep)

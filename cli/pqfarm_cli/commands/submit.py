@@ -6,7 +6,7 @@ import typer
 
 from pqfarm.model.jobs import JobOptions
 from pqfarm_cli.arguments import build_options, options
-from pqfarm_cli.arguments.selection import select
+from pqfarm_cli.arguments.selection import able_to, select
 from pqfarm_cli.output.reports import print_report
 from pqfarm_cli.output.terminal import say, show
 from pqfarm_cli.remote.client import Client
@@ -19,6 +19,7 @@ def submit(
     target: options.Targets = None,
     quick: options.Quick = False,
     thorough: options.Thorough = False,
+    only: options.OnlyOperation = None,
     compiler: build_options.CompilerName = None,
     optimisation: build_options.Level = None,
     lto: build_options.Lto = False,
@@ -32,9 +33,9 @@ def submit(
     verbose: Annotated[bool, typer.Option("--verbose", help="With --wait, show the logs.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    selection = select(what, scheme)
+    selection = able_to(only, select(what, scheme))
     targets = tuple(chosen.id for chosen in options.chosen_targets(target))
-    job_options = JobOptions(effort=options.chosen_effort(quick, thorough))
+    job_options = JobOptions(effort=options.chosen_effort(quick, thorough), only=only)
     job_options = build_options.with_build(job_options, compiler, optimisation, lto, sweep)
     job_options = build_options.with_messages(job_options, messages, message_bytes)
     with Client.from_environment() as client:

@@ -25,7 +25,7 @@ def retimed_in_turns(
     """`results` has one for each of `selection`. Those that passed on a host get new samples."""
     retimed = list(results)
     for kind in Kind:
-        places = [at for at, one in enumerate(results) if one.host]
+        places = [at for at, one in enumerate(results) if one.host and not one.only]
         places = [at for at in places if selection[at].scheme.kind is kind]
         if len(places) < 2:
             continue

@@ -12,7 +12,7 @@ from pqfarm.model.base import Slug, invalid_as_bad_input
 from pqfarm.model.errors import BadInput, unknown_name
 from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.recipes import Recipe
-from pqfarm.model.schemes import Scheme
+from pqfarm.model.schemes import Only, Scheme
 from pqfarm.model.sources import SourceTree, read_folder
 from pqfarm.model.toml_files import read_toml
 
@@ -75,7 +75,10 @@ class CatalogueEntry:
         files = {path.name: path.read_bytes() for path in self._included(bundling)}
         if (self.family_folder / name).is_dir():
             files |= read_folder(self.family_folder / name).files
-        return bundling.recipe.beside(files)
+        recipe = bundling.recipe
+        if name == self.scheme.reference and self.scheme.reference_only_verifies:
+            recipe = recipe.model_copy(update={"only": Only.VERIFY})
+        return recipe.beside(files)
 
     def _included(self, bundling: Bundling) -> Iterator[Path]:
         for pattern in bundling.include:

@@ -163,6 +163,8 @@ def _obstacles(head: JobResult, comparison: Comparison) -> list[str]:
     base = comparison.base
     if base.verdict is not Verdict.PASS:
         return [f"The base's verdict is {base.verdict}, so it has no figures.", *_problems(base)]
+    if base.operations.keys() != head.operations.keys():
+        return [f"The {'head' if head.only else 'base'} only verifies. Give --only verify."]
     old, new = dict(base.platform or {}), dict(head.platform or {})
     if differing := [
         f"{key} {old.get(key)} and {new[key]}" for key in new if old.get(key) != new[key]

@@ -27,7 +27,7 @@ def answers(result: JobResult) -> dict[Question, str]:
         for field in (*_FIELDS, *digests)
         if field in digests
     }
-    if kat := result.kat:
+    if (kat := result.kat) and not result.only:  # A verifier's records are not its own.
         given[Question("Record 0")] = kat.sha256_first
         # A slow target runs fewer records, and then only the first can be compared.
         given[Question(f"The digest of {kat.records} records")] = kat.sha256_all

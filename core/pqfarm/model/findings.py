@@ -156,6 +156,10 @@ class FindingKind(StrEnum):
         "library-not-allowed",
         "Ask the machine's admin to allow the system library.",
     )
+    NO_SIGNATURES = (
+        "no-signatures",
+        "Check it against a file of signatures with `pqfarm kat`, or give its scheme a reference.",
+    )
     NOT_EXPRESSIBLE = (
         "not-expressible",
         "Give `api.h` the functions that the vectors need, and draw all randomness from "

@@ -7,9 +7,10 @@ from typing import Annotated, Literal, Protocol
 from pydantic import Field
 
 from pqfarm.model.base import Model, Slug
+from pqfarm.model.errors import BadInput
 from pqfarm.model.implementations import Implementation
 from pqfarm.model.results import Effort, JobResult, Stage, Verdict
-from pqfarm.model.schemes import Scheme
+from pqfarm.model.schemes import Kind, Only, Scheme
 from pqfarm.model.vectors import MAX_SEEDS, Seed, VectorSet
 
 
@@ -46,11 +47,21 @@ class JobOptions(Model):
     """Exchanges for the `kat` stage to replay."""
     fresh_soak: bool = Field(default=False, exclude_if=lambda fresh: not fresh)
     """Every seed of the soak is fresh, for code that has already met the fixed ones."""
+    only: Only | None = Field(default=None, exclude_if=lambda only: only is None)
+    """Left out unless it is set, so that options equal those that were stored without it."""
+
+    def require_fit_for(self, scheme: Scheme) -> None:
+        if self.only and scheme.kind is not Kind.SIGNATURE:
+            raise BadInput(f"{scheme.id} is a KEM, so it has no {self.only} to run alone.")
 
     @property
     def build(self) -> str:
         """Tells this build from others of the same sources. The default build has no name."""
-        if not self.build_arguments:
+        return ", ".join(filter(None, (self.compilation, self.only and f"{self.only} only")))
+
+    @property
+    def compilation(self) -> str:
+        if (self.compiler, self.optimisation, self.lto) == (Compiler.GCC, "-O3", False):
             return ""
         compiler = "" if self.compiler is Compiler.GCC else f"{self.compiler} "
         return f"{compiler}{self.optimisation}{' -flto' if self.lto else ''}"
@@ -62,6 +73,7 @@ class JobOptions(Model):
             f"--compiler={self.compiler}": self.compiler is not Compiler.GCC,
             f"--optimisation={self.optimisation}": self.optimisation != "-O3",
             "--lto": self.lto,
+            f"--only={self.only}": self.only,
         }
         return [argument for argument, needed in arguments.items() if needed]
 

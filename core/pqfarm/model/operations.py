@@ -106,3 +106,6 @@ class OptionalCall(ApiCall):
     SIGN_DIGEST = "crypto_sign_signature_pre_hash", 21, *_SIGNING_IN_CONTEXT
     """The message is the last byte of the hash function's OID, and then the digest."""
     VERIFY_DIGEST = "crypto_sign_verify_pre_hash", 22, (_SM, _M, _CTX, _PK), ()
+
+    SIGN_FITTED = "crypto_sign_fitted", 30, (_M, _CTX), (_PK, _SM), Length.REPORTED
+    SIGN_FITTED_DETACHED = "crypto_sign_signature_fitted", 31, (_M,), (_PK, _SM), Length.REPORTED

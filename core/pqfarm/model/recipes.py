@@ -16,7 +16,7 @@ from pydantic import (
 
 from pqfarm.model.base import Model, Sha256, Slug, invalid_as_bad_input
 from pqfarm.model.errors import BadInput
-from pqfarm.model.schemes import KatGenerator, Kind
+from pqfarm.model.schemes import KatGenerator, Kind, Only
 from pqfarm.model.sources import SourceTree, is_plain_relative_path
 from pqfarm.model.toml_files import parse_toml
 
@@ -177,6 +177,7 @@ class Recipe(Compilation):
     """In place of an api.h, for code that is not C. The default is the scheme's own."""
     randomness: Literal["supplied", "own"] = "supplied"
     """Code that draws its own is checked by exchange with the reference."""
+    only: Only | None = None
 
     @model_validator(mode="after")
     def _suits_its_language(self) -> Self:

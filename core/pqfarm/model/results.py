@@ -12,7 +12,7 @@ from pqfarm.model.hosts import HostRecord
 from pqfarm.model.implementations import ImplementationName
 from pqfarm.model.operations import Operation
 from pqfarm.model.profiles import Profile
-from pqfarm.model.schemes import Sizes
+from pqfarm.model.schemes import Only, Sizes
 from pqfarm.model.statistics import Ratio, Summary
 from pqfarm.model.symmetric import SymmetricCode
 from pqfarm.model.twins import Prediction
@@ -241,6 +241,8 @@ class JobResult(Model):
     """What checks found that do not change the verdict."""
     operations: dict[Operation, OperationFigures] = {}
     """Empty unless it passed."""
+    only: Only | None = None
+    """As the job asked, or as the implementation offers nothing else."""
     constructor_cycles: Count = 0
     """What the implementation's constructors took before `main`. A ranked total counts it once."""
     doubt: Doubt | None = None

@@ -23,6 +23,16 @@ class Kind(StrEnum):
         return operation.c_function.format(api="kem" if self is Kind.KEM else "sign")
 
 
+class Only(StrEnum):
+    """The one operation of a job, or of an implementation that offers no other."""
+
+    VERIFY = "verify"
+
+
+def operations_of(kind: Kind, only: Only | None) -> tuple[Operation, ...]:
+    return (Operation(only),) if only else kind.operations
+
+
 class Sizes(Model):
     """In bytes. A signature's size is an upper bound."""
 
@@ -77,7 +87,7 @@ class Secrecy(Model):
 
 
 class Flaw(Model):
-    """One condition of verification that the reference's `crypto_sign_crafted` can break."""
+    """One condition of verification that the reference can break, with all others kept."""
 
     description: str
     positions: int = Field(default=1, ge=1, le=256)
@@ -117,6 +127,7 @@ class Scheme(Model):
     """None if the scheme is unknown."""
     reference: Slug | None = None
     """The bundled implementation that serves as the oracle."""
+    reference_only_verifies: bool = False
     deadline_cycles: int = Field(gt=0)
     """An operation that takes longer than this on a Cortex-M4 is taken to be stuck."""
     defines: dict[str, str] = {}

@@ -38,12 +38,13 @@ def with_best_builds(report: Report) -> Report:
         timed = [one for one in results if any(each.cycles for each in one.operations.values())]
         if len({one.build_name for one in results}) > 1 and len({o.platform for o in timed}) == 1:
             rows, first = [Row.of(one) for one in timed], timed[0]
+            metric = Metric(first.only) if first.only else Metric.CYCLES
             best.append(
                 BestBuild(
                     scheme=first.scheme,
                     implementation=first.implementation,
                     target=first.target,
-                    build_name=rank(rows, Metric.CYCLES, Scale(rows))[0].row.build,
+                    build_name=rank(rows, metric, Scale(rows))[0].row.build,
                 )
             )
     return report.model_copy(update={"best_builds": tuple(best)})

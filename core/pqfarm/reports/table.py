@@ -21,7 +21,7 @@ from pqfarm.model.results import (
     Platform,
     Source,
 )
-from pqfarm.model.schemes import Kind, Sizes
+from pqfarm.model.schemes import Kind, Only, Sizes
 from pqfarm.model.symmetric import SymmetricCode
 from pqfarm.reports.units import megahertz
 
@@ -115,6 +115,7 @@ class Row(Model):
     nist_level: int | None = None
     sizes: Sizes | None = None
     operations: dict[Operation, Figures]
+    only: Only | None = None
     constructor_cycles: Count = 0
     doubt: Doubt | None = None
     """Only in a local export: the leaderboard has no such row."""
@@ -151,6 +152,7 @@ class Row(Model):
             kind=Kind.KEM if Operation.ENCAPS in result.operations else Kind.SIGNATURE,
             sizes=result.sizes,
             operations=operations,
+            only=result.only,
             constructor_cycles=result.constructor_cycles,
             doubt=result.doubt,
             size=result.size,
@@ -207,6 +209,8 @@ def _how_checked(result: JobResult) -> str:
         return UNVERIFIED
     if result.kat is None:
         return "by exchange"
+    if result.only and result.kat.published == "none":
+        return f"{result.kat.records} signature{'s' * (result.kat.records != 1)} by the reference"
     whose = "published" if result.kat.published == "all" else "reference"
     return f"{result.kat.records} {whose} record{'s' * (result.kat.records != 1)}"
 

@@ -64,6 +64,8 @@ def fan_out(session: Session, caller: Caller, request: SubmissionRequest) -> lis
 
     keep_sources(session)
     schemes = {named: _scheme_of(named) for named in wanted}
+    for scheme in schemes.values():
+        request.options.require_fit_for(scheme)
     by_id = {scheme.id: scheme for scheme in schemes.values()}
     references = {name: reference_of(session, scheme) for name, scheme in by_id.items()}
     if mixed := next((each.id for each in schemes.values() if each != by_id[each.id]), None):

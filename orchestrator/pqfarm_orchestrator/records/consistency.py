@@ -8,6 +8,7 @@ from pqfarm.model.agreement import compared_across_targets, rests_on_agreement
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import JobResult, Verdict
+from pqfarm.model.schemes import Kind, operations_of
 from pqfarm.model.statistics import summarise
 from pqfarm_orchestrator.records.results import load_results
 from pqfarm_orchestrator.storage.database import AdvisoryLock
@@ -45,8 +46,12 @@ def _unfounded(spec: JobSpec, result: JobResult) -> str | None:
             return "only a pass has figures or is verified"
     elif not (result.platform and result.build):
         return "a pass must name its platform and its build"
-    elif set(result.operations) != set(spec.scheme.kind.operations):
+    elif set(result.operations) != set(
+        operations_of(spec.scheme.kind, spec.options.only or result.only)
+    ):
         return "a pass must have figures for just the scheme's operations"
+    elif result.only and spec.scheme.kind is Kind.KEM:
+        return "a KEM does not verify"
     elif {Verdict.FAIL, Verdict.ERROR} & set(result.stages.values()):
         return "a pass cannot have a stage that went wrong"
     elif result.verified and spec.reference is None:

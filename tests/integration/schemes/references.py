@@ -14,7 +14,11 @@ from pqfarm.model.schemes import KnownAnswers, Scheme
 from pqfarm.model.vectors import Record
 from tests.support.c_builds import Compiler
 
-SCHEMES = [entry.scheme for entry in catalogue().values() if entry.scheme.reference]
+SCHEMES = [
+    entry.scheme
+    for entry in catalogue().values()
+    if entry.scheme.reference and not entry.scheme.reference_only_verifies
+]
 CHEAPEST = {s.family: s.id for s in sorted(SCHEMES, key=lambda s: s.deadline_cycles)[::-1]}
 USUAL = Compiler("gcc", ("-O3",))
 

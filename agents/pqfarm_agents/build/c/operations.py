@@ -25,6 +25,7 @@ def header() -> str:
     for kind in Kind:
         rows = map(row, kind.operations)
         parts.append(" \\\n    ".join([f"#define PQFARM_{kind.name}_ROWS", *rows]))
+    parts.append(f"#define PQFARM_VERIFY_ROWS {row(Operation.VERIFY)}")
     return "\n\n".join(parts)
 
 

@@ -42,9 +42,11 @@ def require_buildable(recipe: Recipe, has_cpp: bool, target: Target, options: Jo
         message = f"Only C and assembly, with no system library, are built for {target.id}."
         raise Skipped(Finding(kind=FindingKind.OTHER_ARCHITECTURE, message=message))
     if (with_clang and (target.firmware or not is_c)) or (
-        options.build and recipe.language.is_out_of_process
+        options.compilation and recipe.language.is_out_of_process
     ):
-        message = f"The build {options.build} is not one for {recipe.language} on {target.id}."
+        message = (
+            f"The build {options.compilation} is not one for {recipe.language} on {target.id}."
+        )
         raise Skipped(Finding(kind=FindingKind.OTHER_BUILD, message=message))
 
 

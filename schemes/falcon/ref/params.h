@@ -1,0 +1,51 @@
+/* The parameter sets of Falcon, round 3. PQFARM_FALCON_LOG_N and PQFARM_FALCON_PADDED choose. */
+#ifndef FALCON_PARAMS_H
+#define FALCON_PARAMS_H
+
+#ifndef PQFARM_FALCON_LOG_N
+#define PQFARM_FALCON_LOG_N 9
+#endif
+#ifndef PQFARM_FALCON_PADDED
+#define PQFARM_FALCON_PADDED 0
+#endif
+
+#define FALCON_Q 12289u
+#define FALCON_LOG_N PQFARM_FALCON_LOG_N
+#define FALCON_N (1u << FALCON_LOG_N)
+#define FALCON_NONCE_BYTES 40
+#define FALCON_KEY_BITS 14
+
+#if FALCON_LOG_N == 9
+#define FALCON_DEGREE "512"
+#define FALCON_NORM_BOUND 34034726u
+#define FALCON_SIGMA 166
+#define FALCON_PK_BYTES 897
+#define FALCON_PADDED_BYTES 666
+#define FALCON_LONGEST_BYTES 752
+#define FALCON_PSI 49u /* of order 2n modulo q */
+#elif FALCON_LOG_N == 10
+#define FALCON_DEGREE "1024"
+#define FALCON_NORM_BOUND 70265242u
+#define FALCON_SIGMA 168
+#define FALCON_PK_BYTES 1793
+#define FALCON_PADDED_BYTES 1280
+#define FALCON_LONGEST_BYTES 1462
+#define FALCON_PSI 7u
+#else
+#error "PQFARM_FALCON_LOG_N is 9 or 10."
+#endif
+
+#if PQFARM_FALCON_PADDED
+#define FALCON_NAME "Falcon-padded-" FALCON_DEGREE
+#define FALCON_SIGNATURE_BYTES FALCON_PADDED_BYTES
+#else
+#define FALCON_NAME "Falcon-" FALCON_DEGREE
+#define FALCON_SIGNATURE_BYTES FALCON_LONGEST_BYTES
+#endif
+
+/* The first byte of a key, of a detached signature, and of one that follows its message. */
+#define FALCON_KEY_HEADER FALCON_LOG_N
+#define FALCON_DETACHED_HEADER (0x30 + FALCON_LOG_N)
+#define FALCON_ATTACHED_HEADER (0x20 + FALCON_LOG_N)
+
+#endif
