@@ -8,18 +8,32 @@
 #include "secret.h"
 #include "shake_spans.h"
 
+/* Algorithm 6, from xi at the start of `seeds`. */
+static inline __attribute__((always_inline)) void generate(uint8_t *pk, uint8_t *sk,
+                                                           uint8_t seeds[MLDSA_KEY_SEEDS_BYTES]) {
+    /* (rho, rho', K) = H(xi || k || l), in place. */
+    seeds[MLDSA_SEED_BYTES] = MLDSA_K;
+    seeds[MLDSA_SEED_BYTES + 1] = MLDSA_L;
+    shake256(seeds, MLDSA_KEY_SEEDS_BYTES, seeds, MLDSA_SEED_BYTES + 2);
+    mldsa_keygen(pk, sk, seeds);
+}
+
 /* Algorithm 1, ML-DSA.KeyGen. */
 int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
     uint8_t seeds[MLDSA_KEY_SEEDS_BYTES];
     if (randombytes(seeds, MLDSA_SEED_BYTES) != 0) {
         return -1;
     }
-    /* (rho, rho', K) = H(xi || k || l), in place. */
-    seeds[MLDSA_SEED_BYTES] = MLDSA_K;
-    seeds[MLDSA_SEED_BYTES + 1] = MLDSA_L;
-    shake256(seeds, sizeof seeds, seeds, MLDSA_SEED_BYTES + 2);
-    mldsa_keygen(pk, sk, seeds);
+    generate(pk, sk, seeds);
     wipe(seeds, sizeof seeds);
+    return 0;
+}
+
+int crypto_sign_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
+    uint8_t copy[MLDSA_KEY_SEEDS_BYTES];
+    memcpy(copy, seed, MLDSA_SEED_BYTES);
+    generate(pk, sk, copy);
+    wipe(copy, sizeof copy);
     return 0;
 }
 

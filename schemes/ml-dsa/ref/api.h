@@ -12,6 +12,7 @@
 #include "contexts.h"
 #include "craft.h"
 #include "params.h"
+#include "pre_hash.h"
 #include "signed_message.h"
 
 #define CRYPTO_ALGNAME MLDSA_NAME
@@ -22,6 +23,9 @@
 
 /* Draws 32 bytes, as each way of signing does. */
 int crypto_sign_keypair(uint8_t *pk, uint8_t *sk);
+
+/* The same, with what it would draw given as `seed`. */
+int crypto_sign_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *seed);
 
 /* For a 64-byte mu that was computed elsewhere. */
 int crypto_sign_signature_extmu(uint8_t *signature, size_t *signature_length, const uint8_t *mu,

@@ -44,12 +44,9 @@ static uint8_t equality_mask(const uint8_t *a, const uint8_t *b, size_t length) 
     return (uint8_t)value_barrier((uint32_t)(((uint64_t)value_barrier(unequal) - 1) >> 32));
 }
 
-/* Algorithms 19 and 16, ML-KEM.KeyGen. */
-int crypto_kem_keypair(uint8_t *ek, uint8_t *dk) {
-    uint8_t seeds[2 * MLKEM_SEED_BYTES];
-    if (randombytes(seeds, sizeof seeds) != 0) {
-        return -1;
-    }
+/* Algorithm 16, from d || z, which it overwrites. */
+static inline __attribute__((always_inline)) void generate(uint8_t *ek, uint8_t *dk,
+                                                           uint8_t *seeds) {
     memcpy(dk + DK_Z, seeds + MLKEM_SEED_BYTES, MLKEM_SEED_BYTES);
 
     /* (rho, sigma) = G(d || k), in place (algorithm 13, line 1). */
@@ -61,7 +58,24 @@ int crypto_kem_keypair(uint8_t *ek, uint8_t *dk) {
 
     memcpy(dk + DK_EK, ek, MLKEM_EK_BYTES);
     sha3_256(dk + DK_HASH, ek, MLKEM_EK_BYTES);
+}
+
+/* Algorithm 19, ML-KEM.KeyGen. */
+int crypto_kem_keypair(uint8_t *ek, uint8_t *dk) {
+    uint8_t seeds[2 * MLKEM_SEED_BYTES];
+    if (randombytes(seeds, sizeof seeds) != 0) {
+        return -1;
+    }
+    generate(ek, dk, seeds);
     wipe(seeds, sizeof seeds);
+    return 0;
+}
+
+int crypto_kem_keypair_derand(uint8_t *ek, uint8_t *dk, const uint8_t *coins) {
+    uint8_t copy[2 * MLKEM_SEED_BYTES];
+    memcpy(copy, coins, sizeof copy);
+    generate(ek, dk, copy);
+    wipe(copy, sizeof copy);
     return 0;
 }
 
@@ -81,6 +95,25 @@ int crypto_kem_enc(uint8_t *ciphertext, uint8_t *shared_secret, const uint8_t *e
     encapsulate(ciphertext, &secret, &key, &queue);
     memcpy(shared_secret, secret.key, sizeof secret.key);
     wipe(&secret, sizeof secret);
+    return 0;
+}
+
+int crypto_kem_enc_derand(uint8_t *ciphertext, uint8_t *shared_secret, const uint8_t *ek,
+                          const uint8_t *coins) {
+    encapsulation given;
+    expanded_key expanded;
+    batch hashes;
+    hashes.count = 0;
+    mlkem_queue_h(&hashes, given.ek_hash, ek);
+    mlkem_queue_key(&hashes, &expanded, ek);
+    if (!mlkem_is_canonical(expanded.rows[MLKEM_K])) {
+        return -1;
+    }
+    memcpy(given.message, coins, sizeof given.message);
+    mlkem_run(&hashes);
+    encapsulate(ciphertext, &given, &expanded, &hashes);
+    memcpy(shared_secret, given.key, sizeof given.key);
+    wipe(&given, sizeof given);
     return 0;
 }
 

@@ -42,25 +42,38 @@ NOT_INLINED void derive_rejection_key(uint8_t *key, const uint8_t *z, const uint
     clear_words(&j, sizeof j);
 }
 
-/* Algorithms 19 and 16, ML-KEM.KeyGen. */
-int crypto_kem_keypair(uint8_t *ek, uint8_t *dk) {
-    seed_pair pair;
-    uint8_t *seeds = (uint8_t *)&pair;
-    if (randombytes(seeds, sizeof pair) != 0) {
-        return -1;
-    }
-    copy_words(dk + DK_Z, pair.second, MLKEM_SEED_BYTES);
+/* Algorithm 16, from d || z. */
+INLINED void generate(uint8_t *ek, uint8_t *dk, seed_pair *pair) {
+    uint8_t *seeds = (uint8_t *)pair;
+    copy_words(dk + DK_Z, pair->second, MLKEM_SEED_BYTES);
 
     /* (rho, sigma) = G(d || k), in place (algorithm 13, line 1). */
-    pair.second[0] = MLKEM_K;
+    pair->second[0] = MLKEM_K;
     sha3_512(seeds, seeds, MLKEM_SEED_BYTES + 1);
-    crypto_declassify(pair.first, MLKEM_SEED_BYTES);
+    crypto_declassify(pair->first, MLKEM_SEED_BYTES);
     mlkem_pke_keygen(ek, dk, seeds);
-    copy_words(ek + MLKEM_VECTOR_BYTES, pair.first, MLKEM_SEED_BYTES);
+    copy_words(ek + MLKEM_VECTOR_BYTES, pair->first, MLKEM_SEED_BYTES);
 
     copy_words(dk + DK_EK, ek, MLKEM_EK_BYTES);
     sha3_256(dk + DK_HASH, ek, MLKEM_EK_BYTES);
+}
+
+/* Algorithm 19, ML-KEM.KeyGen. */
+int crypto_kem_keypair(uint8_t *ek, uint8_t *dk) {
+    seed_pair pair;
+    if (randombytes((uint8_t *)&pair, sizeof pair) != 0) {
+        return -1;
+    }
+    generate(ek, dk, &pair);
     clear_words(&pair, sizeof pair);
+    return 0;
+}
+
+int crypto_kem_keypair_derand(uint8_t *ek, uint8_t *dk, const uint8_t *coins) {
+    seed_pair copy;
+    copy_words(&copy, coins, sizeof copy);
+    generate(ek, dk, &copy);
+    clear_words(&copy, sizeof copy);
     return 0;
 }
 
@@ -74,6 +87,20 @@ int crypto_kem_enc(uint8_t *ciphertext, uint8_t *shared_secret, const uint8_t *e
     encapsulate(&(ciphertext_sink){.next = ciphertext}, &pair, ek);
     copy_words(shared_secret, pair.first, MLKEM_SEED_BYTES);
     clear_words(&pair, sizeof pair);
+    return 0;
+}
+
+int crypto_kem_enc_derand(uint8_t *ciphertext, uint8_t *shared_secret, const uint8_t *ek,
+                          const uint8_t *coins) {
+    if (!mlkem_is_canonical(ek)) {
+        return -1;
+    }
+    seed_pair given;
+    copy_words(given.first, coins, MLKEM_SEED_BYTES);
+    sha3_256(given.second, ek, MLKEM_EK_BYTES);
+    encapsulate(&(ciphertext_sink){.next = ciphertext}, &given, ek);
+    copy_words(shared_secret, given.first, MLKEM_SEED_BYTES);
+    clear_words(&given, sizeof given);
     return 0;
 }
 

@@ -21,6 +21,11 @@ int crypto_kem_keypair(uint8_t *ek, uint8_t *dk);
 /* Draws 32 bytes. Fails if randombytes does, or if ek fails the modulus check. */
 int crypto_kem_enc(uint8_t *ciphertext, uint8_t *shared_secret, const uint8_t *ek);
 
+/* The same two, with what they would draw given as `coins`. */
+int crypto_kem_keypair_derand(uint8_t *ek, uint8_t *dk, const uint8_t *coins);
+int crypto_kem_enc_derand(uint8_t *ciphertext, uint8_t *shared_secret, const uint8_t *ek,
+                          const uint8_t *coins);
+
 /* Fails if dk fails the hash check. A wrong ciphertext is no failure: it gives a secret that its
  * sender cannot know. */
 int crypto_kem_dec(uint8_t *shared_secret, const uint8_t *ciphertext, const uint8_t *dk);

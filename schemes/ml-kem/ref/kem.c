@@ -64,12 +64,9 @@ static void derive_rejection_key(uint8_t *key, const uint8_t *z, const uint8_t *
     wipe(&j, sizeof j);
 }
 
-/* Algorithms 19 and 16, ML-KEM.KeyGen. */
-int crypto_kem_keypair(uint8_t *ek, uint8_t *dk) {
-    uint8_t seeds[2 * MLKEM_SEED_BYTES];
-    if (randombytes(seeds, sizeof seeds) != 0) {
-        return -1;
-    }
+/* Algorithm 16, from d || z, which it overwrites. */
+static inline __attribute__((always_inline)) void generate(uint8_t *ek, uint8_t *dk,
+                                                           uint8_t *seeds) {
     memcpy(dk + DK_Z, seeds + MLKEM_SEED_BYTES, MLKEM_SEED_BYTES);
 
     /* (rho, sigma) = G(d || k), in place (algorithm 13, line 1). */
@@ -79,7 +76,24 @@ int crypto_kem_keypair(uint8_t *ek, uint8_t *dk) {
 
     memcpy(dk + DK_EK, ek, MLKEM_EK_BYTES);
     sha3_256(dk + DK_HASH, ek, MLKEM_EK_BYTES);
+}
+
+/* Algorithm 19, ML-KEM.KeyGen. */
+int crypto_kem_keypair(uint8_t *ek, uint8_t *dk) {
+    uint8_t seeds[2 * MLKEM_SEED_BYTES];
+    if (randombytes(seeds, sizeof seeds) != 0) {
+        return -1;
+    }
+    generate(ek, dk, seeds);
     wipe(seeds, sizeof seeds);
+    return 0;
+}
+
+int crypto_kem_keypair_derand(uint8_t *ek, uint8_t *dk, const uint8_t *coins) {
+    uint8_t copy[2 * MLKEM_SEED_BYTES];
+    memcpy(copy, coins, sizeof copy);
+    generate(ek, dk, copy);
+    wipe(copy, sizeof copy);
     return 0;
 }
 
@@ -92,6 +106,17 @@ int crypto_kem_enc(uint8_t *ciphertext, uint8_t *shared_secret, const uint8_t *e
     sha3_256(ek_hash, ek, MLKEM_EK_BYTES);
     encapsulate(ciphertext, shared_secret, ek, ek_hash, message);
     wipe(message, sizeof message);
+    return 0;
+}
+
+int crypto_kem_enc_derand(uint8_t *ciphertext, uint8_t *shared_secret, const uint8_t *ek,
+                          const uint8_t *coins) {
+    if (!passes_modulus_check(ek)) {
+        return -1;
+    }
+    uint8_t digest[MLKEM_SEED_BYTES];
+    sha3_256(digest, ek, MLKEM_EK_BYTES);
+    encapsulate(ciphertext, shared_secret, ek, digest, coins);
     return 0;
 }
 

@@ -10,6 +10,7 @@
 
 #include "contexts.h"
 #include "params.h"
+#include "pre_hash.h"
 #include "signed_message.h"
 
 #if PQFARM_SLHDSA_SHA2
@@ -25,5 +26,8 @@
 
 /* Draws 3n bytes in one call: SK.seed, SK.prf and PK.seed. */
 int crypto_sign_keypair(uint8_t *pk, uint8_t *sk);
+
+/* The same, with what it would draw given as `seed`. */
+int crypto_sign_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *seed);
 
 #endif

@@ -26,17 +26,28 @@ static position chosen_position(const uint8_t digest[SLHDSA_DIGEST_BYTES]) {
                       (uint32_t)to_integer(leaf, SLHDSA_H_PRIME)};
 }
 
-/* Algorithms 21 and 18, slh_keygen. */
-int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
-    if (randombytes(sk, SK_ROOT) != 0) {
-        return -1;
-    }
+/* Algorithm 18, once the three seeds lie in sk. */
+static inline __attribute__((always_inline)) void generate(uint8_t *pk, uint8_t *sk) {
     hasher h;
     slhdsa_hasher_start(&h, sk + SK_PK, sk);
     slhdsa_hypertree_root(sk + SK_ROOT, &h);
     /* The public key is finished. */
     crypto_declassify(sk + SK_PK, SLHDSA_PK_BYTES);
     memcpy(pk, sk + SK_PK, SLHDSA_PK_BYTES);
+}
+
+/* Algorithm 21, slh_keygen. */
+int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
+    if (randombytes(sk, SK_ROOT) != 0) {
+        return -1;
+    }
+    generate(pk, sk);
+    return 0;
+}
+
+int crypto_sign_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
+    memcpy(sk, seed, SK_ROOT);
+    generate(pk, sk);
     return 0;
 }
 

@@ -1,9 +1,11 @@
 #include "api.h"
 
-/* ML-KEM's own three functions, under names that leave the API's to the hybrid. */
+/* ML-KEM's own functions, under names that leave the API's to the hybrid. */
 #define crypto_kem_keypair mlkem_keypair
 #define crypto_kem_enc mlkem_encapsulate
 #define crypto_kem_dec mlkem_decapsulate
+#define crypto_kem_keypair_derand mlkem_keypair_derand
+#define crypto_kem_enc_derand mlkem_encapsulate_derand
 #include "kem.c"
 #undef crypto_kem_keypair
 #undef crypto_kem_enc
