@@ -12,10 +12,9 @@ import shutil
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from uuid import uuid4
 
 from bench.rig.costs import PQFARM, Cost, cost_of, print_medians
-from bench.rig.jobs import BOARD, reference
+from bench.rig.jobs import BOARD, never_seen, reference
 
 _SCHEME = "ml-kem-768"
 
@@ -29,7 +28,7 @@ def main() -> None:
     costs: dict[str, list[Cost]] = {"new folder": [], "repeat": []}
     with TemporaryDirectory() as scratch:
         for number in range(1 + arguments.rounds):
-            folder = _never_seen(Path(scratch, str(number), _SCHEME), arguments.folder)
+            folder = _new_folder(Path(scratch, str(number), _SCHEME), arguments.folder)
             costs["new folder"].append(_quick_run(folder, remembered=False))
             costs["repeat"].append(_quick_run(folder, remembered=True))
             if arguments.against:
@@ -39,16 +38,12 @@ def main() -> None:
         print(f"A new folder takes {cpu['new folder'] / cpu['other tool']:.2f} of the other's CPU.")
 
 
-def _never_seen(folder: Path, original: Path | None) -> Path:
-    """A comment in every source keeps each cache from knowing it."""
+def _new_folder(folder: Path, original: Path | None) -> Path:
     if original:
         shutil.copytree(original, folder)
     else:
         reference(_SCHEME).tree.write_to(folder)
-    for source in folder.rglob("*.[chS]"):
-        with source.open("a") as file:
-            file.write(f"\n/* {uuid4()} */\n")
-    return folder
+    return never_seen(folder)
 
 
 def _quick_run(folder: Path, remembered: bool) -> Cost:

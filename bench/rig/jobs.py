@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from time import monotonic
+from uuid import uuid4
 
 from pqfarm.catalogue.schemes import find_scheme
 from pqfarm.model.boards import Board
@@ -24,6 +26,14 @@ def reference(scheme_id: str = "ml-kem-768") -> LoadedImplementation:
 def edited(loaded: LoadedImplementation, kem_c: Callable[[bytes], bytes]) -> LoadedImplementation:
     files = loaded.tree.files | {"kem.c": kem_c(loaded.tree.files["kem.c"])}
     return loaded.model_copy(update={"tree": SourceTree(files=files)})
+
+
+def never_seen(folder: Path) -> Path:
+    """A comment in every source keeps each cache from knowing it."""
+    for source in folder.rglob("*.[chS]"):
+        with source.open("a") as file:
+            file.write(f"\n/* {uuid4()} */\n")
+    return folder
 
 
 @dataclass

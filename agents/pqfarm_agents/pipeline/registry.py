@@ -14,6 +14,7 @@ MODULES = (
     "checks.foreign_key",
     "checks.own_randomness",
     "checks.bad_input",
+    "checks.every_byte",
     "checks.key_checks",
     "checks.two_keys",
     "checks.dirty_stack",

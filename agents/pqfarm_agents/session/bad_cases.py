@@ -54,8 +54,8 @@ def bad_cases(
     value, with_key = honest.values[sent], {key: honest.values[key]}
     every_byte = session.effort is Effort.THOROUGH
     flips = _flips(len(value), is_kem, every_byte) if value else iter(())
-    altered = (_altered(sent, value, with_key, one) for one in flips)
-    yield from islice(altered, 2)
+    flipped = (altered(sent, value, with_key, one) for one in flips)
+    yield from islice(flipped, 2)
     if other := _other_exchange(session, harness):
         description = f"a {sent.title} with another {key.title}"
         yield BadCase(Family.OTHER_KEY, description, {key: other[key], sent: value}, True)
@@ -66,7 +66,7 @@ def bad_cases(
         message_bytes = len(honest.case.message or b"")
         yield from _resized(value, message_bytes, with_key)
         yield from _made_up(len(value) - message_bytes, with_key)
-    for pair in zip_longest(_crafted(session, honest), altered):
+    for pair in zip_longest(_crafted(session, honest), flipped):
         yield from filter(None, pair)
 
 
@@ -103,17 +103,17 @@ def _flips(length: int, is_kem: bool, every_byte: bool) -> Iterator[_Flips]:
         yield from ({chance.choice(region): 2 << chance.randrange(7)} for region in regions)
 
 
-def _altered(sent: Buffer, value: bytes, with_key: Values, flips: _Flips) -> BadCase:
-    altered = bytearray(value)
+def altered(sent: Buffer, value: bytes, with_key: Values, flips: _Flips) -> BadCase:
+    flipped = bytearray(value)
     for offset, mask in flips.items():
-        altered[offset] ^= mask
+        flipped[offset] ^= mask
     bits = " and ".join(
         f"{'the low bit' if mask == 1 else f'bit {mask.bit_length() - 1}'} of byte {offset:,}"
         for offset, mask in flips.items()
     )
     description = f"a {sent.title} with {bits} flipped"
     return BadCase(
-        Family.ALTERED, description, {**with_key, sent: bytes(altered)}, offset=min(flips)
+        Family.ALTERED, description, {**with_key, sent: bytes(flipped)}, offset=min(flips)
     )
 
 

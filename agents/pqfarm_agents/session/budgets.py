@@ -71,6 +71,9 @@ ROUND_TRIPS = Budgets((10, 200), (10, 300), (100, 10_000), signs=True)
 # For signatures, enough for every crafted one and every region of ML-DSA-87 on a board.
 BAD_INPUT = Budgets((8, 100), (1_000, 1_000), (100_000, 60_000))
 BAD_INPUT = replace(BAD_INPUT, signatures=replace(BAD_INPUT, standard=(1_000, 3_000)))
+# Enough for every byte of ML-KEM's ciphertexts; on a host, for ML-DSA's signatures too.
+EVERY_BYTE = Budgets(standard=(10_000, 8_000), thorough=(100_000, 60_000))
+EVERY_BYTE_ON_A_HOST = Budgets(standard=(50_000, 3_000), thorough=(500_000, 30_000))
 # Enough for every case of ML-DSA-87 in code that spares its stack.
 CORNER_CASES = Budgets(standard=(1_000, 5_000), thorough=(1_000, 60_000))
 ONE_MORE_EXCHANGE = Budgets(standard=(1, 300), thorough=(1, 10_000))

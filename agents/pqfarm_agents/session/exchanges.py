@@ -137,10 +137,12 @@ def problems_in(exchange: Exchange, expected: Values | None = None) -> list[Find
 
 
 def replayable(finding: Finding, case: Case) -> Finding:
-    if case.replay_seed is None:
-        return finding
-    message = f"{finding.message} Replay it with --seed {case.replay_seed}."
-    return finding.model_copy(update={"message": message, "seed": case.replay_seed})
+    return finding if case.replay_seed is None else with_seed(finding, case.replay_seed)
+
+
+def with_seed(finding: Finding, seed: str) -> Finding:
+    message = f"{finding.message} Replay it with --seed {seed}."
+    return finding.model_copy(update={"message": message, "seed": seed})
 
 
 def describe_difference(value: bytes, expected: bytes) -> str:

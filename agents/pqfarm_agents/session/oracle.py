@@ -1,6 +1,5 @@
 """A scheme's reference, built for this host in a sandbox of its own."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from copy import copy
@@ -41,7 +40,7 @@ from pqfarm_agents.system import cache
 from pqfarm_agents.system.outcomes import Failed, as_farm_error
 from pqfarm_agents.system.sandbox import Sandbox
 
-_WORTH_KEEPING_SECONDS = 0.01
+_WORTH_KEEPING_CYCLES = 5_000_000
 _CRAFTED_MESSAGE = b"All but one condition of verification holds."
 _CRAFTING = replace(with_calls([OptionalCall.SIGN_CRAFTED]), flags=("-DPQFARM_CRAFTING",))
 _FITTING = (OptionalCall.SIGN_FITTED, OptionalCall.SIGN_FITTED_DETACHED)
@@ -66,6 +65,8 @@ class Oracle:
         self.scheme = scheme.model_copy(update={"defines": defines})
         self._owner, self._tree = oracles.owner, tree
         self._harness: Harness | None = None
+        self._quick: set[tuple[object, ...]] = set()
+        """The questions that it last answered in about the time of a look in the cache."""
         host = host_target()
         board = Board(name="oracle", target=host.id)
         self.driver = HostDriver(
@@ -200,14 +201,18 @@ class Oracle:
 
     def _remembered(self, compute: Callable[[Harness], cache.Files], *asked: object) -> cache.Files:
         key = self.key_of(*asked)
-        if files := cache.load(key):
+        question = asked[:2]  # What is called, without its input.
+        if question not in self._quick and (files := cache.load(key)):
             return files
         with self._as_farm_error():
             harness = self._running()
-            started = time.monotonic()
+            before = harness.spent_cycles()
             files = compute(harness)
-        if time.monotonic() - started > _WORTH_KEEPING_SECONDS:
+        if harness.spent_cycles() - before > _WORTH_KEEPING_CYCLES:
+            self._quick.discard(question)
             cache.store(key, files)
+        else:
+            self._quick.add(question)
         return files
 
     def _running(self) -> Harness:

@@ -186,7 +186,7 @@ class Tested(Model):
     corner_cases: Count = 0
     bad_inputs: Count = 0
     soak_limit: Count | None = Field(default=None, exclude_if=lambda limit: limit is None)
-    """Only where the machine's admin cut the soak short: to so many exchanges."""
+    """Only where the machine's admin cut the soak short: to so many exchanges, and as many flips."""
 
     @classmethod
     def total(cls, parts: Iterable["Tested"]) -> "Tested":

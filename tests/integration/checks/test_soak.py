@@ -30,6 +30,7 @@ def test_a_default_job_soaks_a_signature_scheme(toy, whole_soak, target, signatu
     assert outcome.result.verified
     assert soak_of(outcome) == (signatures, signatures // 4)
     assert outcome.result.tested.exchanges > signatures + 100
+    assert "Bytes altered: 81 of 81." in outcome.log
     assert "soak_limit" not in outcome.result.tested.model_dump()
 
 

@@ -1,6 +1,8 @@
 """What the agent needs to know of a linked program."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from io import BytesIO
 
 from elftools.elf.dynamic import DynamicSection
@@ -16,7 +18,8 @@ class Symbol:
     size: int
 
 
-def find_symbols(program: bytes, prefix: str) -> dict[str, Symbol]:
+@lru_cache(8)  # A job starts each program several times.
+def find_symbols(program: bytes, prefix: str) -> Mapping[str, Symbol]:
     """The global symbols whose names start with `prefix`."""
     table = ELFFile(BytesIO(program)).get_section_by_name(".symtab")
     if not isinstance(table, SymbolTableSection):
