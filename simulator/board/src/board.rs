@@ -49,7 +49,7 @@ enum Activity {
 
 impl<C: Chip> Board<C> {
     /// Runs until standard input ends.
-    pub fn serve(mut self) -> Result<(), Error> {
+    pub fn serve(&mut self) -> Result<(), Error> {
         Report::Ready.send()?;
         let mut traffic = Traffic::None;
         loop {

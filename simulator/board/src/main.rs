@@ -27,6 +27,7 @@ use crate::deadline::Deadline;
 use crate::error::Error;
 use crate::options::Options;
 use crate::profile::{Family, Profile};
+use crate::report::Report;
 use crate::stm32::boot_rom;
 use crate::stm32::f4::Stm32F4;
 use crate::stm32::l4::{Line, Stm32L4};
@@ -100,7 +101,7 @@ fn power_on(
         Some(path) => Watch::read(path)?,
         None => Watch::default(),
     };
-    let board = Board {
+    let mut board = Board {
         machine,
         console,
         jtag,
@@ -108,5 +109,9 @@ fn power_on(
         deadline: Deadline::new(options.deadline),
         flash_origin: profile.flash().origin,
     };
-    board.serve()
+    board.serve()?;
+    if options.coverage {
+        Report::Coverage(board.machine.coverage()).send()?;
+    }
+    Ok(())
 }

@@ -66,6 +66,10 @@ pub struct Options {
     #[arg(long, value_name = "ADDR", value_parser = number, conflicts_with = "observe")]
     pub host_keccak: Option<u32>,
 
+    /// When standard input ends, report which instructions ran and which ways the branches went
+    #[arg(long)]
+    pub coverage: bool,
+
     /// Add RAM just below the main RAM, so that a stack that overflows can be measured
     #[arg(long, value_name = "BYTES", default_value = "0", value_parser = extra_stack)]
     pub extra_stack: u32,

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use armv7em::{Event, Location};
+use armv7em::{Coverage, Event, Location};
 use observers::{AbiViolation, Seen, Violation};
 use serde::Serialize;
 
@@ -49,6 +49,7 @@ pub enum Report {
     #[serde(rename = "lapse")]
     AbiViolation(AbiViolation),
     Seen(Seen),
+    Coverage(Coverage),
 }
 
 impl Report {

@@ -52,6 +52,11 @@ impl Watch {
             Report::Violation(violation).send()?;
             return Ok(Stop::Halted);
         }
+        if let Some(part) = observers.take_partial() {
+            machine.halt();
+            Report::Seen(part).send()?;
+            return Ok(Stop::Halted);
+        }
         if let Some(seen) = seen {
             Report::Seen(seen).send()?;
         }

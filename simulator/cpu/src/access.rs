@@ -142,7 +142,7 @@ impl<P: Peripherals> Core<P> {
 }
 
 /// The aligned transfers that make up an access, each with its offset from `address`.
-pub(crate) fn transfers(address: u32, width: Width) -> impl Iterator<Item = (u32, Width)> {
+pub fn transfers(address: u32, width: Width) -> impl Iterator<Item = (u32, Width)> {
     use Width::{Byte, Half, Word};
     let pieces: &[(u32, Width)] = match (width, address % width.bytes()) {
         (Byte, _) => &[(0, Byte)],

@@ -6,12 +6,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use crate::coverage::Exits;
 use crate::decode::{decode, is_wide};
 use crate::execute::Shortcut;
 use crate::op::{ALWAYS, Kind, Op};
 use crate::state::Core;
 use crate::translate::{Code, Translations};
-use crate::{FaultCause, Peripherals, Translation};
+use crate::{Coverage, FaultCause, Peripherals, Translation};
 
 /// From this many cycles on, a block ends at the first place where no timing rule spans the cut.
 const LONG: u16 = 200;
@@ -19,6 +20,8 @@ const LONGEST: u16 = 400;
 pub(crate) const RECENT: usize = 1 << 13;
 /// Past this many decoded instructions the cache starts afresh, which bounds its memory.
 const MOST_OPS: usize = 1 << 22;
+/// With a chip's own timing, instructions may be free, and cycles alone would end no block.
+const MOST_OPS_IN_BLOCK: usize = 4096;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Block {
@@ -47,6 +50,7 @@ pub(crate) struct Blocks {
     /// Direct-mapped by address, in front of `all`.
     recent: Box<[Block; RECENT]>,
     translations: Translations,
+    pub exits: Exits,
 }
 
 impl Blocks {
@@ -56,10 +60,25 @@ impl Blocks {
             all: HashMap::new(),
             recent: Box::new([VACANT; RECENT]),
             translations: Translations::new(translation),
+            exits: Exits::new(MOST_OPS + MOST_OPS_IN_BLOCK),
+        }
+    }
+
+    pub fn coverage(&mut self) -> Coverage {
+        self.gather_exits();
+        self.exits.coverage()
+    }
+
+    fn gather_exits(&mut self) {
+        for block in self.all.values() {
+            let ops = &self.ops[block.start as usize..block.end as usize];
+            self.exits.gather(block.start, ops);
         }
     }
 
     pub fn clear(&mut self) {
+        self.gather_exits();
+        self.exits.forget_marks(self.ops.len());
         self.ops.clear();
         self.translations.clear();
         self.all
@@ -86,7 +105,7 @@ impl Blocks {
     #[inline(always)]
     pub fn translation<P>(&mut self, block: Block, core: &Core<P>) -> Option<Code<'_>> {
         let ops = &self.ops[block.start as usize..block.end as usize];
-        self.translations.of(block, ops, core)
+        self.translations.of(block, ops, &mut self.exits, core)
     }
 
     #[cold]
@@ -122,7 +141,8 @@ fn build<P: Peripherals>(key: u64, core: &mut Core<P>, ops: &mut Vec<Op>) -> Blo
         core.timing.schedule(&mut op, previous.as_ref());
         op.shortcut = Shortcut::of(&op);
         ops.push(op);
-        if never_falls_through(&op) || op.elapsed >= LONGEST || is_call_site(op.next_pc()) {
+        let is_full = op.elapsed >= LONGEST || ops.len() - start == MOST_OPS_IN_BLOCK;
+        if never_falls_through(&op) || is_full || is_call_site(op.next_pc()) {
             break;
         }
         let next = fetch(core, op.next_pc(), op.next_it());

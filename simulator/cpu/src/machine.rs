@@ -7,7 +7,8 @@ use crate::blocks::Blocks;
 use crate::guard::Guard;
 use crate::state::Core;
 use crate::{
-    BusError, Config, ConfigError, Initiator, Location, Observer, Peripherals, Stop, View, Width,
+    BusError, Config, ConfigError, Coverage, Initiator, Location, Observer, Peripherals, Stop,
+    View, Width,
 };
 
 /// A Cortex-M4F with its memory, and the chip `P` around it.
@@ -116,6 +117,11 @@ impl<P: Peripherals> Machine<P> {
     /// Cycles since power-on. A reset does not clear it.
     pub fn cycles(&self) -> u64 {
         self.core.cycles
+    }
+
+    /// What has run since power-on.
+    pub fn coverage(&mut self) -> Coverage {
+        self.blocks.coverage()
     }
 
     /// Where the core is now.

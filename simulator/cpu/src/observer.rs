@@ -4,7 +4,7 @@ use crate::memory::Memory;
 use crate::op::Op;
 use crate::registers::{Apsr, Bank};
 use crate::state::Core;
-use crate::{Peripherals, Width};
+use crate::{MemoryTiming, Peripherals, Timing, Width};
 
 /// Sees each instruction before it runs. The run loop is compiled once for each observer, so
 /// `()`, which [`Machine::run`](crate::Machine::run) uses, costs nothing. Watching changes no count.
@@ -67,6 +67,8 @@ pub struct View<'a> {
     pub apsr: &'a Apsr,
     /// Whether the measured call is under way, and no exception is being handled.
     pub in_called_code: bool,
+    /// What instructions cost.
+    pub timing: &'a Timing,
     memory: &'a Memory,
 }
 
@@ -77,6 +79,12 @@ impl View<'_> {
             index @ 0..8 => self.r[4 + index],
             index => self.s[8 + index],
         })
+    }
+
+    /// What an access to this address adds.
+    pub fn memory_timing(&self, address: u32) -> MemoryTiming {
+        let place = self.memory.locate(address);
+        place.map(|place| place.timing).unwrap_or_default()
     }
 
     /// What RAM or flash holds at an address that is aligned to `width`.
@@ -94,6 +102,7 @@ impl<P: Peripherals> Core<P> {
             s: &self.s,
             apsr: &self.apsr,
             in_called_code: self.call.is_some() && !self.in_handler(),
+            timing: &self.timing,
             memory: &self.memory,
         }
     }

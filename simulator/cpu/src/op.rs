@@ -2,7 +2,7 @@
 
 use crate::execute::Shortcut;
 use crate::registers::{PC, SP, ZERO};
-use crate::{FaultCause, Width};
+use crate::{Charges, FaultCause, Width};
 
 /// The condition that always passes.
 pub const ALWAYS: u8 = 14;
@@ -39,6 +39,8 @@ pub struct Op {
     pub second_store: bool,
     /// How many more instructions that straddle two words would empty the fetch queue, or 0.
     pub fetch_lead: u8,
+    /// The rules behind its part of `elapsed` and `surcharge`.
+    pub charges: Charges,
     /// Which code of the interpreter runs it.
     pub(crate) shortcut: Shortcut,
 }
@@ -329,6 +331,7 @@ impl Op {
             pipelined: false,
             second_store: false,
             fetch_lead: 0,
+            charges: Charges::NONE,
             shortcut: Shortcut::None,
         }
     }

@@ -106,7 +106,8 @@ impl<P: Peripherals> Core<P> {
             self.land(block);
             self.begin_call();
             let ops = self.up_to_attention(blocks.ops(block.start..block.end), tick);
-            self.run_ops(ops, observer);
+            let (last, branched) = self.run_ops(ops, observer);
+            blocks.exits.mark(block.start + last, branched);
             block = blocks.next(self);
         }
         while self.has_time_for(block) {
@@ -118,7 +119,8 @@ impl<P: Peripherals> Core<P> {
                 }
             };
             if !left.is_empty() {
-                self.run_ops(blocks.ops(left), observer);
+                let (last, branched) = self.run_ops(blocks.ops(left.clone()), observer);
+                blocks.exits.mark(left.start + last, branched);
             }
             block = blocks.next(self);
         }
@@ -168,8 +170,9 @@ impl<P: Peripherals> Core<P> {
     }
 
     /// Interprets a block, or the rest of one. It keeps no count until it leaves.
+    /// Returns the place in `ops` of the last that started, and whether that branched.
     #[inline(always)]
-    fn run_ops(&mut self, ops: &[Op], observer: &mut impl Observer) {
+    fn run_ops(&mut self, ops: &[Op], observer: &mut impl Observer) -> (u32, bool) {
         let (count, flow) = self.run_to_exit(ops, observer);
         let exit = flow.err().unwrap_or(Exit::Yield);
         let last = &ops[count - 1];
@@ -184,6 +187,7 @@ impl<P: Peripherals> Core<P> {
             Exit::Yield => (self.pc, self.it) = (last.next_pc(), last.next_it()),
             Exit::ExceptionReturn | Exit::Trap => self.leave_abnormally(last, exit),
         }
+        (count as u32 - 1, exit == Exit::Branch)
     }
 
     #[cold]

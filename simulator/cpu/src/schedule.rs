@@ -1,12 +1,12 @@
 //! Applies the rules of [`Timing`] to decoded instructions.
 
-use crate::Timing;
 use crate::hazards::{
     buffered, computes, follows_store, lead_before, loads, overlaps_load, repeats_write_back,
     single_access, stores, straddles, writes_link,
 };
 use crate::op::{ALWAYS, Float, Index, Kind, Op};
 use crate::registers::{LR, PC, ZERO};
+use crate::{Charges, Rule, Timing};
 
 /// The fetch queue holds three words: two instructions that straddle words, but not a third.
 const STRADDLERS_TO_STARVE: u8 = 3;
@@ -18,6 +18,7 @@ impl Timing {
             Some(previous) => self.cost_after(previous, op),
             None => self.cost_alone(op),
         };
+        op.charges = self.charges(op, previous, cost);
         let lead = previous.map_or(0, |previous| lead_before(previous, op));
         op.fetch_lead = if cost > 1 {
             STRADDLERS_TO_STARVE
@@ -31,6 +32,7 @@ impl Timing {
             cost.min(1)
         };
         if lead == 1 {
+            op.charges.starved_fetch = self.starved_fetch;
             cost += u16::from(self.starved_fetch);
             certain += u16::from(self.starved_fetch);
         }
@@ -40,7 +42,7 @@ impl Timing {
             op.second_store = follows_store && !previous.pipelined;
         }
         op.elapsed = previous.map_or(0, |previous| previous.elapsed) + certain;
-        op.surcharge = (cost - certain + u16::from(self.refill(op, previous)))
+        op.surcharge = (cost - certain + cycles_of(op.charges.refill))
             .try_into()
             .unwrap_or(u8::MAX);
     }
@@ -51,11 +53,11 @@ impl Timing {
             || follows_store(previous, op)
             || lead_before(previous, op) != 0
             || self.cost_after(previous, op) != self.cost_alone(op)
-            || self.refill(op, Some(previous)) != self.refill(op, None)
+            || cycles_of(self.refill(op, Some(previous))) != cycles_of(self.refill(op, None))
     }
 
     /// What a branch pays for landing on `target`.
-    pub(crate) fn landing(&self, target: &Op) -> u8 {
+    pub fn landing(&self, target: &Op) -> u8 {
         if straddles(target) {
             self.unaligned_target
         } else {
@@ -64,7 +66,7 @@ impl Timing {
     }
 
     /// What a division takes beyond the quickest: in proportion to the bits of its quotient.
-    pub(crate) fn division_steps(&self, dividend: u64, divisor: u64) -> u64 {
+    pub fn division_steps(&self, dividend: u64, divisor: u64) -> u64 {
         if divisor == 0 {
             return 0;
         }
@@ -72,31 +74,75 @@ impl Timing {
         (u64::from(bits) * u64::from(self.divide_max.saturating_sub(self.divide_min))).div_ceil(32)
     }
 
-    fn cost_alone(&self, op: &Op) -> u16 {
-        let literal = u16::from(if op.rn == ZERO && op.size == 4 {
-            self.literal_load
-        } else {
-            0
+    /// The rules behind a cost that `schedule` has worked out, before any starved fetch.
+    fn charges(&self, op: &Op, previous: Option<&Op>, cost: u16) -> Charges {
+        let mut left = cost.saturating_sub(1);
+        let mut take = |most: u16| {
+            let taken = left.min(most);
+            left -= taken;
+            taken.try_into().unwrap_or(u8::MAX)
+        };
+        // What pipelining saves comes off the instruction's own cycles, so those are taken last.
+        let stall = previous.and_then(|previous| self.stall(previous, op));
+        let stall = stall.map(|(rule, cycles)| (rule, take(cycles.into())));
+        let literal_load = take(self.literal(op));
+        let own = self.own_cost(op).map(|(rule, _)| (rule, take(u16::MAX)));
+        let free = (cost == 0).then_some(match op.kind {
+            Kind::IfThen => Rule::FoldIt,
+            Kind::Nop => Rule::FoldNop,
+            _ => Rule::PipelinedSaving,
         });
-        let words = u16::from(self.multiple) + u16::from(op.shift);
-        u16::from(match op.kind {
-            Kind::Load(..) => return u16::from(self.load) + literal,
-            Kind::LoadPair(_) | Kind::FloatLoad(_) => return words + literal,
-            Kind::StorePair(_)
+        Charges {
+            free,
+            own,
+            literal_load,
+            stall,
+            starved_fetch: 0,
+            refill: self.refill(op, previous),
+        }
+    }
+
+    fn cost_alone(&self, op: &Op) -> u16 {
+        self.own_cost(op).map_or(1, |(_, cycles)| cycles) + self.literal(op)
+    }
+
+    fn literal(&self, op: &Op) -> u16 {
+        let may_be = matches!(
+            op.kind,
+            Kind::Load(..) | Kind::LoadPair(_) | Kind::FloatLoad(_)
+        );
+        u16::from(may_be && op.rn == ZERO && op.size == 4) * u16::from(self.literal_load)
+    }
+
+    /// `None` for an instruction that no rule names.
+    fn own_cost(&self, op: &Op) -> Option<(Rule, u16)> {
+        let (rule, cycles, more) = match op.kind {
+            Kind::Load(..) | Kind::LoadExclusive(_) => (Rule::Load, self.load, 0),
+            Kind::LoadPair(_)
+            | Kind::FloatLoad(_)
+            | Kind::StorePair(_)
             | Kind::FloatStore(_)
             | Kind::LoadMultiple(..)
-            | Kind::StoreMultiple(..) => return words,
-            Kind::LoadExclusive(_) => self.load,
-            Kind::TableBranch(_) => return u16::from(self.load) + 1,
-            Kind::Store(_, Index::Register) | Kind::StoreExclusive(_) => self.store_register,
-            Kind::Store(..) => self.store_immediate,
-            Kind::Synchronize => return 1 + u16::from(self.indirect_refill),
-            Kind::Divide(_) => self.divide_min,
-            Kind::Float(Float::ToRegisterPair | Float::FromRegisterPair) => self.float_move_pair,
-            Kind::Float(Float::MultiplyAdd | Float::FusedMultiplyAdd) => self.float_multiply_add,
-            Kind::Float(Float::Divide | Float::SquareRoot) => self.float_divide,
-            _ => 1,
-        })
+            | Kind::StoreMultiple(..) => (Rule::Multiple, self.multiple, op.shift),
+            Kind::TableBranch(_) => (Rule::Load, self.load, 1),
+            Kind::Store(_, Index::Register) | Kind::StoreExclusive(_) => {
+                (Rule::StoreRegister, self.store_register, 0)
+            }
+            Kind::Store(..) => (Rule::StoreImmediate, self.store_immediate, 0),
+            Kind::Synchronize => (Rule::IndirectRefill, self.indirect_refill, 1),
+            Kind::Divide(_) => (Rule::Divide, self.divide_min, 0),
+            Kind::Float(Float::ToRegisterPair | Float::FromRegisterPair) => {
+                (Rule::FloatMovePair, self.float_move_pair, 0)
+            }
+            Kind::Float(Float::MultiplyAdd | Float::FusedMultiplyAdd) => {
+                (Rule::FloatMultiplyAdd, self.float_multiply_add, 0)
+            }
+            Kind::Float(Float::Divide | Float::SquareRoot) => {
+                (Rule::FloatDivide, self.float_divide, 0)
+            }
+            _ => return None,
+        };
+        Some((rule, u16::from(cycles) + u16::from(more)))
     }
 
     fn cost_after(&self, previous: &Op, op: &Op) -> u16 {
@@ -108,7 +154,7 @@ impl Timing {
         if folds {
             return 0;
         }
-        let cost = self.cost_alone(op) + u16::from(self.stall(previous, op));
+        let cost = self.cost_alone(op) + cycles_of(self.stall(previous, op));
         if overlaps_load(previous, op) {
             cost.saturating_sub(self.pipelined_saving.into())
         } else {
@@ -117,29 +163,36 @@ impl Timing {
     }
 
     /// How long an access waits for the instruction before it. Two waits pass together.
-    fn stall(&self, previous: &Op, op: &Op) -> u8 {
+    fn stall(&self, previous: &Op, op: &Op) -> Option<(Rule, u8)> {
         let needs = |register| register < PC && computes(previous, register);
-        let when = |applies: bool, cycles: u8| if applies { cycles } else { 0 };
-        when(
-            (loads(op) || stores(op)) && (needs(op.rn) || needs(op.rm)),
-            self.computed_address,
-        )
-        .max(when(buffered(previous) && loads(op), self.load_after_store))
-        .max(when(
-            repeats_write_back(previous, op),
-            self.repeated_write_back,
-        ))
+        let is_computed = (loads(op) || stores(op)) && (needs(op.rn) || needs(op.rm));
+        let waits = [
+            is_computed.then_some((Rule::ComputedAddress, self.computed_address)),
+            (buffered(previous) && loads(op))
+                .then_some((Rule::LoadAfterStore, self.load_after_store)),
+            repeats_write_back(previous, op)
+                .then_some((Rule::RepeatedWriteBack, self.repeated_write_back)),
+        ];
+        waits
+            .into_iter()
+            .flatten()
+            .max_by_key(|&(_, cycles)| cycles)
     }
 
-    fn refill(&self, op: &Op, previous: Option<&Op>) -> u8 {
-        match op.kind {
-            Kind::Branch | Kind::BranchLink | Kind::BranchIfZero(_) => self.direct_refill,
-            Kind::BranchExchange(_) if op.rm == LR && !previous.is_some_and(writes_link) => {
-                self.direct_refill
+    fn refill(&self, op: &Op, previous: Option<&Op>) -> Option<(Rule, u8)> {
+        let direct = (Rule::DirectRefill, self.direct_refill);
+        Some(match op.kind {
+            Kind::Branch | Kind::BranchLink | Kind::BranchIfZero(_) => direct,
+            Kind::BranchExchange(_) if op.rm == LR && !previous.is_some_and(writes_link) => direct,
+            Kind::BranchExchange(_) | Kind::BranchToSum => {
+                (Rule::IndirectRefill, self.indirect_refill)
             }
-            Kind::BranchExchange(_) | Kind::BranchToSum => self.indirect_refill,
-            _ if op.branches() => self.loaded_refill,
-            _ => 0,
-        }
+            _ if op.branches() => (Rule::LoadedRefill, self.loaded_refill),
+            _ => return None,
+        })
     }
+}
+
+fn cycles_of(charge: Option<(Rule, u8)>) -> u16 {
+    charge.map_or(0, |(_, cycles)| cycles.into())
 }

@@ -1,7 +1,8 @@
 //! What a virtual board sees of each measured call, beyond its cycles.
 //!
 //! `call_stack` follows the calls. On it rest `convention` and `territory`, which find what an
-//! implementation must not do, `profile`, and `secrets`. Exception handlers are not watched.
+//! implementation must not do, `profile`, and `secrets`. `stalls` explains a profile.
+//! Exception handlers are not watched.
 #![forbid(unsafe_code)]
 
 mod access;
@@ -10,6 +11,7 @@ mod convention;
 mod plan;
 mod profile;
 mod secrets;
+mod stalls;
 mod territory;
 mod violation;
 
@@ -27,6 +29,7 @@ use crate::convention::Convention;
 pub use crate::plan::{Plan, PlanError};
 use crate::profile::{Profile, Profiler};
 use crate::secrets::{Trace, Tracker};
+use crate::stalls::Accountant;
 use crate::territory::Territory;
 pub use crate::violation::Violation;
 
@@ -55,6 +58,7 @@ pub struct Observers {
     territory: Territory,
     violation: Option<Violation>,
     profiler: Option<Box<Profiler>>,
+    accountant: Option<Box<Accountant>>,
     tracker: Option<Box<Tracker>>,
 }
 
@@ -72,6 +76,7 @@ impl Observers {
             territory: Territory::new(&plan),
             violation: None,
             profiler: None,
+            accountant: None,
             tracker: None,
             plan,
         })
@@ -82,8 +87,9 @@ impl Observers {
         let violation = self.convention.finish(&self.stack, core);
         self.violation = self.violation.take().or(violation);
         let profiler = self.profiler.take().filter(|_| !self.is_too_long(cycles));
+        let stalls = (self.accountant.take()).map(|one| one.finish(self.call_began + cycles));
         let seen = Seen {
-            profile: profiler.map(|profiler| profiler.finish(&self.stack, cycles)),
+            profile: profiler.map(|profiler| profiler.finish(&self.stack, cycles, stalls)),
             secrets: self.tracker.take().map(|tracker| tracker.finish()),
         };
         (self.in_call, self.resting) = (false, false);
@@ -91,11 +97,20 @@ impl Observers {
         (seen.profile.is_some() || seen.secrets.is_some()).then_some(seen)
     }
 
+    /// What was seen of a call that is too long for its secrets to be followed to the end.
+    pub fn take_partial(&mut self) -> Option<Seen> {
+        let tracker = self.tracker.take_if(|tracker| tracker.gave_up)?;
+        Some(Seen {
+            profile: None,
+            secrets: Some(tracker.finish()),
+        })
+    }
+
     /// Whether the rest of this call may run unobserved, from the cycle `now` on.
     pub fn rests(&mut self, now: u64) -> bool {
         if self.in_call && self.is_too_long(now - self.call_began) {
             self.resting = true;
-            (self.profiler, self.tracker) = (None, None);
+            (self.profiler, self.accountant, self.tracker) = (None, None, None);
             self.convention.abandon();
         }
         self.resting
@@ -130,8 +145,10 @@ impl Observers {
         let plan = &self.plan;
         self.profiler =
             (self.calls <= plan.profiled_calls).then(|| Box::new(Profiler::new(plan.code, now)));
+        self.accountant = (plan.stalls && self.profiler.is_some())
+            .then(|| Box::new(Accountant::new(plan.code, now)));
         self.tracker =
-            (plan.secrets.as_ref()).map(|secrets| Box::new(Tracker::new(secrets, plan.ram)));
+            (plan.secrets.as_ref()).map(|secrets| Box::new(Tracker::new(secrets, plan.ram, now)));
     }
 
     #[inline(never)]
@@ -156,7 +173,7 @@ impl Observers {
             profiler.follow(self.stack.frames(), kept, step.cycles);
         }
         if let Some(tracker) = &mut self.tracker {
-            tracker.follow(kept, step);
+            tracker.follow(kept, step, &self.stack);
         }
     }
 
@@ -183,6 +200,9 @@ impl Observer for Observers {
         }
         if let Some(profiler) = &mut self.profiler {
             profiler.note(&self.stack, step.cycles, core.r[SP]);
+            if let Some(accountant) = &mut self.accountant {
+                accountant.note(step);
+            }
         }
         if self.stack.may_change_at(op.pc) {
             self.arrive(step);

@@ -1,5 +1,7 @@
 //! What the host knows about an image, and what it wants seen.
 
+use std::ops::Range;
+
 use serde::Deserialize;
 
 const MOST_BYTES: u32 = 64 << 20;
@@ -18,6 +20,12 @@ impl Span {
 
     pub fn bytes(self) -> u32 {
         self.1.saturating_sub(self.0)
+    }
+
+    /// The places in this span of as much of `part` as lies in it.
+    pub fn indices_of(self, part: Span) -> Range<usize> {
+        let index = |address: u32| address.saturating_sub(self.0).min(self.bytes()) as usize;
+        index(part.0)..index(part.1.max(part.0))
     }
 }
 
@@ -39,6 +47,9 @@ pub struct Plan {
     pub heap_size_at: Option<u32>,
     /// How many calls are profiled, from the first on.
     pub profiled_calls: u32,
+    /// Whether a profile also gives the rule behind each cycle.
+    #[serde(default)]
+    pub stalls: bool,
     /// A call is watched for about so many cycles. A longer one has no profile.
     pub watched_cycles: Option<u64>,
     pub secrets: Option<SecretsPlan>,
@@ -55,6 +66,20 @@ pub struct SecretsPlan {
     pub randombytes: Option<u32>,
     /// A function that makes R1 bytes at R0 public.
     pub declassify: Option<u32>,
+    /// A call is followed for so many cycles. A longer one is reported in part, and halted.
+    pub followed_cycles: Option<u64>,
+    /// If given, the secrets that a call leaves behind are reported.
+    pub residue: Option<ResiduePlan>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ResiduePlan {
+    /// What other code leaves in its own frames is not the implementation's to wipe.
+    pub own_code: Vec<Span>,
+    /// With the heap.
+    pub stack: Span,
+    pub statics: Vec<Span>,
 }
 
 /// Why a [`Plan`] cannot be followed.

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::call_stack::{CallStack, Frame};
 use crate::plan::Span;
+use crate::stalls::Stalls;
 
 /// Further chains count as the last of their functions that has a node.
 const MOST_NODES: usize = 1 << 16;
@@ -19,6 +20,8 @@ pub struct Profile {
     pub nodes: Vec<Node>,
     /// The outermost first.
     pub deepest_stack: Vec<StackFrame>,
+    #[serde(flatten)]
+    pub stalls: Option<Stalls>,
 }
 
 /// A function, as reached by one chain of calls.
@@ -95,7 +98,7 @@ impl Profiler {
         }
     }
 
-    pub fn finish(mut self, stack: &CallStack, cycles: u64) -> Profile {
+    pub fn finish(mut self, stack: &CallStack, cycles: u64, stalls: Option<Stalls>) -> Profile {
         self.charge_instruction(stack.last_pc(), self.began + cycles);
         self.charge_node(self.began + cycles);
         let addresses = (self.code.0..self.code.1).step_by(2);
@@ -104,6 +107,7 @@ impl Profiler {
             instructions: counts.filter(|&(_, cycles)| cycles > 0).collect(),
             nodes: self.nodes,
             deepest_stack: self.deepest_stack,
+            stalls,
         }
     }
 

@@ -101,7 +101,7 @@ impl<P: Peripherals> Core<P> {
 impl Sign {
     /// The number in the low `width` bits of `value`.
     #[inline(always)]
-    pub(super) fn field(self, value: u32, width: u32) -> i64 {
+    pub fn field(self, value: u32, width: u32) -> i64 {
         let spare = 32 - width;
         match self {
             Self::Signed => ((value << spare) as i32 >> spare).into(),

@@ -60,6 +60,8 @@ impl Fields {
 pub struct Emitter<'a> {
     pub code: &'a mut Assembler,
     pub links: &'a [Link],
+    /// The marks of the block's exits.
+    pub exits: &'a mut [[bool; 2]],
     pub at: Fields,
     pub has_waits: bool,
     pub has_latencies: bool,
@@ -70,11 +72,17 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new<P>(code: &'a mut Assembler, links: &'a [Link], core: &Core<P>) -> Self {
+    pub fn new<P>(
+        code: &'a mut Assembler,
+        links: &'a [Link],
+        exits: &'a mut [[bool; 2]],
+        core: &Core<P>,
+    ) -> Self {
         let (has_waits, has_latencies) = core.memory.delays();
         Self {
             code,
             links,
+            exits,
             at: Fields::of::<P>(),
             has_waits,
             has_latencies,

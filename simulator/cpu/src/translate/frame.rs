@@ -61,12 +61,14 @@ impl Emitter<'_> {
     /// Ends the block with a branch by `op`.
     pub fn jump(&mut self, op: &Op, target: u32) {
         self.count(op.elapsed + u16::from(op.surcharge));
+        self.mark_exit(true);
         self.go_on(key(target, 0), true);
     }
 
     /// Ends the block with a branch by `op` to the even address in eax.
     pub fn jump_to_eax(&mut self, op: &Op) {
         self.count(op.elapsed + u16::from(op.surcharge));
+        self.mark_exit(true);
         emit!(self
             ; mov ecx, eax
             ; shr ecx, 1
@@ -81,6 +83,7 @@ impl Emitter<'_> {
     /// Ends the block after `op`, which did not branch.
     pub fn fall_through(&mut self, op: &Op) {
         self.count(op.elapsed);
+        self.mark_exit(false);
         self.go_on(key(op.next_pc(), op.next_it()), false);
     }
 
@@ -100,6 +103,15 @@ impl Emitter<'_> {
     fn count(&mut self, cycles: u16) {
         let (at, instructions) = (self.at, self.done as i32 + 1);
         emit!(self; add QWORD [rbx + at.instructions], instructions; add rdi, i32::from(cycles));
+    }
+
+    /// A hot block has taken its usual exits before it is translated, so those cost nothing.
+    fn mark_exit(&mut self, branched: bool) {
+        let mark = &mut self.exits[self.done as usize][usize::from(branched)];
+        if !*mark {
+            let address = &raw mut *mark;
+            emit!(self; mov rcx, QWORD address as i64; mov BYTE [rcx], 1);
+        }
     }
 
     fn go_on(&mut self, key: u64, branched: bool) {

@@ -35,6 +35,7 @@ use dynasmrt::x64::Assembler;
 use dynasmrt::{AssemblyOffset, DynasmApi};
 
 use crate::blocks::{Block, RECENT, slot};
+use crate::coverage::Exits;
 use crate::op::Op;
 use crate::state::Core;
 use emitter::Emitter;
@@ -115,14 +116,22 @@ impl Translations {
     }
 
     #[inline(always)]
-    pub fn of<P>(&mut self, block: Block, ops: &[Op], core: &Core<P>) -> Option<Code<'_>> {
+    pub fn of<P>(
+        &mut self,
+        block: Block,
+        ops: &[Op],
+        exits: &mut Exits,
+        core: &Core<P>,
+    ) -> Option<Code<'_>> {
         let runs = &mut self.runs[slot(block.key)];
         if *runs < self.runs_before? {
             *runs += 1;
             return None;
         }
         let is_linked = |buffer: &Buffer| buffer.links[slot(block.key)].key == block.key;
-        if !self.buffer.as_ref().is_some_and(is_linked) && self.link(block, ops, core).is_none() {
+        if !self.buffer.as_ref().is_some_and(is_linked)
+            && self.link(block, ops, exits, core).is_none()
+        {
             // The host gives no executable memory.
             self.runs_before = None;
             return None;
@@ -136,7 +145,13 @@ impl Translations {
     }
 
     #[cold]
-    fn link<P>(&mut self, block: Block, ops: &[Op], core: &Core<P>) -> Option<()> {
+    fn link<P>(
+        &mut self,
+        block: Block,
+        ops: &[Op],
+        exits: &mut Exits,
+        core: &Core<P>,
+    ) -> Option<()> {
         let has_room = |buffer: &Buffer| buffer.assembler.offset().0 < BUFFER_BYTES - BLOCK_BYTES;
         if !self.buffer.as_ref().is_some_and(has_room) {
             self.buffer = Buffer::new(core);
@@ -149,7 +164,7 @@ impl Translations {
         } = self.buffer.as_mut()?;
         let code = *all.entry(block.key).or_insert_with(|| {
             let address = *start + assembler.offset().0;
-            Emitter::new(assembler, links, core).block(block, ops);
+            Emitter::new(assembler, links, exits.starting_at(block.start), core).block(block, ops);
             assembler.commit().expect("every label is placed");
             assert!(assembler.offset().0 <= BUFFER_BYTES, "the code has moved");
             address
@@ -166,7 +181,7 @@ impl Buffer {
     fn new<P>(core: &Core<P>) -> Option<Self> {
         let mut assembler = Assembler::new_with_capacity(BUFFER_BYTES).ok()?;
         let links = vec![UNLINKED; RECENT];
-        Emitter::new(&mut assembler, &links, core).ways_in_and_out();
+        Emitter::new(&mut assembler, &links, &mut [], core).ways_in_and_out();
         assembler.commit().expect("every label is placed");
         let start = assembler.reader().lock().ptr(AssemblyOffset(0)) as usize;
         Some(Self {
@@ -186,8 +201,8 @@ impl Code<'_> {
         type WayIn<P> = extern "C" fn(*mut Core<P>, *mut u8, *const u64, usize) -> u64;
         let (pages, bytes) = core.memory.raw_parts();
         // SAFETY: the borrowed buffer begins with a function of this type, made for this core. The
-        // code writes fields of the core with values of their types, and reaches the bytes only
-        // within a page that the page table gave it.
+        // code writes fields of the core with values of their types, reaches the bytes only
+        // within a page that the page table gave it, and sets marks of exits, which outlive it.
         let way_in = unsafe { std::mem::transmute::<usize, WayIn<P>>(self.way_in) };
         let left = way_in(core, bytes, pages, self.block);
         left as u32..(left >> 32) as u32

@@ -103,4 +103,5 @@ fn random_code_does_the_same() {
         }
         while let Stop::Event(_) = run_alike(&mut chips, 2_000) {}
     }
+    assert_eq!(chips[0].0.coverage(), chips[1].0.coverage());
 }

@@ -17,7 +17,7 @@ pub struct ShadowMemory {
     /// For each byte, the public values that hold it, and where.
     places: Vec<Vec<(usize, u32)>>,
     /// What the last instruction wrote, if any of it was secret.
-    last_store: Option<Span>,
+    pub last_store: Option<Span>,
     pub found: Vec<bool>,
 }
 
@@ -42,6 +42,11 @@ impl ShadowMemory {
     pub fn fill(&mut self, span: Span, is_secret: bool) {
         let range = self.range(span);
         self.secret[range].fill(if is_secret { u8::MAX } else { 0 });
+    }
+
+    /// For each byte, its secret bits.
+    pub fn marks(&self, span: Span) -> &[u8] {
+        &self.secret[self.range(span)]
     }
 
     pub fn load(&self, address: u32, width: Width) -> u32 {
@@ -99,9 +104,7 @@ impl ShadowMemory {
 
     /// The indices of as much of `span` as lies in RAM.
     fn range(&self, span: Span) -> Range<usize> {
-        let index =
-            |address: u32| (address.saturating_sub(self.ram.0) as usize).min(self.secret.len());
-        index(span.0)..index(span.1.max(span.0))
+        self.ram.indices_of(span)
     }
 }
 

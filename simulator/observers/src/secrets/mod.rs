@@ -4,6 +4,7 @@ mod bits;
 mod float;
 mod integer;
 mod memory;
+mod residue;
 mod shadow;
 #[cfg(test)]
 mod soundness;
@@ -13,8 +14,10 @@ use std::collections::HashSet;
 
 use armv7em::Step;
 use armv7em::op::{Float, Kind};
+use armv7em::registers::SP;
 use serde::Serialize;
 
+use self::residue::{Owners, Residue};
 use self::shadow::Shadow;
 use crate::access::Access;
 use crate::call_stack::CallStack;
@@ -30,6 +33,10 @@ pub struct Trace {
     pub declassifies: bool,
     /// Whether each public value turned up as the result of secrets.
     pub public_values_found: Vec<bool>,
+    /// Whether the call went on for longer than it was followed.
+    pub partial: bool,
+    /// Of a whole call, if it was asked for.
+    pub residue: Vec<Residue>,
 }
 
 #[derive(Debug, Serialize)]
@@ -57,10 +64,13 @@ pub struct Tracker {
     declassifies: bool,
     known: HashSet<(UseKind, u32, u64)>,
     uses: Vec<Use>,
+    owners: Option<Owners>,
+    last_cycle: u64,
+    pub gave_up: bool,
 }
 
 impl Tracker {
-    pub fn new(plan: &SecretsPlan, ram: Span) -> Self {
+    pub fn new(plan: &SecretsPlan, ram: Span, now: u64) -> Self {
         let mut shadow = Shadow::new(ram, &plan.public_values);
         for &range in &plan.ranges {
             shadow.memory.fill(range, true);
@@ -73,14 +83,23 @@ impl Tracker {
             declassifies: false,
             known: HashSet::new(),
             uses: Vec::new(),
+            owners: (plan.residue.as_ref()).map(|residue| Owners::new(residue, ram)),
+            last_cycle: now.saturating_add(plan.followed_cycles.unwrap_or(u64::MAX)),
+            gave_up: false,
         }
     }
 
     /// After the call stack has changed above its first `kept` frames.
-    pub fn follow(&mut self, kept: usize, step: &Step<'_>) {
+    pub fn follow(&mut self, kept: usize, step: &Step<'_>, stack: &CallStack) {
+        if self.gave_up {
+            return;
+        }
         let memory = &mut self.shadow.memory;
         if let Some((drawn, _)) = self.drawing.take_if(|&mut (_, depth)| kept <= depth) {
             memory.fill(drawn, true);
+            if let Some(owners) = &mut self.owners {
+                owners.note(drawn, stack.frames(), step.core.r[SP]);
+            }
             memory.clear_public_values(drawn, &step.core);
         }
         let argument = Span(
@@ -98,6 +117,10 @@ impl Tracker {
     #[inline(never)]
     pub fn note(&mut self, step: &Step<'_>, stack: &CallStack) {
         let Step { op, core, .. } = step;
+        if step.cycles > self.last_cycle {
+            self.gave_up = true;
+            return;
+        }
         self.shadow.memory.look_at_last_store(core);
         let access = Access::of(op, core.r);
         let selects = self.shadow.flags.decide(op.condition);
@@ -116,10 +139,16 @@ impl Tracker {
         if let Some(kind) = used {
             self.report(kind, op.pc, stack);
         }
+        if let (Some(written), Some(owners)) = (self.shadow.memory.last_store, &mut self.owners) {
+            owners.note(written, stack.frames(), core.r[SP]);
+        }
     }
 
     pub fn finish(self) -> Trace {
+        let owners = self.owners.filter(|_| !self.gave_up);
         Trace {
+            partial: self.gave_up,
+            residue: owners.map_or(Vec::new(), |owners| owners.finish(&self.shadow.memory)),
             uses: self.uses,
             declassifies: self.declassifies,
             public_values_found: self.shadow.memory.found,

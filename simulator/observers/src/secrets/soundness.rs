@@ -131,6 +131,8 @@ fn follower() -> Follower {
         public_values: Vec::new(),
         randombytes: None,
         declassify: None,
+        followed_cycles: None,
+        residue: None,
     };
     let plan = Plan {
         functions: Vec::new(),
@@ -141,10 +143,11 @@ fn follower() -> Follower {
         stack: RAM,
         heap_size_at: None,
         profiled_calls: 0,
+        stalls: false,
         watched_cycles: None,
         secrets: None,
     };
-    Follower(Tracker::new(&secrets, RAM), CallStack::new(&plan))
+    Follower(Tracker::new(&secrets, RAM, 0), CallStack::new(&plan))
 }
 
 /// `None` if it faults or never comes to the end.
