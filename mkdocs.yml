@@ -46,6 +46,7 @@ nav:
           - reference/verdicts.md
           - reference/corner-cases.md
           - reference/soak.md
+          - reference/coverage.md
           - reference/vectors.md
           - reference/constant-time.md
           - reference/calling-convention.md

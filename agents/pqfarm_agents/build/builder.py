@@ -14,6 +14,7 @@ from pqfarm.model.symmetric import SymmetricCode
 from pqfarm_agents.architectures.registry import architecture_of
 from pqfarm_agents.build.adaptation import STANDARD, Adaptation
 from pqfarm_agents.build.binaries.elf import find_symbols, load_address_outside
+from pqfarm_agents.build.binaries.link_map import PlacedSection, placed_sections
 from pqfarm_agents.build.c.binding import compile_binding
 from pqfarm_agents.build.c.harness import (
     SYMMETRIC_LIBRARY,
@@ -33,6 +34,7 @@ from pqfarm_agents.build.tools.keys import build_key
 from pqfarm_agents.build.tools.toolchain import ToolFailed, Tools
 from pqfarm_agents.system.cache import Files, cached
 from pqfarm_agents.system.outcomes import Failed, Skipped, failure
+from pqfarm_agents.system.processes import as_text
 from pqfarm_agents.system.sandbox import Sandbox, Workspace
 
 
@@ -48,6 +50,9 @@ class Image:
     """For a board, the instruction that calls an operation, and the one after it."""
     attached: bytes | None = None
     """A zip of the files that the program starts as a process of its own."""
+    library: bytes = b""
+    sections: tuple[PlacedSection, ...] = ()
+    """For a board, where the sections of the implementation's library lie."""
 
 
 @dataclass(frozen=True)
@@ -82,12 +87,15 @@ class Build:
 
     def image(self, program: Program) -> Image:
         call_site = self.files.get(f"{program}.json")
+        sections = json.loads(self.files.get(f"{program}.sections.json", b"[]"))
         return Image(
             program,
             elf=self.files[f"{program}.elf"],
             flat=self.files.get(f"{program}.bin"),
             call_site=tuple(json.loads(call_site)) if call_site else None,
             attached=self.files.get(ATTACHED),
+            library=self.files.get(LIBRARY, b""),
+            sections=tuple(PlacedSection(*one) for one in sections),
         )
 
 
@@ -141,6 +149,7 @@ def _link(
             if adaptation.main:
                 tools.compile(f"harness/{adaptation.main}", main, runtime_flags(target.toolchain))
             inputs = [main, "binding.o", *runtime, LIBRARY, SYMMETRIC_LIBRARY]
+            inputs += [f"-Wl,-Map={program}.map"] if target.firmware else []
             tools.link([*inputs, *library.link_flags, *adaptation.link_flags], f"{program}.elf")
             files[f"{program}.elf"] = workspace.read(f"{program}.elf")
             if target.firmware:
@@ -170,7 +179,9 @@ def _for_flashing(program: Program, target: Target, tools: Tools, workspace: Wor
     symbols = find_symbols(elf, "pqfarm_call_")
     mode_bit = architecture_of(target).mode_bit
     call_site = [symbols[f"pqfarm_call_{end}"].address & ~mode_bit for end in ("begin", "end")]
+    sections = placed_sections(as_text(workspace.read(f"{program}.map")), LIBRARY)
     return {
+        f"{program}.sections.json": json.dumps(sections).encode(),
         f"{program}.bin": workspace.read(f"{program}.bin"),
         f"{program}.json": json.dumps(call_site).encode(),
     }

@@ -111,6 +111,14 @@ class CallObserved(SimulatorEvent):
     secrets: SecretTrace | None = None
 
 
+class CodeCovered(SimulatorEvent):
+    """The last event, with addresses from the whole run."""
+
+    executed: frozenset[int]
+    taken: frozenset[int]
+    not_taken: frozenset[int]
+
+
 _EVENTS: dict[str, type[SimulatorEvent]] = {
     "ready": SimulatorReady,
     "call": CallReturned,
@@ -122,6 +130,7 @@ _EVENTS: dict[str, type[SimulatorEvent]] = {
     "violation": RuleViolation,
     "lapse": AbiViolation,
     "seen": CallObserved,
+    "coverage": CodeCovered,
 }
 
 

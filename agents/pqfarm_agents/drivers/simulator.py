@@ -6,23 +6,27 @@ import time
 import tty
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from typing import TypeVar
 
 from pqfarm.catalogue import paths
 from pqfarm.catalogue.targets import Target
 from pqfarm.model.errors import FarmError
-from pqfarm_agents.drivers.events import SimulatorEvent, SimulatorReady, parse_event
+from pqfarm_agents.drivers.events import CodeCovered, SimulatorEvent, SimulatorReady, parse_event
 from pqfarm_agents.system.processes import Child, as_text, readable
 from pqfarm_agents.system.sandbox import Limits, Workspace
 
 CHIP_FILE = "chip.toml"
 
 _LIMITS = Limits(cpu_seconds=None, processes=8)
-_START_SECONDS = 60
+_PATIENCE_SECONDS = 60
+
+Event = TypeVar("Event", bound=SimulatorEvent)
 
 
 class Simulator:
     def __init__(self, child: Child, serial_port: str) -> None:
         assert child.stdout
+        self._child = child
         self.pid = child.pid
         self.serial_port = serial_port
         self._output = child.stdout.fileno()
@@ -46,7 +50,23 @@ class Simulator:
                     self._complaints = (self._complaints + line + b"\n")[-2000:]
             if len(events) > 1000:  # Firmware that faults without end must not hold us here.
                 break
+            if events and isinstance(events[-1], CodeCovered):
+                break
         return events
+
+    def finish(self, seconds: int = _PATIENCE_SECONDS) -> CodeCovered:
+        """Ends a run that was started with `--coverage`."""
+        assert self._child.stdin
+        self._child.stdin.close()
+        return self.wait_for(CodeCovered, "ended", seconds)
+
+    def wait_for(self, kind: type[Event], meaning: str, seconds: int) -> Event:
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            for event in self.events(1):
+                if isinstance(event, kind):
+                    return event
+        raise FarmError(f"The simulator had not {meaning} after {seconds} s.")
 
 
 @contextmanager
@@ -75,12 +95,5 @@ def run_simulator(
             )
         )
         simulator = Simulator(child, os.ttyname(our_end))
-        _wait_until_ready(simulator)
+        simulator.wait_for(SimulatorReady, "started", _PATIENCE_SECONDS)
         yield simulator
-
-
-def _wait_until_ready(simulator: Simulator) -> None:
-    deadline = time.monotonic() + _START_SECONDS
-    while not any(isinstance(event, SimulatorReady) for event in simulator.events(1)):
-        if time.monotonic() > deadline:
-            raise FarmError(f"The simulator had not started after {_START_SECONDS} s.")

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
@@ -42,7 +43,15 @@ NO_SPEED_CHANGES = tuple(
     f"[target current] configure -event {event} {{}}" for event in ("reset-start", "reset-init")
 )
 _LINE_SECONDS = 30
+_LAST_WORDS_SECONDS = 3
 _SLOWEST_CYCLES_A_SECOND = 2_000_000
+
+
+class Trail(NamedTuple):
+    """What one program ran."""
+
+    image: Image
+    ran: events.CodeCovered
 
 
 @dataclass(frozen=True)
@@ -57,6 +66,8 @@ class VirtualDriver(BoardDriver):
     watches_test: bool = True
     host_keccak: bool = False
     """The simulator itself does the farm's Keccak permutation, so counts are not exact."""
+    trails: list[Trail] = field(default_factory=list)
+    """Of the programs that have ended. The copies of a job's driver share it."""
 
     @contextmanager
     def start(self, image: Image) -> Iterator[RunningProgram]:
@@ -65,6 +76,7 @@ class VirtualDriver(BoardDriver):
         self.clearance.programs.add(image.elf)
         firmware = self.firmware
         arguments = [
+            "--coverage",
             *("--baud", str(firmware.baud)),
             *("--call-begin", hex(image.call_site[0]), "--call-end", hex(image.call_site[1])),
             *("--deadline", str(self.deadline_cycles)),
@@ -82,6 +94,7 @@ class VirtualDriver(BoardDriver):
                 workspace.put("plan.json", watch.plan(layout_of(image.elf), firmware))
                 arguments += ["--observe", "plan.json"]
             simulator = stack.enter_context(run_simulator(self.target, workspace, arguments))
+            stack.enter_context(self._keeping_trail(image, simulator))
             if self.via is Via.OPENOCD:
                 probe = DebugProbe(firmware, ADAPTER, workspace.root, self.log, NO_SPEED_CHANGES)
                 opening = flash_and_open(image, probe, simulator.serial_port)
@@ -89,6 +102,16 @@ class VirtualDriver(BoardDriver):
                 opening = open_line(simulator.serial_port, firmware.baud)
             line = stack.enter_context(opening)
             yield _SimulatedProgram(self, line, simulator)
+
+    @contextmanager
+    def _keeping_trail(self, image: Image, simulator: Simulator) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            with suppress(FarmError):  # The simulator itself may be what has failed.
+                self.trails.append(Trail(image, simulator.finish(_LAST_WORDS_SECONDS)))
+            raise
+        self.trails.append(Trail(image, simulator.finish()))
 
     def _watch_for(self, image: Image) -> Watch | None:
         is_test = image.program is Program.TEST

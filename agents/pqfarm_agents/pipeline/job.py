@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
+from pqfarm.model.coverage import Coverage
+from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import JobSpec, Progress
 from pqfarm.model.operations import Operation
+from pqfarm.model.residue import Residue
 from pqfarm.model.results import (
     Comparison,
     Finding,
@@ -28,7 +31,9 @@ from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks.sanitizers import explain_crash
 from pqfarm_agents.drivers.choice import driver_for
 from pqfarm_agents.drivers.clearance import Clearance
+from pqfarm_agents.drivers.virtual import VirtualDriver
 from pqfarm_agents.measurements.attribution import Attribution
+from pqfarm_agents.measurements.coverage import coverage_of
 from pqfarm_agents.measurements.stack import Memory, skip_if_more_ram_would_do
 from pqfarm_agents.pipeline.base import BaseRun, LogOnly
 from pqfarm_agents.pipeline.first_exchange import first_context, require_sizes, sizes_of
@@ -175,6 +180,16 @@ class Pipeline:
             profile=attribution.profile if attribution else None,
         )
 
+    def _coverage(self) -> Coverage | None:
+        session = self._session
+        if not (session and isinstance(session.driver, VirtualDriver) and session.driver.trails):
+            return None
+        try:
+            return coverage_of(session, session.driver.trails)
+        except (FarmError, OSError) as error:  # The stages have ended, and their verdict stands.
+            session.log(f"The result has no coverage. {error}")
+            return None
+
     def result(self) -> JobResult:
         spec, session, ledger, hello = self.spec, self._session, self.ledger, self._hello
         measured = session.operations if session and self._is_measured else ()
@@ -204,6 +219,8 @@ class Pipeline:
             sizes=sizes_of(session, hello.sizes) if session and hello else None,
             kat=next(iter(ledger.every(KatCoverage)), None),
             tested=Tested.total(ledger.every(Tested)),
+            coverage=self._coverage(),
+            secrets_left=ledger.every(Residue),
             vectors=ledger.every(VectorReport),
             platform=session.driver.platform(hello.counter) if session and hello else None,
             build=session.build.record if session else None,

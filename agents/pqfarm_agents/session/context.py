@@ -111,6 +111,8 @@ class Session:
         driver = self.driver
         shared = driver.board, twin, driver.sandbox, driver.deadline_cycles, driver.log
         virtual = VirtualDriver(*shared, Via.DIRECT, extra_stack_bytes, watch)
+        if isinstance(driver, VirtualDriver):
+            virtual = replace(virtual, trails=driver.trails)
         return connect(virtual, self.build.image(program))
 
     def expected(self, case: Case) -> Values | None:

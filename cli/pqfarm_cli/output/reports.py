@@ -17,6 +17,7 @@ from pqfarm.reports.host_times import time_grid
 from pqfarm.reports.notes import grouped_notes
 from pqfarm.reports.table import Origin, Row
 from pqfarm.reports.units import megahertz, times
+from pqfarm_cli.output.coverage import coverage_text, residue_text
 from pqfarm_cli.output.terminal import (
     VERDICT_STYLES,
     numbers,
@@ -151,7 +152,8 @@ def print_findings(out: Console, result: JobResult) -> None:
     out.print(Text.assemble("\n", verdict, " ", heading))
     summaries = (vectors.summary for vectors in result.vectors)
     findings = map(_finding_text, result.findings)
-    for text in filter(None, (_tested(result), _labels(result), *summaries, *findings)):
+    extent = _tested(result), coverage_text(result), _labels(result), residue_text(result)
+    for text in filter(None, (*extent, *summaries, *findings)):
         out.print(plain(indent(text, "  ")), soft_wrap=True)
 
 

@@ -7,11 +7,13 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from pqfarm.model.base import Model, Sha256, Slug
+from pqfarm.model.coverage import Coverage
 from pqfarm.model.findings import FindingKind, Severity
 from pqfarm.model.hosts import HostRecord
 from pqfarm.model.implementations import ImplementationName
 from pqfarm.model.operations import Operation
 from pqfarm.model.profiles import Profile
+from pqfarm.model.residue import MOST_RESIDUES, Residue
 from pqfarm.model.schemes import Only, Sizes
 from pqfarm.model.statistics import Ratio, Summary
 from pqfarm.model.symmetric import SymmetricCode
@@ -252,6 +254,10 @@ class JobResult(Model):
     vectors: tuple[VectorReport, ...] = ()
     tested: Tested | None = None
     """None in a result from before this was counted."""
+    coverage: Coverage | None = None
+    """On a virtual board."""
+    secrets_left: tuple[Residue, ...] = Field(default=(), max_length=MOST_RESIDUES)
+    """What lies behind the label `wipes-secrets`: for each operation, the most bytes first."""
     platform: Platform | None = None
     build: BuildRecord | None = None
     build_name: str = Field(default="", max_length=100)

@@ -15,6 +15,7 @@ from pqfarm.model.labels import label_meaning, warning_labels
 from pqfarm.model.symmetric import symmetric_words
 from pqfarm.reports import units
 from pqfarm.reports.charts import history_chart
+from pqfarm.reports.coverage import gaps
 from pqfarm.reports.flame_graph import flame_graph
 from pqfarm.reports.notes import DOUBTS
 from pqfarm_orchestrator.gate.trends import step_tone
@@ -46,6 +47,7 @@ _templates.filters.update(
     duration=units.duration,
     flame_graph=flame_graph,
     history_chart=history_chart,
+    gaps=gaps,
     label=label_meaning,
     meaning=MEANINGS.__getitem__,
     megahertz=units.megahertz,
