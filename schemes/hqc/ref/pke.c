@@ -3,25 +3,8 @@
 #include "bit_packing.h"
 #include "reed_muller.h"
 #include "reed_solomon.h"
+#include "sample.h"
 #include "secret.h"
-#include "shake_spans.h"
-#include "vector.h"
-
-enum { EXPANSION_DOMAIN = 2 };
-
-static void start_expanding(shake256incctx *stream, const uint8_t *seed) {
-    start_shake256(stream, SPANS({seed, HQC_SEED_BYTES}, ONE_BYTE(EXPANSION_DOMAIN)));
-}
-
-static void expand_sparse(sparse_vector *vectors, size_t count, size_t weight,
-                          const uint8_t *seed) {
-    shake256incctx stream;
-    start_expanding(&stream, seed);
-    for (size_t i = 0; i < count; i++) {
-        hqc_sample_sparse(&vectors[i], weight, &stream);
-    }
-    wipe(&stream, sizeof stream);
-}
 
 /* Stores pair[0] + h pair[1]: that is s of (x, y), and u of (r1, r2). */
 static void store_syndrome(uint8_t *bytes, dense_vector room, const uint8_t *h_seed,
@@ -35,19 +18,18 @@ static void store_syndrome(uint8_t *bytes, dense_vector room, const uint8_t *h_s
 }
 
 void hqc_pke_keygen(uint8_t *pk, const uint8_t *secret_seed) {
-    sparse_vector xy[2];
+    sparse_vector xy[SECRETS];
     dense_vector s;
-    expand_sparse(xy, 2, HQC_KEY_WEIGHT, secret_seed);
+    expand_key(xy, secret_seed);
     store_syndrome(pk + HQC_SEED_BYTES, s, pk, xy);
     wipe(xy, sizeof xy);
 }
 
 void hqc_pke_encrypt(uint8_t *ciphertext, const uint8_t *pk, const uint8_t *message,
                      const uint8_t *theta) {
-    enum { R1, R2, E, NOISES };
     sparse_vector noise[NOISES];
     dense_vector v;
-    expand_sparse(noise, NOISES, HQC_NOISE_WEIGHT, theta);
+    expand_noise(noise, theta);
     store_syndrome(ciphertext, v, pk, noise);
 
     /* v = s r2 + e + the message's codeword, cut to the length of that. */
@@ -66,11 +48,11 @@ void hqc_pke_encrypt(uint8_t *ciphertext, const uint8_t *pk, const uint8_t *mess
 
 /* v - u y is the codeword plus x r2 + r1 y + e, which is light enough to correct. */
 void hqc_pke_decrypt(uint8_t *message, const uint8_t *secret_seed, const uint8_t *ciphertext) {
-    sparse_vector xy[2];
+    sparse_vector xy[SECRETS];
     dense_vector noisy;
-    expand_sparse(xy, 2, HQC_KEY_WEIGHT, secret_seed);
+    expand_key(xy, secret_seed);
     hqc_load(noisy, ciphertext);
-    hqc_multiply(noisy, &xy[1]);
+    hqc_multiply(noisy, &xy[Y]);
     for (size_t i = 0; i < HQC_CODEWORD_BYTES / 4; i++) {
         noisy[i] ^= load_32(ciphertext + HQC_VECTOR_BYTES + 4 * i);
     }
