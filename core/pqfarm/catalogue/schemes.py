@@ -37,6 +37,8 @@ class CatalogueEntry:
     bundlings: Mapping[str, Bundling]
     aliases: tuple[str, ...]
     """What others call the scheme, beside its id and its name."""
+    shares_names: bool = False
+    """Versions that have no manifest go by its names, and may have its sizes."""
 
     @property
     def implementations(self) -> list[str]:
@@ -115,9 +117,10 @@ def _read_manifest(path: Path) -> Iterator[CatalogueEntry]:
     """Keys at the top of a manifest hold for each of its schemes that does not set them."""
     family = read_toml(path)
     members, tables = family.pop("schemes", {}), family.pop("implementations", {})
+    shares_names = family.pop("shares_names", False) is True
     with invalid_as_bad_input(f"{path} is not a valid manifest"):
         bundlings = {name: Bundling(**keys) for name, keys in tables.items()}
         for name, keys in members.items():
             aliases = tuple(keys.pop("aliases", ()))
             scheme = Scheme(**{**family, **keys, "id": name})
-            yield CatalogueEntry(scheme, path.parent, bundlings, aliases)
+            yield CatalogueEntry(scheme, path.parent, bundlings, aliases, shares_names)

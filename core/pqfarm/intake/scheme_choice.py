@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pqfarm.catalogue.schemes import CatalogueEntry, catalogue
 from pqfarm.catalogue.unknown_schemes import unknown_scheme
@@ -24,6 +24,10 @@ class Evidence:
     algorithm: str | None
     vintage: str | None = None
     """Set where the layout is older than every known scheme."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.filed_under,) if self.filed_under else self.folders
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,27 @@ def choose_scheme(evidence: Evidence) -> Choice:
     for entry in entries:
         if any(known.first == evidence.first_record for known in entry.scheme.known_answers):
             return Choice(entry.scheme)
-    for name in [evidence.filed_under] if evidence.filed_under else evidence.folders:
+    choice = _by_names([entry for entry in entries if not entry.shares_names], evidence)
+    if choice.scheme and choice.scheme.is_known:
+        return choice
+    return _among_versions([entry for entry in entries if entry.shares_names], evidence, choice)
+
+
+def _among_versions(entries: list[CatalogueEntry], evidence: Evidence, otherwise: Choice) -> Choice:
+    """Only an id tells these apart. Code of another round would fail their known answers."""
+    for name in filter(None, (*evidence.names, evidence.algorithm)):
+        possible = _possible(_named(entries, name), evidence)
+        if exact := [one for one in possible if bare(one.id) == bare(name)]:
+            return Choice(exact[0])
+        if possible and otherwise.scheme and not otherwise.warning:
+            ids = " or ".join(scheme.id for scheme in possible)
+            warning = f"Several versions go by the name {name}. If this is {ids}, name the scheme."
+            return replace(otherwise, warning=warning)
+    return otherwise
+
+
+def _by_names(entries: list[CatalogueEntry], evidence: Evidence) -> Choice:
+    for name in evidence.names:
         if named := _named(entries, name):
             return _among_namesakes(named, evidence)
     if evidence.filed_under:

@@ -110,6 +110,7 @@ class KeyCheck(Model):
 class Standing(StrEnum):
     STANDARD = "standard"
     SELECTED = "selected"
+    CANDIDATE = "candidate"
     SUPERSEDED = "superseded"
     BROKEN = "broken"
     UNKNOWN = "unknown"

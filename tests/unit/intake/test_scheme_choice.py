@@ -1,14 +1,12 @@
 """The scheme is told from known answers, names and sizes."""
 
-import csv
-
 import pytest
 
 from pqfarm.catalogue.schemes import catalogue, find_scheme
 from pqfarm.intake.inspection import inspect_files
 from pqfarm.model.errors import BadInput
+from tests.support.published_digests import published_rows
 from tests.support.runs import pqfarm
-from tests.support.shared_data import shared_file
 
 OF_768 = (1184, 2400, 1088, 32)
 
@@ -27,8 +25,7 @@ def detect(folder, header, scheme=None, **more):
 
 
 def test_every_published_digest_belongs_to_one_manifest_with_its_sizes():
-    with shared_file("data/vectors/kat-digests.csv").open() as table:
-        rows = list(csv.DictReader(table))
+    rows = published_rows().values()
     assert rows
     for row in rows:
         owners = [
@@ -92,3 +89,28 @@ def test_the_answer_settles_it_and_a_slip_makes_no_new_scheme():
     assert detect("src", api_h(OF_768), "new:Mine").scheme.id == "mine"
     with pytest.raises(BadInput, match="ml-kem-768"):
         detect("src", api_h(OF_768), "ml-kem-786")
+
+
+def signer(folder, public_key, secret_key, name, **more):
+    lines = [f"#define CRYPTO_PUBLICKEYBYTES {public_key}", "#define CRYPTO_BYTES 681"]
+    lines += [f"#define CRYPTO_SECRETKEYBYTES {secret_key}", f'#define CRYPTO_ALGNAME "{name}"']
+    header = "\n".join([*lines, "int crypto_sign_keypair(char *, char *);\n"])
+    return detect(folder, header.encode(), **more)
+
+
+def test_a_name_and_sizes_that_two_rounds_share_choose_neither():
+    found = signer("crypto_sign/mayo3/ref", 2986, 32, "MAYO_3")
+    assert (found.identified.id, found.identified.is_known) == ("mayo3", False)
+    assert "If this is mayo-3-r3 or mayo-3-r2, name the scheme." in " ".join(found.warnings)
+
+
+def test_an_older_round_keeps_its_own_name():
+    found = signer("crypto_sign/mayo1/ref", 1168, 24, "MAYO_1")
+    assert (found.identified.id, list(found.warnings)) == ("mayo1", [])
+
+
+def test_an_id_or_a_digest_chooses_the_round():
+    assert signer("mayo-3-r2", 2986, 32, "MAYO_3").identified.id == "mayo-3-r2"
+    (answers,) = find_scheme("mayo-3-r3").scheme.known_answers
+    meta = {"crypto_sign/mayo3/META.yml": f"name: MAYO-3\nnistkat-sha256: {answers.first}".encode()}
+    assert signer("crypto_sign/mayo3/ref", 2986, 32, "MAYO_3", **meta).identified.id == "mayo-3-r3"
