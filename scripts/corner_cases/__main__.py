@@ -18,11 +18,13 @@ for subject in subjects():
         continue
     arguments = f"{asked.action} {asked.scheme}"
     if asked.action == "search":
+        if not subject.has_probe:
+            parser.error(f"every case of {asked.scheme} is crafted")
         origin, corners = Origin.FOUND, search(subject, asked.seeds)
         arguments += f" --seeds {asked.seeds}"
     else:
         origin, corners = Origin.CRAFTED, craft(subject)
-    path = corner_file(subject.entry, subject.answers.variant, origin)
+    path = corner_file(subject.entry, subject.variant, origin)
     path.parent.mkdir(exist_ok=True)
     path.write_text(as_toml(corners, arguments))
     print(f"{path.name}: {len(corners.found) + len(corners.crafted)} cases")

@@ -24,6 +24,15 @@ void print_field(const char *name, const uint8_t *bytes, size_t length) {
     printf("\t");
 }
 
+void print_invalid(void) {
+    printf("invalid=1\t");
+}
+
+void print_flip(unsigned bit) {
+    print_invalid();
+    printf("flip=%u\t", bit);
+}
+
 void print_case(const char *operations, bool may_refuse, const char *format, ...) {
     print_field("seed", seed, sizeof seed);
     printf("operations=%s\tmay_refuse=%d\tdescription=", operations, may_refuse);

@@ -14,6 +14,12 @@ void use_seed(uint32_t number);
 /* Come before the case that they belong to. */
 void print_field(const char *name, const uint8_t *bytes, size_t length);
 
+/* The case's last operation must reject its input. */
+void print_invalid(void);
+
+/* The same, once this bit of the input is flipped. */
+void print_flip(unsigned bit);
+
 /* `operations` are separated by spaces. */
 void print_case(const char *operations, bool may_refuse, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

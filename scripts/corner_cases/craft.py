@@ -17,7 +17,8 @@ def craft(subject: Subject) -> Corners:
         fields = dict(field.split("=", 1) for field in line.split("\t"))
         key = CraftedKey(**_shortened(fields, "pk", "sk"))
         case = fields | _shortened(fields, "ct", "msg", "sm")
-        place = {"key": keys.setdefault(key, len(keys)), "operations": case["operations"].split()}
+        number = keys.setdefault(key, len(keys)) if key.pk or key.sk else None
+        place = {"key": number, "operations": case["operations"].split()}
         cases.append(CraftedCase.model_validate(case | place, extra="ignore"))
     return Corners(crafted=tuple(cases), keys=tuple(keys))
 

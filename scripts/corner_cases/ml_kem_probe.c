@@ -82,8 +82,8 @@ void __wrap_mlkem_compress(uint8_t *bytes, const poly *f, unsigned d) {
 
 unsigned probe_exchange(const uint8_t *message, size_t length) {
     (void)message, (void)length;
-    uint8_t ek[MLKEM_EK_BYTES], dk[MLKEM_DK_BYTES];
-    uint8_t ciphertext[MLKEM_CIPHERTEXT_BYTES], secret[MLKEM_SEED_BYTES];
+    uint8_t ek[CRYPTO_PUBLICKEYBYTES], dk[CRYPTO_SECRETKEYBYTES];
+    uint8_t ciphertext[CRYPTO_CIPHERTEXTBYTES], secret[CRYPTO_BYTES];
     most_draws = longest_run = refills = 0;
     crypto_kem_keypair(ek, dk);
     crypto_kem_enc(ciphertext, secret, ek);

@@ -1,6 +1,6 @@
 """Replays the inputs that sit on the edges of the scheme's algorithm."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,19 +12,27 @@ from pqfarm.model.operations import Operation
 from pqfarm.model.results import Finding, Stage, Tested
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.session import budgets
+from pqfarm_agents.session.bad_cases import BadCase, Family
 from pqfarm_agents.session.cases import Case, seeded_case
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.evidence import Evidence
-from pqfarm_agents.session.exchanges import Values, describe_difference, problems_in, run_exchange
+from pqfarm_agents.session.exchanges import (
+    Exchange,
+    Values,
+    describe_difference,
+    problems_in,
+    run_exchange,
+)
 from pqfarm_agents.session.messages import Generator
 from pqfarm_agents.session.oracle import Oracle
+from pqfarm_agents.session.rejection import judge_rejections
 from pqfarm_agents.system.outcomes import Failed
 
 _MOST_FINDINGS = 3
 
 _Replay = Callable[[Harness], list[Finding] | None]
-"""Gives None if the implementation refused a key that it may refuse."""
+"""Gives None if the implementation refused an input that it may refuse."""
 
 
 def _check(context: Context) -> Iterator[Evidence]:
@@ -45,17 +53,23 @@ def _check(context: Context) -> Iterator[Evidence]:
 
 
 def _replays(context: Context) -> Iterator[_Replay]:
-    """Code that draws its own randomness can repeat only verification and decapsulation."""
     oracle, variant = context.verifier, context.variant
     assert oracle
-    last_only = context.own_randomness or context.only_verifies or oracle.only_verifies
     for path in corner_files(context.scheme.id, variant.variant if variant else None):
         corners = read_corners(path)
         for crafted in corners.crafted:
-            if not last_only or crafted.operations == context.kind.operations[-1:]:
-                yield partial(_replay_crafted, oracle, corners, crafted)
-        replay = _replay_last_operation if last_only else _replay_exchange
+            if operations := [one for one in crafted.operations if one in _replayed(context)]:
+                yield partial(_replay_crafted, context, corners, crafted, operations)
+        replay = _replay_last_operation if len(_replayed(context)) == 1 else _replay_exchange
         yield from (partial(replay, oracle, found) for found in corners.found)
+
+
+def _replayed(context: Context) -> Sequence[Operation]:
+    """The reference does the rest for code that cannot repeat it, or would take too long."""
+    only_verifies = context.only_verifies or context.oracle is None
+    is_slow = context.first_cycles > context.budget.cycles
+    is_partial = only_verifies or context.own_randomness or is_slow
+    return context.kind.operations[-1:] if is_partial else context.kind.operations
 
 
 def _replay_exchange(oracle: Oracle, found: FoundCase, harness: Harness) -> list[Finding]:
@@ -79,19 +93,37 @@ def _replay_last_operation(oracle: Oracle, found: FoundCase, harness: Harness) -
 
 
 def _replay_crafted(
-    oracle: Oracle, corners: Corners, crafted: CraftedCase, harness: Harness
+    context: Context,
+    corners: Corners,
+    crafted: CraftedCase,
+    replayed: Sequence[Operation],
+    harness: Harness,
 ) -> list[Finding] | None:
-    values = corners.inputs(crafted)
+    oracle, values = context.verifier, corners.inputs(crafted)
+    assert oracle
     case = Case(crafted.description, Generator.CHEAP, bytes.fromhex(crafted.seed), None)
-    for operation in crafted.operations:
+    for operation in crafted.operations[: -1 if crafted.invalid else None]:
         expected = oracle.respond(operation, {one: values[one] for one in operation.reads}, case)
         if expected.returned != 0:
             raise FarmError(f"The reference of {oracle.scheme.id} refuses {case.label}.")
         values |= expected.outputs
-        harness.seed(case.generator, case.seed)
-        if (findings := _call(harness, operation, values, case.label, crafted.may_refuse)) != []:
-            return findings
-    return []
+        if operation in replayed:
+            harness.seed(case.generator, case.seed)
+            findings = _call(harness, operation, values, case.label, crafted.may_refuse)
+            if findings != []:
+                return findings
+    if not crafted.invalid:
+        return []
+    honest = Exchange(case, {}, {**context.honest.values, **values})
+    return judge_rejections(context, harness, honest, [_as_bad_case(crafted, values)])
+
+
+def _as_bad_case(crafted: CraftedCase, values: Values) -> BadCase:
+    sent, key = crafted.operations[-1].reads
+    altered = bytearray(values[sent])
+    if crafted.flip is not None:
+        altered[crafted.flip // 8] ^= 1 << crafted.flip % 8
+    return BadCase(Family.CRAFTED, crafted.description, {sent: bytes(altered), key: values[key]})
 
 
 def _call(

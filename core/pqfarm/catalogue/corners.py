@@ -15,7 +15,8 @@ class Origin(StrEnum):
 
 
 def corner_file(entry: CatalogueEntry, variant: str | None, origin: Origin) -> Path:
-    name = ".".join(filter(None, (entry.scheme.id, variant, origin, "toml")))
+    words = variant and variant.lower().replace(" ", "-")
+    name = ".".join(filter(None, (entry.scheme.id, words, origin, "toml")))
     return entry.family_folder / "corners" / name
 
 

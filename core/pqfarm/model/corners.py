@@ -32,20 +32,24 @@ class CraftedKey(Model):
 
 
 class CraftedCase(Model):
-    """Operations that must succeed. Each reads these fields, and what those before it wrote."""
+    """Operations in turn. Each reads these fields, and what those before it wrote."""
 
     description: str
     """Names the input: "a valid signature that has no hints"."""
     operations: tuple[Operation, ...] = Field(min_length=1)
-    key: int = Field(ge=0)
-    """Its place among the file's keys."""
+    key: int | None = Field(default=None, ge=0)
+    """Its place among the file's keys, unless the first operation makes one."""
     seed: Seed
     """Of each operation's randomness."""
     ct: Runs | None = None
     msg: Runs | None = None
     sm: Runs | None = None
     may_refuse: bool = False
-    """The key's parts do not belong together, which careful code may notice."""
+    """Careful code may notice that no honest party made the input."""
+    invalid: bool = False
+    """The last operation must reject its input. All others must succeed."""
+    flip: int | None = Field(default=None, ge=0)
+    """The bit of the ciphertext or signed message that is flipped to make it invalid."""
 
 
 class Corners(Model):
@@ -56,7 +60,7 @@ class Corners(Model):
     keys: tuple[CraftedKey, ...] = ()
 
     def inputs(self, case: CraftedCase) -> dict[Buffer, bytes]:
-        key = self.keys[case.key]
+        key = CraftedKey() if case.key is None else self.keys[case.key]
         fields = {
             Buffer.PUBLIC_KEY: key.pk,
             Buffer.SECRET_KEY: key.sk,
@@ -69,8 +73,10 @@ class Corners(Model):
     @model_validator(mode="after")
     def _has_every_input(self) -> Self:
         for case in self.crafted:
-            if case.key >= len(self.keys):
+            if case.key is not None and case.key >= len(self.keys):
                 raise ValueError(f"there is no key {case.key}, for {case.description}")
+            if case.flip is not None and not case.invalid:
+                raise ValueError(f"only an invalid case has a flip, unlike {case.description}")
             held = set(self.inputs(case))
             for operation in case.operations:
                 if missing := [one.field for one in operation.reads if one not in held]:

@@ -8,6 +8,7 @@ from tests.integration.checks.mistakes import Mistake
 from tests.support.runs import BOARD, HOST, Copy, pqfarm
 
 HINT = "h->coefficients[i] = sign_mask(-change) & 1;"
+ROOT = "memcmp(node, pk + SLHDSA_N, SLHDSA_N)"
 ROUNDED = "uint32_t n = ((uint32_t)x << d) + MLKEM_Q / 2;"
 
 
@@ -15,8 +16,12 @@ def wrong(scheme, file, old, new, says):
     return Mistake(scheme, file, old, new, "wrong-answer", says)
 
 
-def refuses(file, old, new, says):
-    return Mistake("ml-dsa-44", file, old, new, "wrong-return", f"verify refuses a valid {says}")
+def refuses(file, old, new, says, scheme="ml-dsa-44"):
+    return Mistake(scheme, file, old, new, "wrong-return", f"verify refuses a valid {says}")
+
+
+def accepts(scheme, file, old, new, says):
+    return Mistake(scheme, file, old, new, "accepts-bad-input", says)
 
 
 USUAL = {
@@ -33,6 +38,9 @@ USUAL = {
     ),
     "decryption rounds 833 down": wrong(
         "ml-kem-512", "field.h", ROUNDED, "@ n -= 2 * (d == 1 && x == 833);", "decryption meets 833"
+    ),
+    "Reed-Solomon corrects one byte too few": wrong(
+        "hqc-1", "reed_solomon.c", "= PARITY / 2", "@ - 1", "the most that Reed-Solomon corrects"
     ),
 }
 OTHERS = {
@@ -67,6 +75,75 @@ OTHERS = {
         "d2 < MLKEM_Q",
         "@ + (j == 255)",
         "SampleNTT draws q as d2, for a last coefficient",
+    ),
+    "half of the root is compared": accepts(
+        "slh-dsa-sha2-128f",
+        "slh_dsa.c",
+        ROOT,
+        "memcmp(node, pk + SLHDSA_N, 8)",
+        "leads to the key's root but for its last bit",
+    ),
+    "a checksum has nine bits": refuses(
+        "wots.c",
+        "for (unsigned i = SLHDSA_LEN;",
+        "checksum &= 511; @",
+        "signature with WOTS+ checksums as far apart as",
+        "slh-dsa-sha2-192f",
+    ),
+    "a node of zeros is taken for no node": refuses(
+        "fors.c",
+        "hash_secret(node, &forest, index, opening);",
+        "if (memcmp(opening, (uint8_t[SLHDSA_N]){0}, SLHDSA_N)) @",
+        "signature with nodes of all zeros",
+        "sphincs-shake-128f-simple",
+    ),
+    "the climb ends when no index is left": refuses(
+        "hypertree.c",
+        "xmss_recover(node, &tree, at.leaf, signature + layer * SLHDSA_XMSS_BYTES);",
+        "if (!at.tree && !at.leaf) break; @",
+        "signature that uses a tree whose index begins with",
+        "slh-dsa-sha2-128s",
+    ),
+    "a signer loses the first leaf of FORS": wrong(
+        "slh-dsa-sha2-128s",
+        "fors.c",
+        "slhdsa_merkle_path(opening",
+        "if (index) @",
+        "a message whose digest chooses the first leaf of the first FORS tree",
+    ),
+    "the last of a tie wins": wrong(
+        "hqc-128", "reed_muller.c", "strongest - strength", "@ - 1", "a tie in Reed-Muller"
+    ),
+    "the last byte is never corrected": wrong(
+        "hqc-128",
+        "reed_solomon.c",
+        "is_wrong & error",
+        "@ * (i < HQC_N1 - 1)",
+        "the last among them",
+    ),
+    "a discrepancy of 0 lengthens the locator": wrong(
+        "hqc-128",
+        "linear_recurrence.c",
+        "mask_if_nonzero(discrepancy) & ",
+        "",
+        "a first syndrome of 0",
+    ),
+    "the last two draws are not compared": wrong(
+        "hqc-128",
+        "sample.c",
+        "later < weight",
+        "@ && i + 2 < weight",
+        "a vector's last two draws collide",
+    ),
+    "the padding of u is not compared": accepts(
+        "hqc-1",
+        "kem.c",
+        "uint8_t accepted =",
+        "expected[HQC_N / 8] |= ciphertext[HQC_N / 8] & 0xFF << HQC_N % 8; @",
+        "a bit set in the padding of u",
+    ),
+    "a draw at the limit is kept": wrong(
+        "hqc-1", "sample.c", "draw - HQC_DRAW_LIMIT", "@ - 1", "the smallest that it discards"
     ),
 }
 

@@ -9,23 +9,28 @@ from scripts.corner_cases.craft import craft
 from scripts.corner_cases.programs import subjects
 from scripts.corner_cases.search import observe
 
-each_subject = pytest.mark.parametrize(
-    "subject", list(subjects()), ids=lambda one: f"{one.entry.scheme.id} {one.answers.variant}"
-)
+
+def each(subjects):
+    return pytest.mark.parametrize(
+        "subject", list(subjects), ids=lambda one: f"{one.entry.scheme.id} {one.variant}"
+    )
+
+
+each_subject = each(subjects())
 
 
 def stored(subject, origin):
-    return read_corners(corner_file(subject.entry, subject.answers.variant, origin))
+    return read_corners(corner_file(subject.entry, subject.variant, origin))
 
 
 @each_subject
-def test_each_variant_has_cases_of_both_origins(subject):
-    assert stored(subject, Origin.FOUND).found
+def test_each_variant_has_its_cases(subject):
+    assert not subject.has_probe or stored(subject, Origin.FOUND).found
     assert stored(subject, Origin.CRAFTED).crafted
 
 
 @pytest.mark.slow
-@each_subject
+@each(one for one in subjects() if one.has_probe)
 def test_each_seed_is_on_the_corner_that_it_names(subject):
     found = stored(subject, Origin.FOUND).found
     cases = [seeded_case(subject.entry.scheme.kind, bytes.fromhex(one.seed)) for one in found]
@@ -44,6 +49,7 @@ def test_the_crafted_cases_are_those_that_the_script_makes(subject):
     [
         ('key = 1\nsm = "00"', "there is no key 1, for a case"),
         ("key = 0", "verify lacks sm, for a case"),
+        ('key = 0\nsm = "00"\nflip = 3', "only an invalid case has a flip"),
         ('key = 0\nsm = "0*3"', "crafted.0.sm"),
     ],
 )

@@ -25,7 +25,7 @@ SMALL = Compiler("gcc", ("-Os",))
 
 QUICK = ["ml-kem-512", "ml-dsa-44", "ed25519", "x25519"]
 # Parameter sets that take paths which the cheapest of their family does not.
-OTHER_PATHS = ["ml-kem-1024", "ml-dsa-65", "ntruhrss701", "slh-dsa-sha2-192f"]
+OTHER_PATHS = ["ml-kem-1024", "ml-dsa-65", "ntruhrss701", "slh-dsa-sha2-192f", "hqc-1"]
 SCHEMES = [*CHEAPEST.values(), *OTHER_PATHS]
 
 
