@@ -19,6 +19,8 @@ from pqfarm_agents.session.soak_answers import soak_answers
 from pqfarm_agents.session.soaking import budget_for, in_batches, start_soaking, within_limit
 from pqfarm_agents.system.outcomes import Failed
 
+_ALONE = 10
+
 
 def _check(context: Context) -> Iterator[VectorReport | Tested]:
     whole = _budget(context)
@@ -42,7 +44,9 @@ def _check(context: Context) -> Iterator[VectorReport | Tested]:
 
 def _budget(context: Context) -> Budget:
     if context.oracle and not context.own_randomness:
-        return budget_for(context, budgets.SOAK, budgets.SOAK_ON_A_HOST)
+        budget = budget_for(context, budgets.SOAK, budgets.SOAK_ON_A_HOST)
+        # A job that is nothing else spends all its cycles, or a host's seconds.
+        return replace(budget, runs=budget.runs * _ALONE) if context.spec.only_soak else budget
     return budget_for(context, budgets.SOAK_SINGLY, budgets.SOAK_SINGLY)
 
 
@@ -74,7 +78,7 @@ def _batched(context: Context, oracle: Oracle, budget: Budget) -> Iterator[bool]
 
 def _mixed_seeds(context: Context) -> int:
     """What a longer soak adds to the default one is all fresh."""
-    if context.spec.options.fresh_soak:
+    if context.spec.only_soak:
         return 0
     options = context.spec.options.model_copy(update={"effort": Effort.STANDARD})
     return _budget(replace(context, spec=context.spec.model_copy(update={"options": options}))).runs

@@ -80,6 +80,8 @@ class Pipeline:
     def __post_init__(self) -> None:
         self._target = target = find_target(self.spec.target)
         applies = {Stage.FLASH: bool(target.firmware), Stage.SPEED: target.counts_cycles}
+        if self.spec.only_soak:
+            applies |= {Stage.SPEED: False, Stage.STACK: False}
         self.ledger = Ledger((one for one in Stage if applies.get(one, True)), self.progress)
         self._session: Session | None = None
         self._hello: Hello | None = None
@@ -95,7 +97,7 @@ class Pipeline:
                 return unchanged
             context = self._test(session)
             self._run_stage(Stage.KAT, context)
-            if self.ledger.verdict is not Verdict.FAIL:
+            if self.ledger.verdict is not Verdict.FAIL and not self.spec.only_soak:
                 self._run_stage(Stage.SPEED, context)
                 self._run_stage(Stage.STACK, context)
                 self._is_measured = True
@@ -107,7 +109,7 @@ class Pipeline:
             tree = self.sources[spec.implementation.source_hash]
             built = build(scheme, tree, self._target, spec.options, sandbox)
             log(f"{built.record.compiler}\n{' '.join(built.record.flags)}\n{built.warnings}")
-        products = built.products
+        products = {} if spec.only_soak else built.products  # The farm has them already.
         self.progress.built({name: products[name] for name in products if name.endswith(".elf")})
         if out_of_process := built.language.is_out_of_process:
             self.ledger.stages.pop(Stage.STACK, None)

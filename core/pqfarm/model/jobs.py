@@ -45,8 +45,6 @@ class JobOptions(Model):
     """At which signing and verifying are timed too."""
     seeds: tuple[Seed, ...] = Field(default=(), max_length=MAX_SEEDS)
     """Exchanges for the `kat` stage to replay."""
-    fresh_soak: bool = Field(default=False, exclude_if=lambda fresh: not fresh)
-    """Every seed of the soak is fresh, for code that has already met the fixed ones."""
     only: Only | None = Field(default=None, exclude_if=lambda only: only is None)
     """Left out unless it is set, so that options equal those that were stored without it."""
 
@@ -104,6 +102,8 @@ class JobSpec(Model):
     baseline: Baseline | None = None
     vector_sets: tuple[VectorSet, ...] = ()
     """For the `kat` stage, beside the published records."""
+    only_soak: bool = Field(default=False, exclude_if=lambda only: not only)
+    """For code that has passed: a soak on fresh seeds alone, with no other check and no figures."""
 
     @property
     def source_hashes(self) -> set[str]:

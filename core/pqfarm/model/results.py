@@ -188,7 +188,7 @@ class Tested(Model):
     corner_cases: Count = 0
     bad_inputs: Count = 0
     soak_limit: Count | None = Field(default=None, exclude_if=lambda limit: limit is None)
-    """Only where the machine's admin cut the soak short: to so many exchanges, and as many flips."""
+    """Only where the machine's admin cut the soak short: to so many exchanges and flips."""
 
     @classmethod
     def total(cls, parts: Iterable["Tested"]) -> "Tested":

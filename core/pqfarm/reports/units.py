@@ -21,6 +21,14 @@ def abbreviated(count: float, digits: Callable[[float], str] = "{:g}".format) ->
     return digits(scaled) + prefix if scaled >= 1 else f"{count:g}"
 
 
+def in_words(count: int) -> str:
+    """4,120, or 3.1 million. It never rounds up."""
+    for size, word in ((10**9, "billion"), (10**6, "million")):
+        if count >= size:
+            return f"{10 * count // size / 10:,g} {word}"
+    return f"{count:,}"
+
+
 def duration(seconds: float) -> str:
     scaled, unit = _in_largest(_SECONDS, seconds)
     return f"{three_digits(scaled)} {unit}"

@@ -15,6 +15,7 @@ from pqfarm_orchestrator.lab.maintenance import retire_the_long_gone
 from pqfarm_orchestrator.leaderboard.remeasuring import queue_for_epoch
 from pqfarm_orchestrator.nightly.closing import alert_if_missing, close_if_over
 from pqfarm_orchestrator.nightly.settings import NightlySettings
+from pqfarm_orchestrator.nightly.spare_time import forget_old_soaks, queue_soaks
 from pqfarm_orchestrator.queue.broker import Broker, fill_empty_queues
 from pqfarm_orchestrator.queue.expiry import expire_leases, expire_stranded_jobs
 from pqfarm_orchestrator.queue.redis_users import sync_redis_users
@@ -39,6 +40,7 @@ class Scheduler:
             partial(close_if_over, settings=nightly),
             partial(alert_if_missing, settings=nightly),
         )
+        soak = partial(queue_soaks, settings=nightly)
         sync_users = partial(sync_redis_users, redis_url=settings.redis_url)
         expire_old = partial(remove_the_expired, retention=Retention())
         self._threads = [
@@ -49,6 +51,8 @@ class Scheduler:
                 ("give up on boards", 10 * tick, partial(self._commit, *give_up)),
                 ("call webhooks", 1, partial(deliver_due, farm.database)),
                 ("end the night", 3 * tick, partial(self._commit, *end_night)),
+                ("use the night's spare time", 3 * tick, partial(self._commit, soak)),
+                ("remove old soaks", _TIDY_SECONDS, partial(self._commit, forget_old_soaks)),
                 ("keep Redis's users", 5 * tick, partial(self._commit, sync_users)),
                 ("remove unused sources", _TIDY_SECONDS, partial(self._commit, forget_unsubmitted)),
                 ("remove what is old", _TIDY_SECONDS, partial(self._commit, expire_old)),

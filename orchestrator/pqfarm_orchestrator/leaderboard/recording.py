@@ -35,7 +35,7 @@ def disqualify_stored_answers(session: Session, _: ResultRow, result: JobResult)
 
 
 def enter_result(session: Session, row: ResultRow, result: JobResult) -> None:
-    ranked = result.verified and result.effort is not Effort.QUICK
+    ranked = result.verified and result.effort is not Effort.QUICK and bool(result.operations)
     if not result.platform or not (ranked or result.verdict is Verdict.FAIL):
         return
     job = session.get_one(JobRow, row.job_id)

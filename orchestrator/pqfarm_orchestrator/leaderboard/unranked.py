@@ -34,6 +34,8 @@ def why_unranked(session: Session, job: JobRow, result: JobResult | None) -> Unr
             "A run of these sources found stored answers: they were quicker on the timed seeds "
             "than on fresh ones. That holds on every target."
         )
+    if not result.operations:
+        return Unranked("It only soaked the code with fresh seeds, in a night's spare time.")
     if result.effort is Effort.QUICK:
         return Unranked("It was a quick run.")
     if not result.verified:

@@ -1,6 +1,5 @@
 """Ends a night when its jobs are done or its time is up, and tells of what is wrong."""
 
-import logging
 from collections import defaultdict
 from datetime import timedelta
 
@@ -8,9 +7,9 @@ from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
 from pqfarm.model.base import Model
-from pqfarm.model.errors import BadInput
 from pqfarm.wire.nights import Cell, Status
 from pqfarm.wire.submissions import JobState
+from pqfarm_orchestrator.nightly.failed_seeds import keep_seed
 from pqfarm_orchestrator.nightly.judging import CellVerdict, judge
 from pqfarm_orchestrator.nightly.reports import night_report
 from pqfarm_orchestrator.nightly.settings import NightlySettings
@@ -18,16 +17,12 @@ from pqfarm_orchestrator.nightly.starting import due_night
 from pqfarm_orchestrator.queue.boards import obstacles
 from pqfarm_orchestrator.queue.lifecycle import end_cancelled
 from pqfarm_orchestrator.records.results import load_results
-from pqfarm_orchestrator.records.vector_sets import add_seeds
 from pqfarm_orchestrator.storage.tables.jobs import JobRow
 from pqfarm_orchestrator.storage.tables.nights import NightCellRow, NightRow
-from pqfarm_orchestrator.storage.tables.references import VectorSetRow
 from pqfarm_orchestrator.webhooks.outbox import announce, last_delivery
 
-FAILED_SEEDS = "failed-seeds"
 _GRACE = timedelta(hours=1)
 _CHANGES_IN_A_MESSAGE = 10
-_log = logging.getLogger(__name__)
 
 
 class _Changes(Model):
@@ -59,7 +54,7 @@ def close_if_over(session: Session, settings: NightlySettings) -> None:
         cell.status, cell.detail, cell.seed = found.status, found.detail, found.seed
         cell.in_minority = found.in_minority
         if found.seed:
-            _keep_seed(session, job.scheme, found.seed)
+            keep_seed(session, job.scheme, found.seed)
     night.ended_at = func.now()
     session.flush()
     _announce_changes(session, settings, night.id)
@@ -100,17 +95,6 @@ def _judge_all(session: Session, jobs: list[JobRow]) -> dict[int, CellVerdict]:
         peers = list(results.values())
         verdicts |= {job_id: judge(result, peers) for job_id, result in results.items()}
     return verdicts
-
-
-def _keep_seed(session: Session, scheme: str, seed: str) -> None:
-    known = session.get(VectorSetRow, (scheme, FAILED_SEEDS))
-    if known and seed in known.seeds:
-        return
-    try:
-        with session.begin_nested():
-            add_seeds(session, scheme, FAILED_SEEDS, [seed])
-    except BadInput as error:
-        _log.warning("Cannot keep seed %s of %s. %s", seed, scheme, error)
 
 
 def _announce_changes(session: Session, settings: NightlySettings, night_id: int) -> None:

@@ -15,6 +15,8 @@ class NightlySettings(BaseSettings):
     """When the nightly run starts: in UTC, unless it has an offset. `off` starts none."""
     nightly_hours: float = Field(default=6, gt=0, le=23)
     """Nightly jobs that are unfinished after this many hours are cancelled."""
+    nightly_soak: bool = True
+    """Whether boards spend the rest of those hours on fresh seeds for the ranked entries."""
     nightly_webhook: str | None = None
     """An address to call when the nightly report changes, or the run is an hour late."""
 

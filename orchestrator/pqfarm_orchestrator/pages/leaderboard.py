@@ -20,6 +20,7 @@ from pqfarm_orchestrator.leaderboard.views import View, filter_choices, rankings
 from pqfarm_orchestrator.pages.rendering import Page
 from pqfarm_orchestrator.records.reproducing import reproducing_commands
 from pqfarm_orchestrator.records.results import load_results
+from pqfarm_orchestrator.records.soak_totals import running_total
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.web.context import PathId, RowIds, Transaction
 
@@ -62,6 +63,7 @@ def entry_page(page: Page, entry_id: PathId, session: Transaction) -> Response:
         spec=spec,
         submission=session.get_one(SubmissionRow, job.submission_id),
         result=result,
+        total=running_total(session, job, result),
         unranked=why_unranked(session, job, result),
         trends=list(entry_trends(entry, spec.scheme.kind)),
         commands=reproducing_commands(spec, page.link(f"/api/v1/jobs/{job.id}/sources")),

@@ -62,7 +62,7 @@ def _supersede(session: Session, board: BoardRow) -> None:
 def _lease(session: Session, job: JobRow, attempt: AttemptRow, length: timedelta) -> Lease:
     attempt.expires_at = func.now() + length
     spec = _with_base_result(session, job.read_spec())
-    vector_sets = (*sets_for(session, job.scheme), *spec.vector_sets)
+    vector_sets = () if spec.only_soak else (*sets_for(session, job.scheme), *spec.vector_sets)
     return Lease(
         job_id=job.id,
         fence=attempt.fence,

@@ -47,7 +47,7 @@ def _unfounded(spec: JobSpec, result: JobResult) -> str | None:
     elif not (result.platform and result.build):
         return "a pass must name its platform and its build"
     elif set(result.operations) != set(
-        operations_of(spec.scheme.kind, spec.options.only or result.only)
+        () if spec.only_soak else operations_of(spec.scheme.kind, spec.options.only or result.only)
     ):
         return "a pass must have figures for just the scheme's operations"
     elif result.only and spec.scheme.kind is Kind.KEM:

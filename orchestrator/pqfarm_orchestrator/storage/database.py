@@ -22,6 +22,7 @@ class AdvisoryLock(IntEnum):
     SIGN_IN = 11
     SOURCES = 12
     COMPARE_TARGETS = 13
+    QUEUE_SOAKS = 21
 
     def take(self, session: Session | Connection) -> None:
         """Until the transaction ends."""

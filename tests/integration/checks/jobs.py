@@ -31,14 +31,21 @@ class Outcome:
 
 
 def run(
-    copy, target, effort="standard", vector_sets=(), with_reference=True, scheme=None, **options
+    copy,
+    target,
+    effort="standard",
+    vector_sets=(),
+    with_reference=True,
+    scheme=None,
+    only_soak=False,
+    **options,
 ):
     """`scheme` holds changes to the manifest."""
     (selected,) = select(str(copy.folder), copy.scheme)
     spec, sources = job_for(selected, target, JobOptions(effort=effort, via=Via.DIRECT, **options))
     reference = spec.reference if with_reference else None
     changes = {"reference": reference, "scheme": spec.scheme.model_copy(update=scheme)}
-    spec = spec.model_copy(update={"vector_sets": vector_sets, **changes})
+    spec = spec.model_copy(update={"vector_sets": vector_sets, "only_soak": only_soak, **changes})
     log = []
     board = Board(name="local", target=target)
     result = run_job(spec, sources, board, Sandbox(), mock.Mock(log=log.append))

@@ -68,6 +68,14 @@ def test_each_run_has_fresh_seeds(toy, whole_soak):
     assert len(seeds) == 2
 
 
+def test_a_nights_spare_job_is_a_soak_on_fresh_seeds_and_no_more(toy, monkeypatch):
+    monkeypatch.setenv("PQFARM_SOAK_LIMIT", "40")
+    outcome = run(toy, BOARD, only_soak=True)
+    assert (outcome.result.verified, outcome.result.operations) == (True, {})
+    assert soak_of(outcome) == (40, 40)
+    assert (outcome.result.tested.exchanges, outcome.result.tested.bad_inputs) == (41, 0)
+
+
 def test_a_limited_soak_says_so(toy, monkeypatch):
     monkeypatch.setenv("PQFARM_SOAK_LIMIT", " 40 ")
     outcome = run(toy, BOARD)

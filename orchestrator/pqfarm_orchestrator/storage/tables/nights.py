@@ -41,3 +41,21 @@ class NightCellRow(BaseRow):
     detail: Mapped[str] = mapped_column(default="")
     seed: Mapped[str | None]
     in_minority: Mapped[bool] = mapped_column(default=False)
+
+
+class SoakTotalRow(BaseRow):
+    """Of one program: sources, built one way for one target. The farm's own jobs add to it."""
+
+    __tablename__ = "soak_totals"
+
+    source_hash: Mapped[str] = part_of("sources.hash", primary_key=True)
+    scheme: Mapped[str] = mapped_column(primary_key=True)
+    target: Mapped[str] = mapped_column(primary_key=True)
+    build: Mapped[str] = mapped_column(primary_key=True)
+    epoch: Mapped[int] = mapped_column(primary_key=True)
+    fresh: Mapped[int] = mapped_column(server_default="0")
+    """The exchanges on fresh seeds that were right."""
+    wrong: Mapped[int] = mapped_column(server_default="0")
+    """The jobs that ended at a wrong answer."""
+    next_turn_at: Mapped[datetime | None]
+    """From when it may have a night's spare time again. None if it never had any."""
