@@ -35,6 +35,11 @@ class Admissions(Environment, env_ignore_empty=True):
     """`migrate` makes a role with this password, which can read private projects too."""
 
 
+class PageSettings(Environment):
+    source_url: str = Field(default="", pattern=r"^(https?://\S+)?$")
+    """Where readers can get this farm's pqfarm. Without it, pages link to the manual."""
+
+
 class QuotaSettings(Environment):
     quota_jobs: int = Field(default=500, ge=0)
     """How many unfinished jobs each member may have."""

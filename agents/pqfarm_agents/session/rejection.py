@@ -123,8 +123,8 @@ def _summary(group: list[tuple[BadCase, Finding]]) -> Finding:
     gravest = min((finding for _, finding in group), key=lambda one: one.is_warning)
     if len(group) == 1:
         return gravest
-    more = f" So too for {len(group) - 1:,} more such input{'s' if len(group) > 2 else ''}."
+    more = f" {len(group) - 1:,} other input{'s' * (len(group) > 2)} failed in the same way."
     offsets = [case.offset for case, _ in group if case.offset is not None]
     if len(offsets) == len(group):
-        more += f" The flips lie from byte {min(offsets):,} to byte {max(offsets):,}."
+        more += f" The flipped bits lie from byte {min(offsets):,} to byte {max(offsets):,}."
     return gravest.model_copy(update={"message": gravest.message + more})

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from importlib.metadata import version
 from uuid import uuid4
 
 from pqfarm.model.errors import FarmError
@@ -71,7 +72,9 @@ class JobRunner:
             if progress.lease_lost:
                 _log.warning("The job was cancelled, or its lease was lost.")
             elif result:
-                self._deliver(lease, result)
+                self._deliver(
+                    lease, result.model_copy(update={"pqfarm_version": version("pqfarm")})
+                )
             else:
                 self.orchestrator.release(lease)
                 _log.info("The job was handed back.")

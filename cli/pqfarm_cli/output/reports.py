@@ -16,7 +16,7 @@ from pqfarm.reports.comparison_text import Grid, grids, message_grid, notes
 from pqfarm.reports.host_times import time_grid
 from pqfarm.reports.notes import grouped_notes
 from pqfarm.reports.table import Origin, Row
-from pqfarm.reports.units import megahertz, times
+from pqfarm.reports.units import comparative, megahertz
 from pqfarm_cli.output.coverage import coverage_text, residue_text
 from pqfarm_cli.output.terminal import (
     VERDICT_STYLES,
@@ -77,9 +77,10 @@ def print_comparison(compared: SideBySide) -> None:
     if total and len(ratios) > 1:
         show(f"\nTime of {total.metric.heading}")
         width, longest = max(len(name) for name, _ in ratios), max(one for _, one in ratios)
-        for name, ratio in ratios:
+        for at, (name, ratio) in enumerate(ratios):
+            said = comparative(ratio, of_time=True) if at else "baseline"
             bar = "█" * round(_BAR_WIDTH * ratio / longest) or "▏"
-            out.print(Text.assemble(plain(name.ljust(width)), f"  {bar} {times(ratio)}"))
+            out.print(Text.assemble(plain(name.ljust(width)), f"  {bar} {said}"))
     for note in notes(compared):
         show(note, "dim")
 

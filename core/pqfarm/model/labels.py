@@ -39,25 +39,25 @@ _MEANINGS: dict[tuple[str, str], tuple[Verdict, str]] = {
     ),
     (Label.CONSTANT_TIME, LabelValue.NEEDS_REVIEW): (
         Verdict.ERROR,
-        "Secrets steer it, perhaps as the scheme allows.",
+        "A branch or an address depends on a secret, in a way that the scheme may allow.",
     ),
     (Label.CONSTANT_TIME, LabelValue.NOT_CHECKED): (
         Verdict.SKIP,
-        "Its timing may depend on a secret.",
+        "It was not tested for constant time, so its timing may depend on a secret.",
     ),
-    (Label.KEY_CHECKS, LabelValue.PRESENT): (Verdict.PASS, "It refuses malformed keys."),
+    (Label.KEY_CHECKS, LabelValue.PRESENT): (Verdict.PASS, "It rejects malformed keys."),
     (Label.KEY_CHECKS, LabelValue.ABSENT): (
         Verdict.ERROR,
-        "It takes malformed keys, so its caller must check them.",
+        "It does not reject malformed keys, so its caller must validate them.",
     ),
     (Label.NEEDS_ALIGNMENT, LabelValue.YES): (
         Verdict.ERROR,
         "It faults on a buffer at an odd address, so its caller must align them.",
     ),
-    (Label.SANITIZERS, LabelValue.CLEAN): (Verdict.PASS, "They reported nothing."),
+    (Label.SANITIZERS, LabelValue.CLEAN): (Verdict.PASS, "The sanitizers reported nothing."),
     (Label.SANITIZERS, LabelValue.FINDINGS): (
         Verdict.ERROR,
-        "What they reported is among the findings.",
+        "A sanitizer reported a fault. The job's findings have the details.",
     ),
 }
 
@@ -73,7 +73,7 @@ def is_adverse(name: str, value: str) -> bool:
 
 def warning_labels(labels: Mapping[str, str]) -> dict[str, str]:
     """Those that go wherever the figures do, with constant time first."""
-    if labels.get(Label.CHECKED) == LabelValue.BY_EXCHANGE:
+    if is_checked_by_exchange(labels):
         labels = {
             Label.CONSTANT_TIME: LabelValue.NOT_CHECKED,
             **labels,
@@ -83,3 +83,13 @@ def warning_labels(labels: Mapping[str, str]) -> dict[str, str]:
         for (name, value), (tone, _) in _MEANINGS.items()
         if labels.get(name) == value and tone is not Verdict.PASS
     }
+
+
+def assurances(labels: Mapping[str, str]) -> dict[str, str]:
+    """The good labels that someone who chooses an implementation looks for, with their meanings."""
+    good = {Label.CONSTANT_TIME: LabelValue.CLEAN, Label.KEY_CHECKS: LabelValue.PRESENT}
+    return {name: _MEANINGS[name, one][1] for name, one in good.items() if labels.get(name) == one}
+
+
+def is_checked_by_exchange(labels: Mapping[str, str]) -> bool:
+    return labels.get(Label.CHECKED) == LabelValue.BY_EXCHANGE

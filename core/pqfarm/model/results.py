@@ -272,6 +272,8 @@ class JobResult(Model):
     """Of a job that has a baseline."""
     inputs_hash: Sha256 | None = None
     """Of the job, the machine, its toolchain and the farm's own code."""
+    pqfarm_version: str | None = Field(default=None, max_length=100)
+    """Of the agent that measured it. None in a local run, and in older results."""
     cached: bool = False
     """It was remembered from an earlier run with the same inputs."""
 

@@ -1,5 +1,6 @@
 """A scheme: one parameter set of one version of an algorithm."""
 
+import re
 from enum import StrEnum
 from typing import Literal
 
@@ -31,6 +32,11 @@ class Only(StrEnum):
 
 def operations_of(kind: Kind, only: Only | None) -> tuple[Operation, ...]:
     return (Operation(only),) if only else kind.operations
+
+
+def natural_order(name: str) -> str:
+    """A key by which ml-kem-512 comes before ml-kem-1024."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
 
 
 class Sizes(Model):

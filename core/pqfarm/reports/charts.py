@@ -1,7 +1,7 @@
-"""Every chart, as SVG.
+"""Charts of comparisons and histories, as SVG.
 
-A comparison's charts carry their own colours, so that they can be saved as a file. The Pareto and
-history charts take theirs from the page's style sheet, by class.
+A comparison's charts carry their own colours, so that they can be saved as a file. A history takes
+its colours from the page's style sheet, by class.
 """
 
 from collections.abc import Sequence
@@ -11,15 +11,12 @@ from math import ceil
 from textwrap import wrap
 from xml.etree.ElementTree import Element
 
-from pqfarm.model.labels import Label, LabelValue, warning_labels
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import Verdict
 from pqfarm.reports.comparison import Column, SideBySide
 from pqfarm.reports.comparison_text import ratio_notes
-from pqfarm.reports.ranking import Metric, Scale, pareto_front
-from pqfarm.reports.svg import Axis, add, as_text, picture
-from pqfarm.reports.table import Row
-from pqfarm.reports.units import duration, times
+from pqfarm.reports.svg import Axis, add, as_text, draw_levels, picture
+from pqfarm.reports.units import comparative, duration
 
 _ROW = 22
 _NOTE_LETTERS = 150
@@ -27,8 +24,6 @@ _COLOURS = (
     *("#3b7dd8", "#e0802b", "#2f9e6e", "#cf4a5c", "#8f6bd1", "#a3842b"),
     *("#22a3b8", "#d162b0", "#7c8b94", "#74a82e", "#9a5b3c", "#5560c9"),
 )
-_LETTER_WIDTH = 6.6
-_MOST_NAMES = 24
 _MOST_MARKS = 60
 """More would overlap."""
 
@@ -59,7 +54,7 @@ class Trend:
 def history_chart(points: Sequence[Point], title: str) -> str:
     chart = picture(viewBox="0 0 372 142", role="group", aria_label=title)
     up = Axis.spanning((point.value for point in points), 122, 10)
-    _draw_levels(chart, up, 56, 372)
+    draw_levels(chart, up, 56, 372)
     last = len(points) - 1
     places = [
         (round(362 - 296 * (last - at) / max(last, 1), 1), up.at(point.value))
@@ -93,66 +88,6 @@ def _marked(points: Sequence[Point]) -> Sequence[int]:
     return sorted({0, len(points) - 1, *largest})
 
 
-def pareto_chart(rows: Sequence[Row], scale: Scale, metric: Metric) -> str | None:
-    """Cycles against RAM. None unless two rows have both."""
-    plotted = [
-        ((float(ram), cycles), row)
-        for row in rows
-        if (ram := row.ram_bytes) and (cycles := scale.score(row, metric))
-    ]
-    if len(plotted) < 2:
-        return None
-    across = Axis.spanning((ram for (ram, _), _ in plotted), 64, 1180, logarithmic=True)
-    up = Axis.spanning((cycles for (_, cycles), _ in plotted), 286, 12, logarithmic=True)
-    front = pareto_front(point for point, _ in plotted)
-    plotted.sort(key=lambda pair: pair[0] not in front)
-    dots = [_Dot(across.at(at[0]), up.at(at[1]), row, at in front) for at, row in plotted]
-
-    leaders = ", ".join(dot.row.name for dot in dots if dot.on_front)
-    chart = picture(viewBox="0 0 1200 312", role="img", aria_label=f"The Pareto front: {leaders}")
-    _draw_levels(chart, up, across.start, across.end)
-    for x, label in across.ticks:
-        add(chart, "path", class_="grid", d=f"M{x} {up.end}V{up.start}")
-        add(chart, "text", label, x=x, y=304, text_anchor="middle")
-    stairs = "".join(f"H{across.at(ram)}V{up.at(cycles)}" for ram, cycles in front)
-    add(chart, "path", class_="line", d=f"M{across.at(front[0][0])} {up.end}{stairs}H{across.end}")
-    for dot in reversed(dots):
-        look, radius = ("front", 5) if dot.on_front else ("behind", 4)
-        warnings = warning_labels(dot.row.labels)
-        look += " leaks" if warnings.get(Label.CONSTANT_TIME) == LabelValue.LEAKS else ""
-        tooltip = ", ".join([dot.row.name, *map(": ".join, warnings.items())])
-        add(add(chart, "circle", class_=look, cx=dot.x, cy=dot.y, r=radius), "title", tooltip)
-    for dot in _with_room_for_a_name(dots, across.end + 20):
-        look = "name" if dot.on_front else ""
-        add(chart, "text", dot.row.name, class_=look, x=dot.x + 8, y=dot.y - 6)
-    return as_text(chart)
-
-
-@dataclass(frozen=True)
-class _Dot:
-    x: float
-    y: float
-    row: Row
-    on_front: bool
-
-    @property
-    def name_end(self) -> float:
-        return self.x + 10 + len(self.row.name) * _LETTER_WIDTH
-
-
-def _with_room_for_a_name(dots: Sequence[_Dot], edge: float) -> list[_Dot]:
-    """No name covers another. Only one on the front may cover a dot."""
-    named: list[_Dot] = []
-    for dot in dots:
-        left, right = dot.x, dot.name_end
-        names = (abs(one.y - dot.y) < 13 and one.x < right and left < one.name_end for one in named)
-        others = (left + 4 < one.x < right + 2 and 2 < dot.y - one.y < 18 for one in dots)
-        fits = len(named) < _MOST_NAMES and right < edge
-        if fits and not any(names) and (dot.on_front or not any(others)):
-            named.append(dot)
-    return named
-
-
 def comparisons_chart(comparisons: Sequence[SideBySide]) -> str:
     """A file of its own: the time of each operation, and over message lengths."""
     sheet, top = _sheet("Time of each operation"), 8.0
@@ -183,7 +118,8 @@ def _draw_bars(sheet: Element, compared: SideBySide, top: float) -> float:
                 length = max(1, 500 * cell.seconds / longest)
                 add(sheet, "text", column.name[:44], x=300, y=top + 14, text_anchor="end")
                 add(sheet, "rect", x=308, y=top + 2, width=length, height=16, fill=colour)
-                ratio = f", {times(cell.ratio)}" if cell.ratio else ""
+                has_ratio = cell.ratio and column is not compared.columns[0]
+                ratio = f", {comparative(cell.ratio or 1, of_time=True)}" if has_ratio else ""
                 add(sheet, "text", duration(cell.seconds) + ratio, x=314 + length, y=top + 14)
         top += 1.4 * _ROW
     return top
@@ -232,7 +168,7 @@ def _draw_lines(sheet: Element, lines: dict[str, dict[int, float]], left: int, t
     slowest = max(1_000, *(max(line.values()) for line in lines.values()))
     across = Axis.from_zero(longest, left, right, "{:,.0f}".format)
     up = Axis.from_zero(slowest, bottom, top, lambda time: duration(time / 1e9) if time else "0")
-    _draw_levels(sheet, up, left, right, stroke="currentColor", opacity=0.2)
+    draw_levels(sheet, up, left, right, stroke="currentColor", opacity=0.2)
     for x, label in across.ticks:
         add(sheet, "text", label, x=x, y=bottom + 18, text_anchor="middle")
     add(sheet, "text", "message length, bytes", x=left + 185, y=bottom + 36, text_anchor="middle")
@@ -242,12 +178,6 @@ def _draw_lines(sheet: Element, lines: dict[str, dict[int, float]], left: int, t
         add(sheet, "polyline", points=path, fill="none", stroke=colour, stroke_width=2)
         for x, y in places:
             add(sheet, "circle", cx=x, cy=y, r=3, fill=colour)
-
-
-def _draw_levels(chart: Element, up: Axis, left: float, right: float, **look: float | str) -> None:
-    for y, label in up.ticks:
-        add(chart, "path", class_="grid", d=f"M{left} {y}H{right}", **look)
-        add(chart, "text", label, x=left - 6, y=y + 4, text_anchor="end")
 
 
 def _sheet(title: str) -> Element:

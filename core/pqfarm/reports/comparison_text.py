@@ -8,8 +8,9 @@ from pqfarm.model.results import MessageTiming
 from pqfarm.reports.comparison import Column, RatioCell, SideBySide
 from pqfarm.reports.markdown import as_markdown_text
 from pqfarm.reports.notes import DOUBTS
+from pqfarm.reports.ranking import Metric
 from pqfarm.reports.spreadsheets import to_csv
-from pqfarm.reports.units import duration, mebibytes, three_digits, times
+from pqfarm.reports.units import comparative, duration, mebibytes, three_digits
 
 _CSV_FIELDS = ("value", "seconds", "ratio", "q1", "q3", "adjusted")
 
@@ -54,7 +55,10 @@ def grids(compared: SideBySide) -> Iterator[Grid]:
     mixed, columns = len(compared.origins) > 1, compared.columns
     names = [f"{one.name} on {one.origin.name}" if mixed else one.name for one in columns]
     rows = [
-        [line.metric.heading, *(_cell(cell, place > 0) for place, cell in enumerate(line.cells))]
+        [
+            line.metric.heading,
+            *(_cell(cell, line.metric, at > 0) for at, cell in enumerate(line.cells)),
+        ]
         for line in compared.lines
     ]
     warnings = ["warnings", *("; ".join(one.flags) for one in columns)]
@@ -103,16 +107,26 @@ def notes(compared: SideBySide) -> list[str]:
 def ratio_notes(compared: SideBySide) -> list[str]:
     """Why a ratio is missing, or is not that of the figures beside it."""
     lines = []
+    if elsewhere := [one for one in compared.columns if one.origin != compared.columns[0].origin]:
+        names = ", ".join(f"{one.name} on {one.origin.name}" for one in elsewhere)
+        lines.append(
+            "Times and memory from different platforms do not compare. "
+            f"So for {names}, only keys, ciphertexts and signatures have ratios."
+        )
     if lacking := compared.without_ratio:
         baseline = compared.columns[0]
         in_doubt = all(baseline.doubt or one.doubt for one in lacking)
-        cause = "a timing is in doubt" if in_doubt else "they were not timed in turns"
+        cause = (
+            "a timing is in doubt"
+            if in_doubt
+            else "they were not timed in turns on the host, whose speed drifts"
+        )
         names = ", ".join(one.name for one in lacking)
         lines.append(f"There is no ratio of speed between {baseline.name} and {names}: {cause}.")
     if any(cell.adjusted for line in compared.lines for cell in line.cells):
         lines.append(
-            "The host's speed changed between these runs, so a time counts as what it would be at "
-            "the usual speed. Within a scheme, ratios come from runs in turns with its reference."
+            'The host\'s speed changed between these runs. "Counts as" gives each time corrected '
+            "to its usual speed, and any ratio is of the corrected times."
         )
     return lines
 
@@ -125,12 +139,13 @@ def as_markdown(grid: Grid) -> str:
     return "\n".join([headings, "|---|" + "---:|" * (len(grid.headings) - 1), *rows])
 
 
-def _cell(cell: RatioCell, with_ratio: bool) -> str:
+def _cell(cell: RatioCell, metric: Metric, with_ratio: bool) -> str:
     if cell.value is None:
         return ""
     more = [duration(cell.seconds), f"{three_digits(1 / cell.seconds)}/s"] if cell.seconds else []
     more += [f"counts as {cell.adjusted:,}"] if cell.adjusted else []
-    more += [times(cell.ratio)] if with_ratio and cell.ratio is not None else []
+    if with_ratio and cell.ratio is not None:
+        more.append(comparative(cell.ratio, metric.counts_cycles))
     return f"{cell.value:,}" + (f" ({', '.join(more)})" if more else "")
 
 

@@ -1,7 +1,8 @@
 """The formats in which a table leaves pqfarm."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
+from itertools import chain
 
 from pqfarm.model.errors import BadInput
 from pqfarm.model.labels import Label
@@ -10,7 +11,9 @@ from pqfarm.model.schemes import Sizes
 from pqfarm.reports.latex import latex_table
 from pqfarm.reports.notes import flags, symmetric_of
 from pqfarm.reports.pqm4_writer import pqm4_csv, pqm4_markdown
+from pqfarm.reports.ranking_text import markdown_table
 from pqfarm.reports.spreadsheets import to_csv
+from pqfarm.reports.standings import Ranking
 from pqfarm.reports.table import Figures, Row, Table, Tables
 from pqfarm.reports.trackers import bencher, github_action_benchmark
 
@@ -20,6 +23,7 @@ class Format(StrEnum):
     CSV = "csv"
     PQM4_CSV = "pqm4-csv"
     PQM4_MARKDOWN = "pqm4-md"
+    MARKDOWN = "md"
     LATEX = "latex"
     BENCHER = "bencher"
     GITHUB_ACTION_BENCHMARK = "github-action-benchmark"
@@ -37,8 +41,17 @@ def export(tables: Sequence[Table], chosen: Format) -> str:
     return _FORMATS[chosen][0](tables)
 
 
-def _one_after_another(write: Callable[[Table], str]) -> Callable[[Sequence[Table]], str]:
-    return lambda tables: "\n".join(map(write, tables))
+def typeset(rankings: Iterable[Ranking], chosen: Format) -> str:
+    """In one of the formats for readers, which hold a view as its page shows it."""
+    return "\n".join(map(FOR_READERS[chosen], rankings))
+
+
+def _as_listed(chosen: Format) -> Callable[[Sequence[Table]], str]:
+    return lambda tables: typeset(chain.from_iterable(map(Ranking.as_listed, tables)), chosen)
+
+
+def _pqm4_markdown(tables: Sequence[Table]) -> str:
+    return "\n".join(pqm4_markdown(table, among_others=len(tables) > 1) for table in tables)
 
 
 def _pqm4_csv(tables: Sequence[Table]) -> str:
@@ -84,12 +97,14 @@ def _worded(row: Row) -> Row:
     return row.model_copy(update={"symmetric": symmetric_of(row)})
 
 
+FOR_READERS = {Format.MARKDOWN: markdown_table, Format.LATEX: latex_table}
 _FORMATS: dict[Format, tuple[Callable[[Sequence[Table]], str], str, str]] = {
     Format.JSON: (_own_json, "application/json", "json"),
     Format.CSV: (_flat_csv, "text/csv", "csv"),
     Format.PQM4_CSV: (_pqm4_csv, "text/csv", "csv"),
-    Format.PQM4_MARKDOWN: (_one_after_another(pqm4_markdown), "text/plain", "md"),
-    Format.LATEX: (_one_after_another(latex_table), "text/plain", "tex"),
+    Format.PQM4_MARKDOWN: (_pqm4_markdown, "text/plain", "md"),
+    Format.MARKDOWN: (_as_listed(Format.MARKDOWN), "text/plain", "md"),
+    Format.LATEX: (_as_listed(Format.LATEX), "text/plain", "tex"),
     Format.BENCHER: (bencher, "application/json", "json"),
     Format.GITHUB_ACTION_BENCHMARK: (github_action_benchmark, "application/json", "json"),
 }

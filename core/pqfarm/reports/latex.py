@@ -1,53 +1,172 @@
-"""Writes a `booktabs` table."""
+"""Writes `booktabs` tables that fit the pages of `article` and `llncs`, with no other package."""
 
-from pqfarm.model.schemes import Kind
-from pqfarm.reports.notes import flags, grouped_notes
-from pqfarm.reports.ranking import Metric
-from pqfarm.reports.table import Row, Table
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import ceil
+from textwrap import wrap
+
+from pqfarm.reports.captions import caption, table_notes
+from pqfarm.reports.comparison_text import Grid
+from pqfarm.reports.notes import flags
+from pqfarm.reports.ranking_text import MISSING, ranking_grid
+from pqfarm.reports.standings import Ranking
+from pqfarm.reports.table import Row
 
 _ESCAPES = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
+    | {"\N{MULTIPLICATION SIGN}": r"$\times$", MISSING: "--"}
 )
+_LONG_FOR_A_LINE = re.compile(r"[^\s-]{28,}")
+_LONG_FOR_A_NAME = re.compile(r"[^\s/-]{13,}")
+_SHORT_FLAG = re.compile(r"(?<= )-\S{1,24}(?!\S)")
+_PIECE = 8
+
+# Widths are in ems.
+_LETTER = 0.5
+_GAP = 0.8
+_NAME_WIDTH = 10
+# Heights are in points. Both classes have 549 to a page, and the rules and headings take the rest.
+_ROOM = 410
 
 
-def latex_table(table: Table) -> str:
-    groups = (rf"\multicolumn{{3}}{{c}}{{{name}}}" for name in (table.origin.unit, "stack"))
-    lines = [
-        r"% Needs \usepackage{booktabs}.",
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{str(table.origin).translate(_ESCAPES)}. Sizes are in bytes.}}",
-        r"\begin{tabular}{llrrrrrrr}",
-        r"\toprule",
-        rf"& & {' & '.join(groups)} & \\",
-        r"\cmidrule(lr){3-5} \cmidrule(lr){6-8}",
-    ]
-    by_kind = {kind: [row for row in table.rows if row.kind is kind] for kind in Kind}
-    blocks = [_block(kind, rows) for kind, rows in by_kind.items() if rows]
-    notes = (
-        rf"\par{{\footnotesize\raggedright {note.translate(_ESCAPES)}\par}}"
-        for note in grouped_notes(table.rows, table.origin)
-    )
-    ending = [r"\bottomrule", r"\end{tabular}", *notes, r"\end{table}", ""]
-    return "\n".join([*lines, "\n\\midrule\n".join(blocks), *ending])
+@dataclass(frozen=True)
+class _TypeSize:
+    """In whichever of the two classes sets it larger."""
+
+    command: str
+    line_width: float
+    line_height: float
+
+    def height_of(self, text: str, width: float | None = None) -> float:
+        """It allows for words that do not fill their line."""
+        return self.line_height * ceil(1.1 * _LETTER * len(text) / (width or self.line_width))
 
 
-def _block(kind: Kind, rows: list[Row]) -> str:
-    lines = [
-        " & ".join(["scheme", "implementation", *kind.operations * 2, r"code \\"]),
-        r"\midrule",
-    ]
-    for row in rows:
-        figures = [row.figures(operation) for operation in kind.operations]
-        numbers = [*(one.cycles for one in figures), *(one.stack_bytes for one in figures)]
-        cells = [name.translate(_ESCAPES) for name in (row.scheme, row.variant)]
-        if warnings := "; ".join(flags(row)):
-            cells[1] = rf"\shortstack[l]{{{cells[1]}\\\scriptsize {warnings}}}"
-        cells += [
-            "--" if number is None else f"{number:,}".replace(",", r"\,")
-            for number in (*numbers, Metric.CODE.of(row))
+_CAPTION = _TypeSize(r"\normalsize", 34, 12)
+_SMALL = _TypeSize(r"\footnotesize", 37, 11)
+_SMALLER = _TypeSize(r"\scriptsize", 43, 8)
+_SMALLEST = _TypeSize(r"\tiny", 50, 6)
+
+
+def latex_table(ranking: Ranking) -> str:
+    """A float cannot run over a page, so a long ranking becomes several."""
+    floats = (one.write(continued=at > 0) for at, one in enumerate(_floats(ranking)))
+    return "\n".join([r"% Needs \usepackage{booktabs}.", *floats])
+
+
+def _floats(ranking: Ranking) -> Iterator["_Float"]:
+    rows: list[Row] = []
+    for row in ranking.rows:
+        if rows and _Float(ranking, [*rows, row]).height > _ROOM:
+            yield _Float(ranking, rows)
+            rows = []
+        rows.append(row)
+    yield _Float(ranking, rows)
+
+
+class _Float:
+    """Times stand above sizes, since no page has room for them side by side."""
+
+    def __init__(self, ranking: Ranking, rows: Sequence[Row]) -> None:
+        times = ranking_grid(ranking, rows, ranking.speeds)
+        sizes = ranking_grid(ranking, rows, [*ranking.memory, *ranking.sizes])
+        self._type = _type_for(max(map(_width_of_figures, (times, sizes))))
+        warnings = ["; ".join(flags(row)) for row in rows]
+        self._times = _Tabular(times, ranking.origin.unit, warnings, self._type)
+        self._sizes = _Tabular(sizes, "bytes", [""] * len(rows), self._type)
+        self._caption, self._notes = caption(ranking, rows), table_notes(ranking, rows)
+
+    @property
+    def height(self) -> float:
+        prose = _CAPTION.height_of(self._caption) + sum(map(self._type.height_of, self._notes))
+        return prose + self._times.height + self._sizes.height
+
+    def write(self, continued: bool) -> str:
+        lines = [
+            r"\begin{table}[htbp]",
+            rf"\caption{{{'Continued. ' * continued}{_text(self._caption)}}}",
+            rf"\smallskip{self._type.command}\raggedright\setlength{{\tabcolsep}}{{{_GAP / 2}em}}",
+            *self._times.lines(),
+            r"\par\medskip",
+            *self._sizes.lines(),
+            r"\par\smallskip",
+            *(rf"{_text(note)}\par" for note in self._notes),
+            r"\end{table}",
         ]
-        lines.append(" & ".join(cells) + r" \\")
-    return "\n".join(lines)
+        return "\n".join(lines) + "\n"
+
+
+class _Tabular:
+    """A name for which the figures leave no room stands above them."""
+
+    def __init__(self, grid: Grid, unit: str, warnings: Sequence[str], size: _TypeSize) -> None:
+        self._grid, self._unit, self._warnings, self._type = grid, unit, warnings, size
+        self._figures = _width_of_figures(grid)
+        self._beside = self._figures + _NAME_WIDTH <= size.line_width
+
+    @property
+    def height(self) -> float:
+        line = self._type.line_width
+        width = line - self._figures if self._beside else 0.7 * line
+        texts = *(cells[0] for cells in self._grid.rows), *self._warnings
+        own_lines = 0 if self._beside else len(self._grid.rows) * self._type.line_height
+        return own_lines + sum(self._type.height_of(text, width) for text in texts)
+
+    def lines(self) -> Iterator[str]:
+        (first, *headings), beside = self._grid.headings, self._beside
+        count = len(headings)
+        names = rf"p{{\dimexpr\linewidth-{self._figures:.1f}em}}" if beside else "l"
+        yield r"\begin{tabular*}{\linewidth}{@{\extracolsep{\fill}}" + names + "r" * count + "@{}}"
+        yield r"\toprule"
+        yield rf"& \multicolumn{{{count}}}{{c}}{{{self._unit}}} \\ \cmidrule(l){{2-{count + 1}}}"
+        yield " & ".join([first if beside else "", *map(_heading, headings)]) + r" \\"
+        yield r"\midrule"
+        for (name, *cells), warning in zip(self._grid.rows, self._warnings, strict=True):
+            below = rf"\par\textit{{{_text(warning)}}}" if warning else ""
+            named = rf"\raggedright {_name(name)}{below}"
+            if not beside:
+                yield rf"\multicolumn{{{count + 1}}}{{@{{}}p{{0.7\linewidth}}}}{{{named}}} \\"
+            written = (cell.translate(_ESCAPES).replace(",", r"\,") for cell in cells)
+            yield " & ".join([named if beside else "", *written]) + r" \\"
+        yield r"\bottomrule"
+        yield r"\end{tabular*}"
+
+
+def _type_for(figures: float) -> _TypeSize:
+    if figures + _NAME_WIDTH <= _SMALL.line_width:
+        return _SMALL
+    return _SMALLER if figures + _GAP < _SMALLER.line_width else _SMALLEST
+
+
+def _width_of_figures(grid: Grid) -> float:
+    """A digit is half an em, and the thin space between thousands a sixth."""
+    widths = (
+        max(
+            *(0.56 * len(word) + 0.4 for word in heading.split()),
+            *(_LETTER * len(cell) - cell.count(",") / 3 for cell in cells),
+        )
+        for heading, *cells in list(zip(grid.headings, *grid.rows, strict=True))[1:]
+    )
+    return sum(width + _GAP + 0.1 for width in widths)
+
+
+def _heading(text: str) -> str:
+    return r"\shortstack[r]{" + text.replace(" ", r"\\") + "}" if " " in text else text
+
+
+def _text(text: str) -> str:
+    """No line ends on the hyphen that starts a flag."""
+    return _SHORT_FLAG.sub(r"\\mbox{\g<0>}", _breakable(text, _LONG_FOR_A_LINE))
+
+
+def _name(text: str) -> str:
+    return _breakable(text, _LONG_FOR_A_NAME).replace("/", r"/\allowbreak{}")
+
+
+def _breakable(text: str, long_words: re.Pattern[str]) -> str:
+    """Escaped, so that two hyphens make no dash either."""
+    pieces = long_words.sub(lambda word: "\n".join(wrap(word[0], _PIECE)), text).split("\n")
+    return r"\allowbreak{}".join(one.translate(_ESCAPES) for one in pieces).replace("--", "-{}-")

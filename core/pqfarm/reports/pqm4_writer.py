@@ -75,7 +75,8 @@ def pqm4_csv(table: Table) -> str:
     return to_csv(line + [None] * (_CSV_COLUMNS - len(line)) for line in lines)
 
 
-def pqm4_markdown(table: Table) -> str:
+def pqm4_markdown(table: Table, among_others: bool = False) -> str:
+    """A published table comes back as it went in, unless it must be told from others."""
     lines = []
     for part in _parts(table):
         if part.kind is Kind.KEM:
@@ -90,7 +91,7 @@ def pqm4_markdown(table: Table) -> str:
         ]
         lines.append(f"## {KIND_TITLES[part.kind]}")
         lines += [f"| {' | '.join(cells)} |" for cells in (headings, rule, *body)]
-    if table.origin.source is not Source.PUBLISHED:
+    if among_others or table.origin.source is not Source.PUBLISHED:
         paragraphs = str(table.origin), *grouped_notes(table.rows, table.origin)
         lines[1:1] = [*(f"\n{as_markdown_text(one)}" for one in paragraphs), ""]
     return "\n".join(lines) + "\n"

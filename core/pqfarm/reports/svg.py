@@ -89,6 +89,12 @@ class Axis:
         return [step * n for n in range(ceil(self.low / step), floor(self.high / step) + 1)]
 
 
+def draw_levels(chart: Element, up: Axis, left: float, right: float, **look: float | str) -> None:
+    for y, label in up.ticks:
+        add(chart, "path", class_="grid", d=f"M{left} {y}H{right}", **look)
+        add(chart, "text", label, x=left - 6, y=y + 4, text_anchor="end")
+
+
 def _round_step(span: float) -> float:
     """The least that covers the span in five."""
     return max(next(one for one in _powers(span / 5, (1, 2, 5), 2) if 5 * one >= span), 1)

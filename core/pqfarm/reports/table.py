@@ -68,8 +68,12 @@ class Origin(Model):
     def seconds(self, cycles: int | None) -> float | None:
         return cycles / self.clock_hz if cycles and self.clock_hz else None
 
+    @property
+    def in_words(self) -> str:
+        return f"{self.name} ({_SOURCE_NOTES[self.source]}): {self.description}"
+
     def __str__(self) -> str:
-        return f"{self.name} ({_SOURCE_NOTES[self.source]}): {self.description}; {self.unit}"
+        return f"{self.in_words}; {self.unit}"
 
 
 class Figures(Model):
@@ -126,6 +130,7 @@ class Row(Model):
     build: str = ""
     """The options that tell it from other builds of the same sources."""
     compiler: str | None = None
+    compiler_flags: tuple[str, ...] = ()
     symmetric_library: Sha256 | None = None
     symmetric_code: SymmetricCode | None = None
     symmetric: str | None = None
@@ -158,6 +163,7 @@ class Row(Model):
             size=result.size,
             labels=result.labels,
             compiler=result.build.compiler if result.build else None,
+            compiler_flags=result.build.flags if result.build else (),
             symmetric_library=result.build.symmetric_library if result.build else None,
             symmetric_code=result.build.symmetric_code if result.build else None,
             source_hash=result.source_hash,
@@ -190,6 +196,11 @@ class Row(Model):
         return max(needs) + self.size.data + self.size.bss
 
     @property
+    def flash_bytes(self) -> int | None:
+        """Code, and the initial values of data. It leaves out the farm's symmetric library."""
+        return self.size.text + self.size.data if self.size else None
+
+    @property
     def ram_with_buffers_bytes(self) -> int | None:
         """With both keys, and a ciphertext and shared secret or a signature."""
         if self.sizes is None or (own := self.ram_bytes) is None:
@@ -211,7 +222,7 @@ def _how_checked(result: JobResult) -> str:
         return "by exchange"
     if result.only and result.kat.published == "none":
         return f"{result.kat.records} signature{'s' * (result.kat.records != 1)} by the reference"
-    whose = "published" if result.kat.published == "all" else "reference"
+    whose = "known-answer" if result.kat.published == "all" else "reference"
     return f"{result.kat.records} {whose} record{'s' * (result.kat.records != 1)}"
 
 

@@ -16,6 +16,17 @@ def times(ratio: float) -> str:
     return f"{three_digits(ratio)}\N{MULTIPLICATION SIGN}"
 
 
+def comparative(ratio: float, of_time: bool) -> str:
+    """A bare ratio is read either way, so this says which: 1.47 times slower, or 2.00 faster."""
+    more, less = ("slower", "faster") if of_time else ("larger", "smaller")
+    if ratio in (0, 1):
+        return "equal" if ratio else less
+    factor, word = (ratio, more) if ratio > 1 else (1 / ratio, less)
+    if factor < 1.005:
+        return f"{factor - 1:.1%} {word}" if factor > 1.0005 else "about equal"
+    return f"{times(factor)} {word}"
+
+
 def abbreviated(count: float, digits: Callable[[float], str] = "{:g}".format) -> str:
     scaled, prefix = _in_largest(_COUNTS, count)
     return digits(scaled) + prefix if scaled >= 1 else f"{count:g}"

@@ -75,13 +75,13 @@ def read_job_sources(viewer: Viewer, job_id: PathId, session: Transaction) -> Do
 
 @router.post("/reference", status_code=204)
 def choose_reference(admin: Admin, job_id: PathId, session: QueueTransaction) -> None:
-    """Makes the job's implementation the oracle of a scheme that has none. For admins."""
+    """Makes the job's implementation the reference of a scheme that has none. For admins."""
     references.choose_reference(session, jobs.visible_job(session, admin, job_id))
 
 
 @router.delete("/reference", status_code=204)
 def withdraw_reference(admin: Admin, job_id: PathId, session: Transaction) -> None:
-    """Leaves the scheme without an oracle again. For admins."""
+    """Leaves the scheme without a reference again. For admins."""
     references.withdraw_reference(session, jobs.visible_job(session, admin, job_id))
 
 

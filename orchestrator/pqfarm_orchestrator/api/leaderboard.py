@@ -6,12 +6,12 @@ from pydantic import Field
 from pqfarm.model.base import Slug
 from pqfarm.reports.comparison import compare
 from pqfarm.reports.comparison_text import ComparisonFormat, export_comparison
-from pqfarm.reports.exports import Format, export
+from pqfarm.reports.exports import FOR_READERS, Format, export, typeset
 from pqfarm.reports.table import Origin, PublishedFigures, Table, Tables
 from pqfarm_orchestrator.leaderboard import published
 from pqfarm_orchestrator.leaderboard.comparing import find_contenders
 from pqfarm_orchestrator.leaderboard.history import find_entry
-from pqfarm_orchestrator.leaderboard.views import View, as_viewed, tables_for
+from pqfarm_orchestrator.leaderboard.views import View, as_viewed, rankings, tables_for
 from pqfarm_orchestrator.web.bodies import ApiRoute
 from pqfarm_orchestrator.web.callers import Admin
 from pqfarm_orchestrator.web.context import PathId, RowIds, Transaction
@@ -20,21 +20,35 @@ router = APIRouter(tags=["Leaderboard"], route_class=ApiRoute)
 
 
 class ExportedView(View):
-    format: Format = Format.JSON
+    format: Format = Field(
+        Format.JSON,
+        description="`md` and `latex` hold the view as its page shows it. pqm4's formats give "
+        "means, in each table's own order.",
+    )
     ranked: bool = Field(True, description="False keeps each table in its own order.")
 
 
 @router.get("/leaderboard", response_model=Tables)
 def leaderboard(view: Annotated[ExportedView, Query()], session: Transaction) -> Response:
-    """A table for each platform, filtered and sorted. pqm4's formats keep a table's own order."""
+    """A table for each platform, filtered and sorted. It takes the query of `/leaderboard`."""
+    found = tables_for(session, view)
+    if view.ranked and view.format in FOR_READERS:
+        shown = (ranking for table in found for ranking in rankings(table, view))
+        return _download(typeset(shown, view.format), view.format, "leaderboard")
     ranked = view.ranked and view.format not in (Format.PQM4_CSV, Format.PQM4_MARKDOWN)
-    tables = [as_viewed(table, view, ranked) for table in tables_for(session, view)]
-    return _download([table for table in tables if table.rows], view.format, "leaderboard")
+    tables = [as_viewed(table, view, ranked) for table in found]
+    return _download(
+        export([one for one in tables if one.rows], view.format), view.format, "leaderboard"
+    )
 
 
 @router.get("/entries/{entry_id}", response_model=Tables)
-def entry_history(entry_id: PathId, session: Transaction, format: Format = Format.JSON) -> Response:
-    """An entry's last 200 published results that passed, newest first."""
+def entry_history(
+    entry_id: PathId,
+    session: Transaction,
+    format: Annotated[Format, Query(description="What to write.")] = Format.JSON,
+) -> Response:
+    """An entry's last 200 public results that passed, newest first."""
     entry = find_entry(session, entry_id)
     facts = {"id": str(entry.id), "author": entry.author, "project": entry.project}
     rows = [
@@ -43,12 +57,16 @@ def entry_history(entry_id: PathId, session: Transaction, format: Format = Forma
         if one.row
     ]
     table = Table(origin=entry.origin, rows=tuple(rows))
-    return _download([table], format, f"entry-{entry.id}")
+    return _download(export([table], format), format, f"entry-{entry.id}")
 
 
 @router.get("/comparison")
 def comparison(
-    row: RowIds, session: Transaction, format: ComparisonFormat = ComparisonFormat.JSON
+    row: RowIds,
+    session: Transaction,
+    format: Annotated[
+        ComparisonFormat, Query(description="What to write.")
+    ] = ComparisonFormat.JSON,
 ) -> Response:
     """Rows side by side, by their ids, with ratios to the first where the platform is the same."""
     text = export_comparison(compare(find_contenders(session, row)), format)
@@ -63,10 +81,10 @@ def load_published(_: Admin, name: Slug, figures: PublishedFigures, session: Tra
 
 @router.delete("/published/{name}", status_code=204)
 def remove_published(_: Admin, name: Slug, session: Transaction) -> None:
-    """Takes a published table off the leaderboard."""
+    """Takes a third party's table off the leaderboard."""
     published.remove_published(session, name)
 
 
-def _download(tables: list[Table], chosen: Format, name: str) -> Response:
+def _download(text: str, chosen: Format, name: str) -> Response:
     headers = {"Content-Disposition": f'inline; filename="{name}.{chosen.suffix}"'}
-    return Response(export(tables, chosen), media_type=chosen.media_type, headers=headers)
+    return Response(text, media_type=chosen.media_type, headers=headers)

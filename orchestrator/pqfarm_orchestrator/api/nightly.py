@@ -1,6 +1,6 @@
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from pqfarm.reports.nights import night_as_markdown
 from pqfarm.wire.nights import NightReport, Nights
@@ -32,8 +32,11 @@ def start_by_hand(_: Admin, session: QueueTransaction) -> NightReport:
 
 @router.get("/{night_id}", response_model=NightReport)
 def report(
-    night_id: PathId, request: Request, session: Transaction, format: Literal["json", "md"] = "json"
+    night_id: PathId,
+    request: Request,
+    session: Transaction,
+    format: Annotated[Literal["json", "md"], Query(description="What to write.")] = "json",
 ) -> Response | NightReport:
-    """Each published implementation on each target: agrees, differs, or not run."""
+    """Each public implementation on each target: agrees, differs, or not run."""
     found = night_report(session, night_id, str(request.base_url).rstrip("/"))
     return Response(night_as_markdown(found), media_type="text/plain") if format == "md" else found

@@ -1,4 +1,6 @@
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 
 from pqfarm.gate.commits import Bases, BasesRequest, GatedCommits, GatedJob
 from pqfarm.gate.judging import GateReport
@@ -24,13 +26,14 @@ from pqfarm_orchestrator.web.callers import Submitter, Viewer
 from pqfarm_orchestrator.web.context import Before, PathId, QueueTransaction, Transaction
 
 router = APIRouter(tags=["Projects"], route_class=ApiRoute)
+_OnBranch = Annotated[Branch | None, Query(description="A branch's name.", examples=["main"])]
 _ACCEPTANCE = "/projects/{project}/steps/{step_id}/acceptance"
 _ACCEPTANCE_OF_FINDINGS = "/projects/{project}/jobs/{job_id}/acceptance"
 
 
 @router.post("/gates", status_code=201)
 def gate(caller: Submitter, request: GateRequest, session: QueueTransaction) -> Submission:
-    """Queues the head. Each result's `comparison` holds the base's figures."""
+    """Queues jobs that compare a commit (the head) with an earlier one (the base)."""
     return describe_submission(session, submit_gate(session, caller, request))
 
 
@@ -73,10 +76,10 @@ def list_commits(
     viewer: Viewer,
     project: Slug,
     session: Transaction,
-    branch: Branch | None = None,
+    branch: _OnBranch = None,
     before: Before = None,
 ) -> GatedCommits:
-    """The newest 50 with the gate's outcomes: of the default branch unless another is given."""
+    """Lists commits with the gate's outcomes, 50 to a page. By default, of the default branch."""
     entries = History.of(session, viewer, project).page(branch, before)
     return GatedCommits(commits=tuple(entry.describe() for entry in entries))
 
@@ -86,10 +89,12 @@ def list_steps(
     viewer: Viewer,
     project: Slug,
     session: Transaction,
-    branch: Branch | None = None,
-    base: CommitId | None = None,
+    branch: _OnBranch = None,
+    base: Annotated[
+        CommitId | None, Query(description="Only those measured against this commit.")
+    ] = None,
 ) -> Steps:
-    """The newest 1,000, oldest first: of one branch if given, and from one base commit."""
+    """Lists the last 1,000 regressions and improvements, oldest first."""
     conditions = [CommitRow.branch == branch] if branch else []
     conditions += [StepRow.base_commit.has(sha=base)] if base else []
     return Steps(steps=tuple(History.of(session, viewer, project).steps(*conditions)))

@@ -1,4 +1,6 @@
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 
 from pqfarm.model.sources import SourceTree
 from pqfarm.wire.submissions import (
@@ -35,9 +37,14 @@ def submit(caller: Submitter, request: SubmissionRequest, session: QueueTransact
 
 @router.get("/submissions")
 def list_submissions(
-    caller: Submitter, session: Transaction, before: Before = None, everyones: bool = False
+    caller: Submitter,
+    session: Transaction,
+    before: Before = None,
+    everyones: Annotated[
+        bool, Query(description="Also those of others, where you may see them.")
+    ] = False,
 ) -> list[SubmissionSummary]:
-    """Your newest 50 with ids below `before`; with `everyones`, of all that you may see."""
+    """Lists your submissions, newest first, 50 to a page."""
     return listing.list_submissions(session, caller, before, everyones)
 
 

@@ -13,7 +13,7 @@ router = APIRouter(prefix="/vector-sets", tags=["Vector sets"], route_class=ApiR
 
 @router.get("")
 def list_vector_sets(session: Transaction) -> StoredVectorSets:
-    """What each scheme's jobs must pass, beside the published records."""
+    """What each scheme's jobs must pass, beside NIST's known answers."""
     return StoredVectorSets(sets=vector_sets.list_sets(session))
 
 
@@ -27,5 +27,5 @@ def add_vector_set(
 
 @router.delete("/{scheme}/{name}")
 def remove_vector_set(_: Admin, scheme: Slug, name: Slug, session: Transaction) -> StoredVectorSet:
-    """For admins."""
+    """Later jobs of the scheme no longer run it. For admins."""
     return vector_sets.remove_set(session, scheme, name)

@@ -22,12 +22,14 @@ from pqfarm_orchestrator.api import (
     submissions,
     vector_sets,
 )
+from pqfarm_orchestrator.api.topics import TAGS
 from pqfarm_orchestrator.app.errors import install_error_handlers
 from pqfarm_orchestrator.app.headers import SecurityHeaders
 from pqfarm_orchestrator.app.listeners import LISTENERS
 from pqfarm_orchestrator.app.manual import Manual
 from pqfarm_orchestrator.app.scheduler import Scheduler
 from pqfarm_orchestrator.pages import routes as pages
+from pqfarm_orchestrator.pages.api_reference import SWAGGER_UI_FOLDER
 from pqfarm_orchestrator.pages.rendering import STATIC_FOLDER
 from pqfarm_orchestrator.settings import Settings
 from pqfarm_orchestrator.storage.database import Database
@@ -45,6 +47,7 @@ def create_app(settings: Settings) -> FastAPI:
         version="1",
         summary="Submit implementations of post-quantum schemes, and read what the farm found.",
         openapi_url=f"{API_PREFIX}/openapi.json",
+        openapi_tags=TAGS,
         # FastAPI's own reference pages load scripts from a CDN. Ours is at /api.
         docs_url=None,
         redoc_url=None,
@@ -60,6 +63,7 @@ def create_app(settings: Settings) -> FastAPI:
         app.include_router(topic.router, prefix=API_PREFIX)
     app.include_router(pages.router)
     app.include_router(health.probes)
+    app.mount("/static/swagger-ui", StaticFiles(directory=SWAGGER_UI_FOLDER))
     app.mount("/static", StaticFiles(directory=STATIC_FOLDER))
     app.mount("/manual", Manual())
     app.add_middleware(SecurityHeaders)

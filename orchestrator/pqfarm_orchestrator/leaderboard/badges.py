@@ -38,7 +38,7 @@ class BadgeAddress:
 
 def badge_for(session: Session, wanted: BadgeAddress) -> Badge:
     metric = wanted.metric
-    label = f"{wanted.scheme} {metric.heading}"
+    label = f"{wanted.scheme}/{wanted.implementation} on {wanted.target}, {metric.heading}"
     tables = _tables_named(session, wanted)
     if tables is None:
         return Badge(label, "name the project", "#5a6568")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Text, cast, exists, select, tuple_
+from sqlalchemy import ColumnElement, Select, Text, cast, exists, func, select, tuple_
 from sqlalchemy import Row as ResultOfQuery
 from sqlalchemy.orm import Session
 
@@ -16,7 +16,7 @@ from pqfarm_orchestrator.storage.tables.leaderboard import (
     EntryResultRow,
     EntryRow,
 )
-from pqfarm_orchestrator.storage.tables.results import PlatformRow
+from pqfarm_orchestrator.storage.tables.results import PlatformRow, ResultRow
 
 _ROWS_KEPT = 8_192
 
@@ -24,10 +24,14 @@ _ROWS_KEPT = 8_192
 def standings() -> Select[Any]:
     """Each entry with its newest listed result. Conditions may name entries and platforms too."""
     row = STANDINGS.c
+    # Figures that were stored by an earlier release do not hold the flags.
+    flags = select(func.array_to_string(ResultRow.flags, "\n")).where(
+        ResultRow.job_id == row.job_id
+    )
     return (
         select(row.entry_id.label("id"), row.platform_id, row.build, row.job_id, row.created_at)
         .add_columns(row.implementation, row.author, row.project, row.obstacle)
-        .add_columns(cast(row.figures, Text))
+        .add_columns(cast(row.figures, Text), flags.scalar_subquery().label("flags"))
         .select_from(STANDINGS)
         # All but the ids are there to let the planner carry a condition into the view.
         .join(
@@ -63,14 +67,17 @@ def as_tables(session: Session, found: Iterable[ResultOfQuery[*tuple[Any, ...]]]
     ]
 
 
-def ranked_targets(session: Session, epoch: int) -> list[str]:
+def ranked_platforms(session: Session, epoch: int) -> list[tuple[str, str]]:
+    """The target and the CPU of each."""
     has_listed = exists().where(
         EntryRow.platform_id == PlatformRow.id,
         EntryResultRow.entry_id == EntryRow.id,
         EntryResultRow.listed,
     )
-    targets = select(PlatformRow.target).where(PlatformRow.epoch == epoch, has_listed)
-    return sorted(set(session.scalars(targets)))
+    found = select(PlatformRow.target, PlatformRow.cpu).where(
+        PlatformRow.epoch == epoch, has_listed
+    )
+    return [(target, cpu) for target, cpu in session.execute(found)]
 
 
 @lru_cache(maxsize=_ROWS_KEPT)
@@ -80,6 +87,7 @@ def _ranked_row(found: ResultOfQuery[*tuple[Any, ...]]) -> Row:
     facts = {"id": str(found.id), "author": found.author, "build": found.build}
     facts |= {"implementation": found.implementation, "project": found.project}
     facts |= {"job_id": found.job_id, "measured_at": found.created_at}
+    facts |= {"compiler_flags": tuple((found.flags or "").splitlines())}
     if known := catalogue().get(row.scheme):
         facts |= {"standing": known.scheme.standing, "nist_level": known.scheme.nist_level}
     return row.model_copy(update=facts)

@@ -7,16 +7,16 @@ from datetime import datetime
 from sqlalchemy import Text, cast, select
 from sqlalchemy.orm import Session
 
+from pqfarm.model.results import Source
 from pqfarm.model.schemes import Kind
 from pqfarm.reports.charts import Point, Trend
-from pqfarm.reports.ranking import Metric
+from pqfarm.reports.ranking import Metric, Scale
 from pqfarm.reports.table import Origin, Row, Table
 from pqfarm_orchestrator.leaderboard.entries import origin_of, ranked_tables
 from pqfarm_orchestrator.refusals import NotFound
 from pqfarm_orchestrator.storage.tables.leaderboard import EntryResultRow, EntryRow
 
 HISTORY_LENGTH = 200
-_MEMORY = (Metric.STACK, Metric.RAM, Metric.CODE)
 
 
 @dataclass(frozen=True)
@@ -77,25 +77,27 @@ def on_other_platforms(session: Session, entry_id: int) -> list[Table]:
     )
 
 
+def history_figures(kind: Kind) -> list[Metric]:
+    return [*map(Metric, kind.operations), Metric.STACK, Metric.RAM, Metric.CODE]
+
+
 def entry_trends(entry: Entry, kind: Kind) -> Iterator[Trend]:
-    runs = [(one, one.row) for one in reversed(entry.history) if one.row]
-    for metric in (*map(Metric, kind.operations), *_MEMORY):
-        values = [_thousandths(row, metric) for _, row in runs]
-        unit = "thousandths of the reference's time"
-        # The reference's own ratio is always 1, so its raw times say more.
-        if None in values or set(values) == {1000}:
-            values = [metric.of(row) for _, row in runs]
-            unit = entry.origin.unit if metric.counts_cycles else "bytes"
-        points = [_point(run, value) for (run, _), value in zip(runs, values, strict=True) if value]
-        if points:
+    """None of a single run. A line breaks where a run failed."""
+    runs = entry.history[::-1]
+    scale = Scale(run.row for run in runs if run.row)
+    for metric in history_figures(kind):
+        points = [
+            _point(run, round(value), joined=before.row is not None)
+            for before, run in zip([runs[0], *runs], runs, strict=False)
+            if run.row and (value := scale.score(run.row, metric))
+        ]
+        unit = entry.origin.unit if metric.counts_cycles else "bytes"
+        if metric.counts_cycles and entry.origin.source is Source.HOST:
+            unit += ", corrected for the host's speed"
+        if len(points) > 1:
             yield Trend(metric.heading, unit, points)
 
 
-def _point(run: Version, value: int) -> Point:
+def _point(run: Version, value: int, joined: bool) -> Point:
     day = str(run.measured_at.date())
-    return Point(value, day, f"{value:,}, {day}", f"/jobs/{run.job_id}")
-
-
-def _thousandths(row: Row, metric: Metric) -> int | None:
-    ratio = row.figures(metric.operation).ratio_to_reference if metric.operation else None
-    return round(ratio * 1000) if ratio else None
+    return Point(value, day, f"{value:,}, {day}", f"/jobs/{run.job_id}", joined=joined)

@@ -37,7 +37,7 @@ def why_unranked(session: Session, job: JobRow, result: JobResult | None) -> Unr
     if not result.operations:
         return Unranked("It only soaked the code with fresh seeds, in a night's spare time.")
     if result.effort is Effort.QUICK:
-        return Unranked("It was a quick run.")
+        return Unranked("It was a quick run, with fewer checks and samples.")
     if not result.verified:
         return Unranked("No reference confirmed its answers.")
     if result.doubt is Doubt.NOISY:
@@ -49,7 +49,7 @@ def why_unranked(session: Session, job: JobRow, result: JobResult | None) -> Unr
     if not (entered := session.get(EntryResultRow, job.id)):
         return Unranked("A project is ranked by the newest commit of its default branch.")
     if not entered.listed:
-        return Unranked("It is not published.")
+        return Unranked("It is private.")
     return _by_standing(session, job, session.get_one(EntryRow, entered.entry_id))
 
 
@@ -66,9 +66,9 @@ def _by_standing(session: Session, job: JobRow, entry: EntryRow) -> Unranked | N
     own = select(STANDINGS).filter_by(platform_id=entry.platform_id, entry_id=entry.id)
     standing = session.execute(own).first()
     if standing is None:
-        return Unranked("It is not published.")
+        return Unranked("It is private.")
     if standing.job_id != job.id:
-        return Unranked("An entry is ranked by its newest published run.", standing.job_id)
+        return Unranked("An entry is ranked by its newest public run.", standing.job_id)
     if standing.is_copy:
         name = f"{standing.implementation} {byline(standing.author, standing.project)}".strip()
         whose = "were published first" if standing.author else "are bundled with pqfarm"
@@ -77,5 +77,8 @@ def _by_standing(session: Session, job: JobRow, entry: EntryRow) -> Unranked | N
     if standing.obstacle == Obstacle.DUPLICATE:
         return Unranked("The same sources have a row already, under another of its author's names.")
     if standing.epoch != EPOCH:
-        return Unranked(f"It was measured in epoch {standing.epoch}, and this is epoch {EPOCH}.")
+        return Unranked(
+            f"It was measured in epoch {standing.epoch}. The farm's tools have changed since, "
+            f"and the leaderboard now shows epoch {EPOCH}."
+        )
     return None

@@ -1,8 +1,8 @@
 """A view of the leaderboard: all that its address says, and the rankings that it then shows."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field, model_validator
@@ -10,32 +10,66 @@ from sqlalchemy.orm import Session
 
 from pqfarm.model.base import Slug
 from pqfarm.model.epoch import EPOCH
+from pqfarm.model.labels import Label, LabelValue
 from pqfarm.model.results import Source
 from pqfarm.model.schemes import Kind
-from pqfarm.reports.charts import pareto_chart
-from pqfarm.reports.ranking import Metric, Placed, Scale, metrics_of, rank
+from pqfarm.reports.ranking import Metric, Scale, metrics_of, rank
+from pqfarm.reports.standings import Ranking
 from pqfarm.reports.table import Name, Origin, Row, Table
-from pqfarm_orchestrator.leaderboard.entries import ranked_tables, ranked_targets
-from pqfarm_orchestrator.leaderboard.published import published_names, published_tables
+from pqfarm_orchestrator.leaderboard.entries import ranked_tables
+from pqfarm_orchestrator.leaderboard.published import published_tables
 from pqfarm_orchestrator.storage.tables.results import PlatformRow
+
+DEFAULT_BUILD = "default"
+"""A row's own name for it is empty, which in an address means any build."""
+_Kilobytes = Annotated[float, Field(gt=0, lt=2**40)]
 
 
 class View(BaseModel):
-    target: Slug | None = Field(None, description="Or the name of a published table.")
-    kind: Kind | None = None
-    scheme: Name | None = None
-    level: int | None = Field(None, ge=0, le=5, description="NIST's security category.")
-    ram: float | None = Field(
+    target: Slug | None = Field(
         None,
-        gt=0,
-        lt=2**40,
-        description="Fits in so many KB, of 1,024, with keys and a ciphertext or signature.",
+        description="A target, or the name of a third party's table.",
+        examples=["virtual-stm32f4discovery"],
     )
-    compiler: Name | None = None
-    build: Name | None = Field(None, description="Build options, as a row gives them.")
-    symmetric_library: Slug | None = Field(None, description="The start of its hash.")
-    epoch: int = Field(EPOCH, ge=1, lt=2**31)
-    sort: Metric = Metric.CYCLES
+    cpu: Name | None = Field(
+        None, description="A part of the CPU's name, in either case.", examples=["Cortex-M4"]
+    )
+    kind: Kind | None = Field(None, description="KEMs or signature schemes.")
+    scheme: Name | None = Field(None, description="One parameter set.", examples=["ml-kem-768"])
+    level: int | None = Field(
+        None, ge=0, le=5, description="NIST's security category.", examples=[3]
+    )
+    ram: _Kilobytes | None = Field(
+        None,
+        description="Fits in so many KB of RAM, of 1,024, with keys and a ciphertext or signature.",
+        examples=[16],
+    )
+    flash: _Kilobytes | None = Field(
+        None,
+        description="Its code and data fit in so many KB, without the farm's symmetric library.",
+        examples=[32],
+    )
+    constant_time: bool = Field(False, description="Only rows whose constant-time check is clean.")
+    compiler: Name | None = Field(None, description="The compiler, as a row gives it.")
+    build: Name | None = Field(
+        None, description="Build options as a row gives them, such as `-Os`, or `default`."
+    )
+    symmetric_library: Slug | None = Field(
+        None, description="The start of the hash of the farm's Keccak, SHA-2 and AES."
+    )
+    epoch: int = Field(
+        EPOCH, ge=1, lt=2**31, description="An earlier one shows the rankings of older tools."
+    )
+    best: bool = Field(False, description="Only the first row of each scheme, by `sort`.")
+    sort: Metric = Field(
+        Metric.CYCLES,
+        description="The figure that ranks. A table that lacks it is ranked by `cycles`.",
+    )
+    baseline: Name | None = Field(
+        None,
+        description="What ratios are to: a row such as `ml-kem-768/ref`, or `ref` for that "
+        "implementation of each scheme. Without it, or where no row has the name, the first row.",
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -43,84 +77,98 @@ class View(BaseModel):
         """A form sends the fields that were left empty too."""
         return {name: value for name, value in given.items() if value not in ("", None)}
 
+    def admits_origin(self, origin: Origin) -> bool:
+        """A Cortex-M33 is no Cortex-M3."""
+        cpu = re.escape(" ".join((self.cpu or "").split()))
+        return bool(re.search(cpu + r"(?!(?<=\d)\d)", origin.description, re.IGNORECASE))
+
     def admits(self, row: Row) -> bool:
         wanted = (self.kind, self.scheme, self.level, self.compiler, self.build)
-        has = (row.kind, row.scheme, row.nist_level, row.compiler, row.build)
-        if any(one not in (None, other) for one, other in zip(wanted, has, strict=True)):
-            return False
-        if not (row.symmetric_library or "").startswith(self.symmetric_library or ""):
-            return False
-        if not self.ram:
-            return True
-        return (needs := row.ram_with_buffers_bytes) is not None and needs <= self.ram * 1024
+        has = (row.kind, row.scheme, row.nist_level, row.compiler, row.build or DEFAULT_BUILD)
+        is_clean = row.labels.get(Label.CONSTANT_TIME) == LabelValue.CLEAN
+        return (
+            all(one in (None, other) for one, other in zip(wanted, has, strict=True))
+            and (row.symmetric_library or "").startswith(self.symmetric_library or "")
+            and (is_clean or not self.constant_time)
+            and (not self.ram or _fits(row.ram_with_buffers_bytes, self.ram))
+            and (not self.flash or _fits(row.flash_bytes, self.flash))
+        )
+
+    @property
+    def conditions(self) -> str:
+        """Those that a reader of the rows could not tell from them."""
+        limits = [
+            *([f"fit in {self.ram:g} KB of RAM with their keys"] if self.ram else []),
+            *([f"fit in {self.flash:g} KB of flash"] if self.flash else []),
+            *(["passed the constant-time check"] if self.constant_time else []),
+        ]
+        only = f"Only implementations that {' and '.join(limits)}." if limits else ""
+        return f"{only} {'The best of each scheme.' * self.best}".strip()
 
     def query(self, **changes: object) -> str:
         """The same view always has the same address."""
         chosen = self.model_dump(mode="json", exclude_defaults=True) | changes
-        if self.ram and self.ram.is_integer() and "ram" not in changes:
-            chosen["ram"] = int(self.ram)
-        return urlencode({name: value for name, value in chosen.items() if value is not None})
+        return urlencode({name: _written(one) for name, one in chosen.items() if one is not None})
 
 
-@dataclass(frozen=True)
-class Ranking:
-    origin: Origin
-    kind: Kind
-    metric: Metric
-    scale: Scale
-    places: list[Placed]
+def _fits(needed: int | None, kilobytes: float) -> bool:
+    return needed is not None and needed <= kilobytes * 1024
 
-    @property
-    def timed_metric(self) -> Metric:
-        return self.metric if self.metric.counts_cycles else Metric.CYCLES
 
-    def chart(self) -> str | None:
-        return pareto_chart([one.row for one in self.places], self.scale, self.timed_metric)
+def _written(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def tables_for(session: Session, view: View) -> list[Table]:
-    """Unfiltered, for a host's scale must not change with the filter."""
+    """With all their rows, for a host's scale must not change with the filter."""
     conditions = [PlatformRow.epoch == view.epoch]
     if view.target:
         conditions.append(PlatformRow.target == view.target)
     tables = ranked_tables(session, *conditions) + published_tables(session, view.target)
     by_source = list(Source)
-    return sorted(tables, key=lambda one: (by_source.index(one.origin.source), one.origin.name))
+    return sorted(
+        (one for one in tables if view.admits_origin(one.origin)),
+        key=lambda one: (by_source.index(one.origin.source), one.origin.name),
+    )
 
 
-def filter_choices(session: Session, tables: list[Table], view: View) -> dict[str, list[object]]:
-    """What each filter offers: the values that rows have, and the one that is chosen."""
-    rows = [row for table in tables for row in table.rows]
-    present: dict[str, set[object]] = {
-        "kind": set(Kind),
-        "scheme": {row.scheme for row in rows if view.kind in (None, row.kind)},
-        "level": {row.nist_level for row in rows},
-        "compiler": {row.compiler for row in rows},
-        "build": {row.build for row in rows},
-    }
-    offered = {
-        name: sorted((values | {getattr(view, name)}) - {None, ""}, key=str)
-        for name, values in present.items()
-    }
-    return offered | {"target": [*ranked_targets(session, view.epoch), *published_names(session)]}
+def sorts_of(rows: list[Row], kind: Kind) -> list[Metric]:
+    """Those figures that some row has."""
+    return [one for one in metrics_of(kind) if any(one.of(row) is not None for row in rows)]
 
 
 def rankings(table: Table, view: View) -> Iterator[Ranking]:
     scale = Scale(table.rows)
-    admitted = [row for row in table.rows if view.admits(row)]
     for kind in Kind:
-        if rows := [row for row in admitted if row.kind is kind]:
-            metric = view.sort if view.sort in metrics_of(kind) else Metric.CYCLES
-            yield Ranking(table.origin, kind, metric, scale, rank(rows, metric, scale))
+        of_kind = [row for row in table.rows if row.kind is kind]
+        if not (rows := list(filter(view.admits, of_kind))):
+            continue
+        metric = view.sort if view.sort in sorts_of(rows, kind) else Metric.CYCLES
+        places = rank(_best_of_each(rows, metric, scale) if view.best else rows, metric, scale)
+        baselines = [row for row in of_kind if view.baseline in (row.name, row.variant)]
+        yield Ranking(table.origin, kind, metric, scale, places, baselines, view.conditions)
+
+
+def _best_of_each(rows: list[Row], metric: Metric, scale: Scale) -> list[Row]:
+    """Of rows that tie, as all of a scheme's do in the size of a key, the fastest."""
+    by_speed = [one.row for one in rank(rows, Metric.CYCLES, scale)]
+    scored = [(score, row) for row in by_speed if (score := scale.score(row, metric)) is not None]
+    best: dict[str, Row] = {}
+    for row in [*(row for _, row in sorted(scored, key=lambda pair: pair[0])), *by_speed]:
+        best.setdefault(row.scheme, row)
+    return list(best.values())
 
 
 def as_viewed(table: Table, view: View, ranked: bool) -> Table:
     """Filtered, and in the order of the ranking or in its own."""
+    found = [(one, row) for one in rankings(table, view) for row in one.rows]
     if not ranked:
-        return Table(origin=table.origin, rows=tuple(filter(view.admits, table.rows)))
+        shown = {id(row) for _, row in found}
+        return Table(origin=table.origin, rows=tuple(row for row in table.rows if id(row) in shown))
     rows = (
-        placed.row.model_copy(update={"ranked_as": one.scale.adjusted(placed.row, one.metric)})
-        for one in rankings(table, view)
-        for placed in one.places
+        row.model_copy(update={"ranked_as": one.scale.adjusted(row, one.metric)})
+        for one, row in found
     )
     return Table(origin=table.origin, rows=tuple(rows))

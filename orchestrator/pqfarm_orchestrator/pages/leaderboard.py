@@ -6,17 +6,25 @@ from urllib.parse import quote, urlencode
 from fastapi import APIRouter, Depends, Query, Response
 
 from pqfarm.model.epoch import EPOCH
+from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobSpec
 from pqfarm.reports.charts import message_chart
-from pqfarm.reports.comparison import compare
+from pqfarm.reports.comparison import MAX_CONTENDERS, compare
 from pqfarm.reports.comparison_text import facts, message_grid, ratio_notes
 from pqfarm.reports.exports import Format
-from pqfarm.reports.ranking import Metric, metrics_of
+from pqfarm.reports.ranking import Metric
 from pqfarm_orchestrator.leaderboard.badges import BadgeAddress, badge_for
+from pqfarm_orchestrator.leaderboard.choices import filter_choices
 from pqfarm_orchestrator.leaderboard.comparing import find_contenders
-from pqfarm_orchestrator.leaderboard.history import entry_trends, find_entry, on_other_platforms
+from pqfarm_orchestrator.leaderboard.entries import ranked_platforms
+from pqfarm_orchestrator.leaderboard.history import (
+    entry_trends,
+    find_entry,
+    history_figures,
+    on_other_platforms,
+)
 from pqfarm_orchestrator.leaderboard.unranked import why_unranked
-from pqfarm_orchestrator.leaderboard.views import View, filter_choices, rankings, tables_for
+from pqfarm_orchestrator.leaderboard.views import View, rankings, tables_for
 from pqfarm_orchestrator.pages.rendering import Page
 from pqfarm_orchestrator.records.reproducing import reproducing_commands
 from pqfarm_orchestrator.records.results import load_results
@@ -34,17 +42,35 @@ _ROWS_OF_ONE_TARGET = 300
 def leaderboard_page(page: Page, view: Annotated[View, Query()], session: Transaction) -> Response:
     tables = tables_for(session, view)
     shown = [ranking for table in tables for ranking in rankings(table, view)]
-    plotted = view.target or view.scheme or len(shown) <= 2
     return page.render(
         "leaderboard/leaderboard.html",
         view=view,
         current_epoch=EPOCH,
-        rankings=[(one, one.chart() if plotted else None) for one in shown],
-        most_rows=_ROWS_OF_ONE_TARGET if view.target else _ROWS_IN_OVERVIEW,
-        choices=filter_choices(session, tables, view),
-        metrics=metrics_of(view.kind) if view.kind else list(Metric),
-        formats=[one for one in Format if len(tables) == 1 or one is not Format.PQM4_CSV],
+        has_earlier=bool(ranked_platforms(session, view.epoch - 1)),
+        rankings=shown,
+        plotted=view.target or view.scheme or len(shown) <= 2,
+        most_rows=_ROWS_OF_ONE_TARGET if view.target or view.best else _ROWS_IN_OVERVIEW,
+        most_compared=MAX_CONTENDERS,
+        choices=filter_choices(session, tables, shown, view),
+        formats=_formats(platforms=len({one.origin for one in shown})),
     )
+
+
+def _formats(platforms: int) -> dict[str, dict[Format, str]]:
+    of_one = {Format.PQM4_CSV: "pqm4's CSV"} if platforms == 1 else {}
+    return {
+        "This view as": {
+            Format.MARKDOWN: "Markdown",
+            Format.LATEX: "LaTeX",
+            Format.CSV: "CSV",
+            Format.JSON: "JSON",
+        },
+        "With means, unsorted": {Format.PQM4_MARKDOWN: "pqm4's Markdown", **of_one},
+        "For CI trackers": {
+            Format.BENCHER: "Bencher",
+            Format.GITHUB_ACTION_BENCHMARK: "github-action-benchmark",
+        },
+    }
 
 
 @router.get("/entries/{entry_id}")
@@ -65,20 +91,25 @@ def entry_page(page: Page, entry_id: PathId, session: Transaction) -> Response:
         result=result,
         total=running_total(session, job, result),
         unranked=why_unranked(session, job, result),
+        figures=history_figures(spec.scheme.kind),
         trends=list(entry_trends(entry, spec.scheme.kind)),
         commands=reproducing_commands(spec, page.link(f"/api/v1/jobs/{job.id}/sources")),
         elsewhere=on_other_platforms(session, entry_id),
-        badges=[
-            badge + urlencode({"metric": metric} | {key: one for key, one in named.items() if one})
+        badges={
+            metric: badge
+            + urlencode({"metric": metric} | {key: one for key, one in named.items() if one})
             for metric in (Metric.CYCLES, Metric.STACK)
-        ],
+        },
         site=page.link(""),
     )
 
 
 @router.get("/compare")
 def comparison_page(page: Page, row: RowIds, session: Transaction) -> Response:
-    compared = compare(find_contenders(session, row))
+    try:
+        compared = compare(find_contenders(session, row))
+    except BadInput as error:
+        return page.form("leaderboard/choose_rows.html", error)
     return page.render(
         "leaderboard/compare.html",
         compared=compared,

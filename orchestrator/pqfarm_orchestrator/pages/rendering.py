@@ -11,20 +11,26 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from pqfarm.gate import wording as gate_wording
 from pqfarm.intake import limits
-from pqfarm.model.labels import label_meaning, warning_labels
+from pqfarm.model.labels import assurances, is_checked_by_exchange, label_meaning, warning_labels
+from pqfarm.model.results import Source, Verdict
+from pqfarm.model.schemes import Kind, Standing
 from pqfarm.model.symmetric import symmetric_words
 from pqfarm.reports import units
 from pqfarm.reports.charts import history_chart
 from pqfarm.reports.coverage import gaps
 from pqfarm.reports.flame_graph import flame_graph
 from pqfarm.reports.notes import DOUBTS
+from pqfarm.reports.pareto import leaks, pareto_chart
+from pqfarm.reports.ranking import Metric
+from pqfarm.reports.standings import column_heading
 from pqfarm_orchestrator.gate.trends import step_tone
 from pqfarm_orchestrator.identity.passwords import MIN_LENGTH
 from pqfarm_orchestrator.identity.secrets import new_secret
 from pqfarm_orchestrator.pages import wording
-from pqfarm_orchestrator.pages.cells import cells
-from pqfarm_orchestrator.pages.glossary import MEANINGS
+from pqfarm_orchestrator.pages.cells import cells, column_looks
+from pqfarm_orchestrator.pages.glossary import term, with_terms
 from pqfarm_orchestrator.pages.problems import explain_to_a_person
+from pqfarm_orchestrator.settings import PageSettings
 from pqfarm_orchestrator.web.callers import Viewer
 
 _FOLDER = Path(__file__).parent
@@ -39,28 +45,39 @@ _templates = Environment(
 )
 _templates.filters.update(
     age=wording.age,
+    assurances=assurances,
     binary_size=units.binary_size,
     caveat=wording.caveat,
     cells=cells,
+    column_heading=column_heading,
+    column_looks=column_looks,
+    comparative=units.comparative,
+    constant_time_caveat=wording.constant_time_caveat,
     counted=wording.counted,
+    counter=wording.counter,
     doubt=DOUBTS.get,
     duration=units.duration,
     flame_graph=flame_graph,
     history_chart=history_chart,
     gaps=gaps,
     label=label_meaning,
-    meaning=MEANINGS.__getitem__,
     megahertz=units.megahertz,
     number=wording.number,
+    pareto_chart=pareto_chart,
     source_term=wording.source_term,
     step_tone=step_tone,
     symmetric_words=symmetric_words,
     three_digits=units.three_digits,
-    times=units.times,
+    term=term,
     unit=wording.unit,
     warning_labels=warning_labels,
+    with_terms=with_terms,
 )
-_templates.globals.update(wording=gate_wording, limits=limits, min_length=MIN_LENGTH)
+_templates.tests.update(checked_by_exchange=is_checked_by_exchange, leaking=leaks)
+_templates.globals.update({one.__name__: one for one in (Kind, Metric, Source, Standing, Verdict)})
+_templates.globals.update(
+    wording=gate_wording, limits=limits, min_length=MIN_LENGTH, source_url=PageSettings().source_url
+)
 
 
 @dataclass(frozen=True)

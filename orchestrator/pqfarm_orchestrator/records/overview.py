@@ -1,6 +1,5 @@
 """The recent jobs that a viewer may see. It reads few rows, however long the record."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -10,11 +9,13 @@ from sqlalchemy.orm import Session, defer, selectinload
 
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import JobResult, Source, Verdict
-from pqfarm.model.schemes import Kind
+from pqfarm.model.schemes import Kind, natural_order
 from pqfarm.reports.table import Figures, Row
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_to
+from pqfarm_orchestrator.records.reproducing import bundled_hash
 from pqfarm_orchestrator.records.results import load_results
+from pqfarm_orchestrator.storage.tables.accounts import UserRow
 from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.results import PlatformRow, ResultRow
 
@@ -32,6 +33,8 @@ class PlatformTable:
 @dataclass(frozen=True)
 class Overview:
     tables: list[PlatformTable]
+    authors: dict[int, str | None]
+    """By job. None for a bundled implementation."""
     without_figures: list[tuple[JobRow, str]]
     """Each with its verdict, or its state until it has one."""
     older_than: int | None
@@ -39,8 +42,9 @@ class Overview:
 
 def overview(session: Session, viewer: Caller | None, before: int | None) -> Overview:
     newest = (
-        select(JobRow, ResultRow)
+        select(JobRow, ResultRow, UserRow.name)
         .join(SubmissionRow, SubmissionRow.id == JobRow.submission_id)
+        .join(UserRow, UserRow.id == SubmissionRow.owner_id)
         .where(visible_to(viewer), NOT_NIGHTLY)
         .outerjoin(ResultRow, ResultRow.job_id == JobRow.id)
         .options(defer(JobRow.spec))
@@ -49,15 +53,25 @@ def overview(session: Session, viewer: Caller | None, before: int | None) -> Ove
         .limit(JOBS_PER_PAGE + 1)
     )
     found = session.execute(newest.where(JobRow.id < before) if before else newest).all()
-    passed: list[ResultRow] = []
+    passed: dict[tuple[object, ...], ResultRow] = {}
+    authors: dict[int, str | None] = {}
     others: list[tuple[JobRow, str]] = []
-    for job, result in found[:JOBS_PER_PAGE]:
+    for job, result, author in found[:JOBS_PER_PAGE]:
         if result and result.verdict is Verdict.PASS:
-            passed.append(result)
+            is_bundled = bundled_hash(job.scheme, job.implementation) == job.source_hash
+            authors[job.id] = None if is_bundled else author
+            passed.setdefault((authors[job.id], *_inputs(result)), result)
         else:
             others.append((job, result.verdict if result else job.state))
     older_than = found[JOBS_PER_PAGE - 1][0].id if len(found) > JOBS_PER_PAGE else None
-    return Overview(_tabulate(passed, _rows(session, passed)), others, older_than)
+    latest = list(passed.values())
+    return Overview(_tabulate(latest, _rows(session, latest)), authors, others, older_than)
+
+
+def _inputs(result: ResultRow) -> tuple[object, ...]:
+    """A rerun has the same."""
+    sources = result.scheme, result.implementation, result.source_hash
+    return *sources, result.platform_id, result.effort, result.compiler, *(result.flags or ())
 
 
 def _rows(session: Session, results: list[ResultRow]) -> dict[int, Row]:
@@ -90,8 +104,7 @@ def _tabulate(results: list[ResultRow], rows: dict[int, Row]) -> list[PlatformTa
 
 
 def _by_name(result: ResultRow) -> tuple[str, str]:
-    """ml-kem-512 comes before ml-kem-1024."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), result.scheme), result.implementation
+    return natural_order(result.scheme), result.implementation
 
 
 def _by_origin(table: PlatformTable) -> tuple[int, str, int, Kind]:

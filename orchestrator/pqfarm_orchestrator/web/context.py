@@ -108,7 +108,14 @@ QueueTransaction = Annotated[Session, Depends(_queue_transaction, scope="functio
 """Wakes the publisher once it has ended."""
 ThisFarm = Annotated[Farm, Depends(farm_of)]
 PathId = Annotated[int, Path(ge=1, lt=2**63)]
-Before = Annotated[int | None, Query(ge=1, lt=2**63)]
-"""Pages through a list, by the id at which the last page ended."""
-RowIds = Annotated[list[Name], Query(default_factory=list, max_length=MAX_CONTENDERS)]
-"""The leaderboard's rows that a comparison names."""
+Before = Annotated[
+    int | None, Query(ge=1, lt=2**63, description="For the next page: the last id of this one.")
+]
+RowIds = Annotated[
+    list[Name],
+    Query(
+        default_factory=list,
+        description=f"The `id` of a row of the leaderboard. Give 2 to {MAX_CONTENDERS}.",
+        examples=[["1", "2"]],
+    ),
+]

@@ -20,6 +20,13 @@ PAGES = [
     ("/glossary", VISITOR),
     ("/nowhere", VISITOR),
     ("/jobs", VISITOR),
+    ("/", VISITOR),
+    ("/leaderboard", VISITOR),
+    (f"/leaderboard?target={BOARD}&best=true&sort=keypair-stack", VISITOR),
+    ("/entries/1", VISITOR),
+    ("/compare?row=1&row=2&row=4", VISITOR),
+    ("/compare", VISITOR),
+    ("/api", VISITOR),
 ]
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
 _VALIDATORS_WORDS = re.compile(r"Input should|String should|Field required|Value error|\^\[")
@@ -47,7 +54,7 @@ def visit(tab_of, path, user, viewport, **options):
 
 def photograph(page, path):
     if folder := os.environ.get("PQFARM_SCREENSHOTS"):
-        name = f"{re.sub(r'[^a-z0-9]+', '-', path).strip('-')}-{page.viewport_size['width']}.png"
+        name = f"{page.viewport_size['width']}{re.sub(r'[^a-z0-9]+', '-', path)}.png"
         page.screenshot(path=Path(folder, name), full_page=True)
 
 
@@ -55,7 +62,7 @@ def photograph(page, path):
 def test_a_page_fits_and_is_accessible(tab_of, path, user):
     page = visit(tab_of, path, user, DESKTOP)
     assert page.locator("h1").inner_text() not in [status.phrase for status in HTTPStatus]
-    assert not _VALIDATORS_WORDS.search(page.locator("main").inner_text())
+    assert not _VALIDATORS_WORDS.search(page.locator("#content").inner_text())
     for viewport in (DESKTOP, PHONE):
         page.set_viewport_size(viewport)
         photograph(page, path)

@@ -3,6 +3,7 @@ import io
 from xml.etree import ElementTree
 
 import pytest
+from bs4 import BeautifulSoup
 
 from pqfarm.model.epoch import EPOCH
 from pqfarm.reports.pqm4_reader import read_pqm4_table
@@ -116,7 +117,9 @@ def test_a_badge_says_where_its_figure_is_from(api):
         return ElementTree.fromstring(reply.text).get("aria-label")
 
     enter(api, "my code", 642_123)
-    assert message("author=submit&metric=encaps") == "ml-kem-768 encaps speed: 642k cycles (model)"
+    assert message("author=submit&metric=encaps") == (
+        f"ml-kem-768/my code on {BOARD}, encaps speed: 642k cycles (model)"
+    )
     assert message("author=admin").endswith("not ranked")
 
 
@@ -134,7 +137,7 @@ def test_a_result_is_set_against_the_best_known(api):
     enter(api, "champion", 1000)
     enter(api, "unreleased", 10, publish=False, caller="other submitter")
     page = api.get(f"/jobs/{enter(api, 'mine', 1500, publish=False)}").text
-    assert "1.50\N{MULTIPLICATION SIGN}" in page
+    assert "1.50\N{MULTIPLICATION SIGN} slower" in page
     assert "champion" in page
     assert "unreleased" not in page
 
@@ -166,3 +169,20 @@ def test_pqm4s_table_comes_back_as_it_went_in(api):
     assert [table["origin"]["source"] for table in tables(api)] == ["model", "published"]
     compared = api.get("/compare?row=1&row=pqm4/ml-kem-768/m4fspeed", None)
     assert "different platforms" in compared.text
+
+
+def test_an_entry_lists_every_run_and_a_failure_breaks_its_line(api):
+    jobs = [enter(api, "mine", 1000 + n, version=str(n), fails=n == 2) for n in (1, 2, 3)]
+    api.sql("UPDATE submissions SET licence = 'MIT', credit = 'A team'")
+    page = BeautifulSoup(api.get("/entries/1", None).text, "html.parser")
+    runs = [
+        [row.a["href"], *(cell.text for cell in row.select("td")[:2])]
+        for row in page.select(".runs tbody tr")
+    ]
+    assert runs == [
+        [f"/jobs/{jobs[2]}", "pass", "1,003"],
+        [f"/jobs/{jobs[1]}", "fail", "\N{EN DASH}"],
+        [f"/jobs/{jobs[0]}", "pass", "1,001"],
+    ]
+    assert "L" not in page.select_one("path.line")["d"]
+    assert "Licence: MIT. Credit: A team." in " ".join(page.text.split())

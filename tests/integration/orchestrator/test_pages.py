@@ -65,6 +65,15 @@ def test_pages_use_only_the_farms_own_files(api):
     for path in ("/jobs", "/api", f"/jobs/{api.submit()}", "/nowhere"):
         reply = api.get(path)
         assert "default-src 'none'" in reply.headers["content-security-policy"]
-        assert not re.search(r"<script>|<style|style=|https?://", reply.text)
+        assert not re.search(r"<script>|<style|style=|https?://(?!testserver/)", reply.text)
         assets = re.findall(r'"(/static/.*?)"', reply.text)
         assert {api.get(asset).status_code for asset in assets} == {200}
+
+
+def test_the_latest_results_name_authors_and_kinds_and_leave_out_earlier_reruns(api):
+    _, again = (finish(api, name="mine", files={"api.h": b""}) for _ in range(2))
+    signer = finish(api, scheme="ml-dsa-44")
+    page = api.get("/jobs").text
+    assert linked_jobs(page) == [again, signer]
+    assert re.findall(r"<small>(.*?) ·", page) == ["by submit", "bundled"]
+    assert re.findall(r"<h2>(.*?) on", page) == ["Key encapsulation", "Signatures"]

@@ -10,7 +10,7 @@ from tests.integration.orchestrator.entries import BOARD, enter, names
 from tests.support.browser import scrolls_sideways
 from tests.support.samples import passing_result
 
-PAGES = "/", "/leaderboard", "/entries/1", "/compare?row=1&row=2", "/submissions/1"
+PAGES = "/jobs", "/leaderboard", "/entries/1", "/compare?row=1&row=2", "/submissions/1"
 
 
 def labelled(value):
@@ -27,7 +27,7 @@ def test_a_phone_shows_the_leak_on_every_page(api, open_page):
 
     page = open_page("http://localhost", viewport={"width": 390, "height": 800})
     page.route("**/*", answer)
-    for path in (*PAGES, "/submissions/1/publish"):
+    for path in (*PAGES, "/", "/submissions/1/publish"):
         page.goto(path)
         warning = page.locator(".tag, .message").filter(has_text="constant-time: leaks")
         expect(warning).to_be_visible(timeout=1_000)
@@ -76,7 +76,7 @@ def test_what_fits_has_room_for_its_keys_too(api, scheme, buffers):
     assert "16,384 with keys" in api.get("/leaderboard?ram=16", None).text
 
 
-def test_the_front_page_shows_a_pass_that_counted_no_cycles(api):
+def test_the_latest_results_show_a_pass_that_counted_no_cycles(api):
     api.post("/boards", "agent", {"name": "one", "target": "mps2-an386"})
     lease = api.claim(api.submit("mps2-an386"), target="mps2-an386")
     timed = passing_result(lease.spec)
@@ -87,4 +87,4 @@ def test_the_front_page_shows_a_pass_that_counted_no_cycles(api):
         platform=Platform(**dict(timed.platform) | {"counter": "none"}),
     )
     api.tell(lease, "result", result).raise_for_status()
-    assert "4,321" in api.get("/").text
+    assert "4,321" in api.get("/jobs").text

@@ -42,7 +42,7 @@ def test_the_table_and_the_page_show_the_rows_in_the_database(farm):
         "SELECT job_id, median, stack_bytes FROM measurements WHERE job_id BETWEEN 7 AND 12"
     )
     assert len(rows) == 18
-    listing = farm.get("/").text
+    listing = farm.get("/jobs").text
     for job_id, cycles, stack in rows:
         assert re.search(rf"\b{cycles:,} +{stack:,}\b", farm.stdout)
         assert f"{cycles:,}" in farm.get(f"/jobs/{job_id}").text

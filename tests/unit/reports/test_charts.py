@@ -2,9 +2,14 @@ from xml.etree import ElementTree
 
 import pytest
 
+from pqfarm.model.results import CodeSize
+from pqfarm.model.schemes import Kind
 from pqfarm.reports.charts import Point, history_chart
+from pqfarm.reports.pareto import pareto_chart
+from pqfarm.reports.standings import Ranking
 from pqfarm.reports.svg import Axis
-from pqfarm.reports.units import abbreviated, binary_size, duration
+from pqfarm.reports.table import Figures, Origin, Row, Table
+from pqfarm.reports.units import abbreviated, binary_size, comparative, duration
 
 
 def drawn(points):
@@ -51,3 +56,40 @@ def test_an_axis_from_zero_ends_on_a_round_tick():
 )
 def test_a_number_takes_the_largest_unit_that_it_fills(write, value, text):
     assert write(value) == text
+
+
+@pytest.mark.parametrize(
+    ("ratio", "of_time", "text"),
+    [
+        (1.47, True, "1.47x slower"),
+        (0.5, True, "2.00x faster"),
+        (0.25, False, "4.00x smaller"),
+        (1.003, False, "0.3% larger"),
+        (0.99999, True, "about equal"),
+        (1, True, "equal"),
+    ],
+)
+def test_a_ratio_says_which_way_it_goes(ratio, of_time, text):
+    assert comparative(ratio, of_time) == text.replace("x", "\N{MULTIPLICATION SIGN}")
+
+
+@pytest.mark.parametrize("width", [340, 700, 1200])
+def test_the_fastest_dot_is_named_within_the_picture(width):
+    rows = [
+        Row(
+            scheme="ml-dsa-44",
+            implementation=f"implementation-{number}",
+            kind="signature",
+            size=CodeSize(text=1, data=0, bss=0),
+            operations=dict.fromkeys(
+                Kind.SIGNATURE.operations, Figures(median=9_000 - number, stack_bytes=2**number)
+            ),
+        )
+        for number in range(16)
+    ]
+    origin = Origin(name="board", source="model", description="24 MHz")
+    (ranking,) = Ranking.as_listed(Table(origin=origin, rows=rows))
+    texts = ElementTree.fromstring(pareto_chart(ranking, width)).findall("{*}text")
+    (name,) = (one for one in texts if one.text == rows[-1].name)
+    assert name.get("text-anchor") == "end"
+    assert float(name.get("x")) <= width

@@ -42,8 +42,17 @@ def test_github_action_benchmarks_format():
 
 
 def test_latex():
-    line = r"kem & m4\_fast & 1\,200 & 1\,200 & 1\,200 & 64 & 64 & 64 & -- \\"
-    assert line in export([TABLE], Format.LATEX).splitlines()
+    lines = export([TABLE], Format.LATEX).splitlines()
+    name = r"\raggedright kem/\allowbreak{}m4\_fast"
+    assert name + r" & 1\,200 & 1\,200 & 1\,200 & 3\,600 & baseline \\" in lines
+    assert name + r" & 64 & -- & -- & -- & -- & -- \\" in lines
+
+
+def test_a_third_partys_table_is_named_among_others():
+    origin = Origin(name="theirs", source="published", description="a board")
+    theirs = Table(origin=origin, rows=TABLE.rows)
+    assert "theirs (published elsewhere)" in export([TABLE, theirs], Format.PQM4_MARKDOWN)
+    assert "theirs" not in export([theirs], Format.PQM4_MARKDOWN)
 
 
 @settings(derandomize=True, deadline=None)
