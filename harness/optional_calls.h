@@ -98,8 +98,10 @@ static int pqfarm_sign_crafted(void) {
 #ifdef PQFARM_HAS_crypto_sign_fitted
 static int pqfarm_sign_fitted(void) {
     const uint8_t *pqfarm_flaw = PQFARM_BYTES(pqfarm_context);
+    const int pqfarm_is_flawed = pqfarm_lengths[PQFARM_CONTEXT] != 0;
     return PQFARM_CALL(crypto_sign_fitted, PQFARM_PK, PQFARM_SIGNATURE_OUT, PQFARM_MESSAGE_IN,
-                       pqfarm_lengths[PQFARM_CONTEXT] ? pqfarm_flaw[0] : -1, pqfarm_flaw[1]);
+                       pqfarm_is_flawed ? pqfarm_flaw[0] : -1,
+                       pqfarm_is_flawed ? pqfarm_flaw[1] : 0u);
 }
 #endif
 

@@ -24,13 +24,17 @@ def _ranking(title: str, kind: Kind) -> Panel:
     )
     # Constructors count once, and on a host are scaled as the operations are.
     total = "sum(score) * (1 + constructor_cycles / nullif(sum(cycles), 0))"
+    # What only verifies has no place among totals.
+    is_whole = f"count(DISTINCT operation) = {len(kind.operations)}"
     query = f"""
         WITH scaled AS (
             SELECT *, coalesce(ratio_to_reference * avg(cycles / ratio_to_reference)
                                OVER (PARTITION BY scheme, operation), cycles) AS score
               FROM leaderboard JOIN entry_notes USING (entry_id)
              WHERE {among("platform")} AND {among("scheme")} AND kind = '{kind}')
-        SELECT scheme, rank() OVER (PARTITION BY scheme ORDER BY {total}) AS place,
+        SELECT scheme,
+               CASE WHEN {is_whole}
+                THEN rank() OVER (PARTITION BY scheme, {is_whole} ORDER BY {total}) END AS place,
                implementation, constant_time AS "constant time", source, {operations},
                nullif(constructor_cycles, 0) AS constructors,
                max(stack_bytes) AS stack, max(ram_bytes) AS "total RAM", code_bytes AS code

@@ -37,6 +37,8 @@ from pqfarm_agents.system.outcomes import Failed, Skipped, failure
 from pqfarm_agents.system.processes import as_text
 from pqfarm_agents.system.sandbox import Sandbox, Workspace
 
+BINDING = "binding.o"
+
 
 @dataclass(frozen=True)
 class Image:
@@ -123,7 +125,7 @@ def build(
             workspace.put_all("source", library.binding_sources)
             flags = (*compiled.get(BINDING_FLAGS, b"").decode().split(), *adaptation.binding_flags)
             try:
-                compile_binding(library, workspace, "harness/binding.c", "binding.o", flags)
+                compile_binding(library, workspace, "harness/binding.c", BINDING, flags)
             except ToolFailed as error:
                 raise unknown_api(library, str(error)) or library.refusal(error) from None
             runtime = [name for name in objects if name.startswith("runtime/")]
@@ -142,13 +144,13 @@ def _link(
 ) -> Files:
     target = library.target
     tools = Tools(target.toolchain, workspace)
-    files = {name: workspace.read(name) for name in (LIBRARY, SYMMETRIC_LIBRARY)}
+    files = {name: workspace.read(name) for name in (BINDING, LIBRARY, SYMMETRIC_LIBRARY)}
     try:
         for program in adaptation.programs:
             main = "main.o" if adaptation.main else f"programs/{program}.o"
             if adaptation.main:
                 tools.compile(f"harness/{adaptation.main}", main, runtime_flags(target.toolchain))
-            inputs = [main, "binding.o", *runtime, LIBRARY, SYMMETRIC_LIBRARY]
+            inputs = [main, BINDING, *runtime, LIBRARY, SYMMETRIC_LIBRARY]
             inputs += [f"-Wl,-Map={program}.map"] if target.firmware else []
             tools.link([*inputs, *library.link_flags, *adaptation.link_flags], f"{program}.elf")
             files[f"{program}.elf"] = workspace.read(f"{program}.elf")

@@ -14,6 +14,7 @@ from pqfarm.model.residue import Residue
 from pqfarm.model.results import (
     Comparison,
     Finding,
+    Footprint,
     JobResult,
     KatCoverage,
     MessageTiming,
@@ -26,6 +27,7 @@ from pqfarm.model.results import (
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.statistics import summarise
 from pqfarm.model.vectors import VectorReport
+from pqfarm_agents.build.alone import Linked
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks.sanitizers import explain_crash
@@ -180,6 +182,18 @@ class Pipeline:
             heap_bytes=memory.heap_bytes,
             ratio_to_reference=timing.ratios.get(operation),
             profile=attribution.profile if attribution else None,
+            alone=self._footprint(operation, memory),
+        )
+
+    def _footprint(self, operation: Operation, memory: Memory) -> Footprint | None:
+        linked = self.ledger.by_operation(Linked).get(operation)
+        if linked is None or memory.stack_bytes is None or self._hello is None:
+            return None
+        ram = linked.static_bytes + memory.stack_bytes + (memory.heap_bytes or 0)
+        return Footprint(
+            flash_bytes=linked.flash_bytes,
+            ram_bytes=ram,
+            ram_with_buffers_bytes=ram + self._hello.sizes.of_buffers(operation),
         )
 
     def _coverage(self) -> Coverage | None:

@@ -37,6 +37,7 @@ MODULES = (
     "measurements.comparison",
     "measurements.message_lengths",
     "measurements.stack",
+    "measurements.footprint",
 )
 REGISTRY: list[RegistryEntry] = [import_module(f"pqfarm_agents.{name}").ENTRY for name in MODULES]
 _SOAK = REGISTRY[MODULES.index("checks.soak")]

@@ -52,6 +52,8 @@ def print_report(report: Report, as_json: bool) -> None:
         show(f"\n{platform.target} ({_SOURCE_NOTES[platform.source]})", "bold")
         show(_describe(platform), "dim")
         out.print(_figures(platform, results))
+        if any(one.alone for result in results for one in result.operations.values()):
+            out.print("", _footprints(results))
         for note in grouped_notes(map(Row.of, results), Origin.of(platform)):
             show(note)
         _print_times(out, Origin.of(platform), results)
@@ -144,6 +146,18 @@ def _figures(platform: Platform, results: Sequence[JobResult]) -> Table:
             name, sizes = Text(), []
         if result.constructor_cycles:
             table.add_row(name, "constructors", f"{result.constructor_cycles:,}")
+    return table
+
+
+def _footprints(results: Sequence[JobResult]) -> Table:
+    table = ruled_table(
+        *words("linked alone", "operation"), *numbers("flash", "RAM", "with buffers")
+    )
+    for result in results:
+        name = plain(_title(result))
+        for operation, figures in result.operations.items():
+            table.add_row(name, operation, *(f"{count:,}" for _, count in figures.alone or ()))
+            name = Text()
     return table
 
 

@@ -9,7 +9,7 @@ from pqfarm.model.base import Model, Slug
 from pqfarm.model.implementations import ImplementationName
 from pqfarm.model.operations import Operation
 from pqfarm.model.profiles import FunctionChange, changed_functions
-from pqfarm.model.results import JobResult, PairedTiming, Source
+from pqfarm.model.results import Footprint, JobResult, PairedTiming, Source
 
 
 class GateMetric(StrEnum):
@@ -114,10 +114,19 @@ def changes_between(
         yield change(None, GateMetric.SIZE, code_size(base), code_size(head), thresholds.size)
 
 
+def _alone(result: JobResult) -> Footprint | None:
+    """Where only one operation ran, the rest of the library does not count."""
+    return result.operations[Operation(result.only)].alone if result.only else None
+
+
 def total_ram(result: JobResult) -> int:
+    if alone := _alone(result):
+        return alone.ram_bytes
     return max(one.ram_bytes(result.size) or 0 for one in result.operations.values())
 
 
 def code_size(result: JobResult) -> int:
     """Initial values of data take flash too."""
+    if alone := _alone(result):
+        return alone.flash_bytes
     return result.size.text + result.size.data if result.size else 0

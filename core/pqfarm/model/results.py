@@ -138,6 +138,16 @@ class CodeSize(Model):
     bss: Count
 
 
+class Footprint(Model):
+    """What one operation needs when it is linked alone, with the symmetric code that it calls."""
+
+    flash_bytes: Count
+    ram_bytes: Count
+    """Stack, heap, data and bss."""
+    ram_with_buffers_bytes: Count
+    """With all that it reads and writes but the message."""
+
+
 class OperationFigures(Model):
     cycles: Summary | None
     """None on a target that cannot count."""
@@ -151,6 +161,8 @@ class OperationFigures(Model):
     """On a host, the median ratio of paired runs. It holds still while raw times drift."""
     profile: Profile | None = None
     """On a virtual board."""
+    alone: Footprint | None = None
+    """None where the stack is, and in a result from before this was measured."""
 
     def ram_bytes(self, size: CodeSize | None) -> int | None:
         """Total RAM: stack, heap, data and bss."""

@@ -48,6 +48,12 @@ class Sizes(Model):
     shared_secret: int | None = None
     signature: int | None = None
 
+    def of_buffers(self, operation: Operation) -> int:
+        """Of all that it reads and writes but the message."""
+        names = (SIZE_OF_FIELD.get(one.field) for one in operation.reads + operation.writes)
+        signature = self.signature if operation in (Operation.SIGN, Operation.VERIFY) else 0
+        return sum(getattr(self, name) or 0 for name in names if name) + (signature or 0)
+
 
 SIZE_OF_FIELD = {"pk": "public_key", "sk": "secret_key", "ct": "ciphertext", "ss": "shared_secret"}
 """The fields of a known-answer record whose length is fixed, with their names in `Sizes`."""

@@ -6,7 +6,7 @@ from itertools import chain
 
 from pqfarm.model.errors import BadInput
 from pqfarm.model.labels import Label
-from pqfarm.model.results import CodeSize
+from pqfarm.model.results import CodeSize, Footprint
 from pqfarm.model.schemes import Sizes
 from pqfarm.reports.latex import latex_table
 from pqfarm.reports.notes import flags, symmetric_of
@@ -66,20 +66,23 @@ def _flat_csv(tables: Sequence[Table]) -> str:
     of_row = ("scheme", "implementation", "author", "build", "kind", "standing", "nist_level")
     provenance = ("compiler", "source_hash", "job_id", "measured_at")
     more = ("ram_with_buffers_bytes", "constructor_cycles", "ranked_as", "doubt", "project")
+    of_operation = [name for name in Figures.model_fields if name != "alone"]
     headings = [
-        *("origin", "source", "platform", "unit", *of_row, "operation", *Figures.model_fields),
+        *("origin", "source", "platform", "unit", *of_row, "operation", *of_operation),
         *("ram_bytes", *CodeSize.model_fields, *Sizes.model_fields, *provenance),
         *(*more, "constant_time", "warnings", "symmetric_code"),
+        *(f"alone_{name}" for name in Footprint.model_fields),
     ]
     lines = (
         [
             *(table.origin.name, table.origin.source, table.origin.description, table.origin.unit),
             *(getattr(row, name) for name in of_row),
-            *(operation, *dict(figures).values(), row.ram_bytes),
+            *(operation, *(getattr(figures, name) for name in of_operation), row.ram_bytes),
             *(getattr(row.size, name, None) for name in CodeSize.model_fields),
             *(getattr(row.sizes, name, None) for name in Sizes.model_fields),
             *(getattr(row, name) for name in (*provenance, *more)),
             *(row.labels.get(Label.CONSTANT_TIME), "; ".join(flags(row)), symmetric_of(row)),
+            *(getattr(figures.alone, name, None) for name in Footprint.model_fields),
         ]
         for table in tables
         for row in table.rows

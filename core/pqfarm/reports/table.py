@@ -15,6 +15,7 @@ from pqfarm.model.results import (
     Count,
     Counter,
     Doubt,
+    Footprint,
     JobResult,
     MessageTiming,
     OperationFigures,
@@ -90,6 +91,7 @@ class Figures(Model):
     stack_bytes: Count | None = None
     heap_bytes: Count | None = None
     hashing_percent: float | None = Field(default=None, ge=0, le=1000)
+    alone: Footprint | None = None
 
     @classmethod
     def of(cls, figures: OperationFigures) -> "Figures":

@@ -98,7 +98,6 @@ def test_the_gate_compares_verification_alone(toy):
         "sign.c", "    uint8_t hedge[", "for (volatile int i = 0; i < 9999; i++); uint8_t hedge["
     )
     gate = "gate", toy.folder, "--scheme", TOY, "--base", f"{TOY}/ref", "--target", BOARD, "--quick"
-    gate += "--size-threshold", "50%"
     assert pqfarm(*gate, "--only", "verify").status == 0
     toy.replace("sign.c", "    *mlen = 0;", "*mlen = 0; for (volatile int i = 0; i < 9999; i++);")
     ran = pqfarm(*gate, "--only", "verify")

@@ -117,6 +117,13 @@ class Tools:
             flags += [f"-Tboards/{script}"]
         self._run("gcc", [*flags, *inputs, "-lm", "-o", output])
 
+    def link_bare(self, inputs: Sequence[str], script: str, output: str, with_libc: bool) -> None:
+        """Only for its size: it has no start-up code, and what nothing defines stays undefined."""
+        libraries = [*self._toolchain.link_flags, "-lm"] if with_libc else ["-nostdlib", "-static"]
+        options = "-Wl,--gc-sections,--unresolved-symbols=ignore-all,--entry=0,--build-id=none"
+        flags = [*self._toolchain.flags, "-fno-use-linker-plugin", "-s", options, f"-T{script}"]
+        self._run("gcc", [*flags, *inputs, *libraries, "-o", output], quiet=True)
+
     def flatten(self, program: str, output: str) -> None:
         self._run("objcopy", ["-O", "binary", program, output])
 
