@@ -108,6 +108,20 @@ services:
   orchestrator:
     <<: *orchestrator
     command: [python, -m, pqfarm_orchestrator, serve, --host, 0.0.0.0, --port, "8000"]
+    environment:
+      <<: *farm
+      FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
+      PQFARM_OIDC_ISSUER: ${PQFARM_OIDC_ISSUER:-}
+      PQFARM_OIDC_CLIENT_ID: ${PQFARM_OIDC_CLIENT_ID:-}
+      PQFARM_OIDC_CLIENT_SECRET: ${PQFARM_OIDC_CLIENT_SECRET:-}
+      PQFARM_OIDC_NAME: ${PQFARM_OIDC_NAME:-}
+      PQFARM_GITHUB_CLIENT_ID: ${PQFARM_GITHUB_CLIENT_ID:-}
+      PQFARM_GITHUB_CLIENT_SECRET: ${PQFARM_GITHUB_CLIENT_SECRET:-}
+      PQFARM_GITHUB_URL: ${PQFARM_GITHUB_URL:-}
+      PQFARM_QUOTA_JOBS: ${PQFARM_QUOTA_JOBS:-}
+      PQFARM_QUOTA_MIB: ${PQFARM_QUOTA_MIB:-}
+      PQFARM_GUEST_QUOTA_JOBS: ${PQFARM_GUEST_QUOTA_JOBS:-}
+      PQFARM_GUEST_QUOTA_MIB: ${PQFARM_GUEST_QUOTA_MIB:-}
     ports: ["127.0.0.1:${PQFARM_PORT:-8000}:8000"]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/readyz')"]

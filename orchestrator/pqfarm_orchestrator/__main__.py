@@ -46,10 +46,14 @@ def revise(message: str) -> None:
 
 
 @commands.command()
-def token(name: str, scope: Annotated[Scope, typer.Option()]) -> None:
+def token(
+    name: str,
+    scope: Annotated[Scope, typer.Option()],
+    target: Annotated[list[str] | None, typer.Option(help="Limit an agent to these.")] = None,
+) -> None:
     """Print a new secret for the token NAME. Any earlier one stops working."""
     with one_transaction(DatabaseSettings().database_url) as session:
-        secret = issue_token(session, name, scope)
+        secret = issue_token(session, name, scope, target or ())
     print(secret)
 
 

@@ -40,11 +40,32 @@ class PageSettings(Environment):
     """Where readers can get this farm's pqfarm. Without it, pages link to the manual."""
 
 
-class QuotaSettings(Environment):
+class QuotaSettings(Environment, env_ignore_empty=True):
     quota_jobs: int = Field(default=500, ge=0)
     """How many unfinished jobs each member may have."""
     quota_mib: int = Field(default=2_048, ge=0)
     """How many MiB of sources, programs and logs each member may store."""
+    guest_quota_jobs: int = Field(default=12, ge=0)
+    """How many unfinished jobs each guest may have."""
+    guest_quota_mib: int = Field(default=100, ge=0)
+    """How many MiB of sources, programs and logs each guest may store."""
+
+
+class SignInSettings(Environment, env_ignore_empty=True, str_strip_whitespace=True):
+    oidc_issuer: str | None = None
+    """An OpenID Connect provider's address. Anyone whom it signs in can make a guest's account."""
+    oidc_client_id: str | None = None
+    """The farm's client id at that provider."""
+    oidc_client_secret: str | None = None
+    """The farm's client secret at that provider."""
+    oidc_name: str | None = None
+    """What the sign-in page calls that provider. The default is its host."""
+    github_client_id: str | None = None
+    """Of a GitHub OAuth app. Anyone with a GitHub account can then make a guest's account."""
+    github_client_secret: str | None = None
+    """Of that app."""
+    github_url: str = "https://github.com"
+    """Change it for a GitHub Enterprise Server."""
 
 
 class WebhookSettings(Environment):

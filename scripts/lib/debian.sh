@@ -49,12 +49,16 @@ install_packages() (
         -o DPkg::Lock::Timeout=300 -o Acquire::Retries=3 "$@" ||
         fail "apt-get could not install: $*."
 
-    if [[ " $* " == *" redis-server "* ]]; then
-        keep_from_starting_at_boot redis-server
-    fi
+    for service in redis-server caddy; do
+        if [[ " $* " == *" $service "* ]]; then
+            keep_from_starting_at_boot "$service"
+        fi
+    done
 )
 
 keep_from_starting_at_boot() {
     as_root rm -f "/etc/systemd/system/multi-user.target.wants/$1.service"
-    as_root env PATH="$PATH:/usr/sbin:/sbin" update-rc.d "$1" disable
+    if [[ -e /etc/init.d/$1 ]]; then
+        as_root env PATH="$PATH:/usr/sbin:/sbin" update-rc.d "$1" disable
+    fi
 }

@@ -44,6 +44,7 @@ class Farm:
             **os.environ,
             "PQFARM_LEASE_SECONDS": "5",
             "PQFARM_NIGHTLY_AT": "off",
+            "PQFARM_FILL": "off",
             _MARK: uuid.uuid4().hex,
             **environment,
         }
@@ -85,9 +86,14 @@ class Farm:
         self.first_report, self.first_token = json.loads(self.stdout), self.token
 
     def serve(self):
-        """Starts it, and returns once its first jobs are done."""
+        """Starts it, and returns once its first jobs are done and its boards can take more."""
         self.start()
         self.await_output("Ctrl-C stops the farm")
+        eventually(self._has_healthy_boards, seconds=240)
+
+    def _has_healthy_boards(self):
+        boards = self.get(f"{API_PREFIX}/boards").json()["boards"]
+        return all(one["state"] != "offline" and one["health"] == "good" for one in boards)
 
     def stop(self, number=signal.SIGINT):
         """Signals the whole foreground group, as a terminal does. Returns the exit status."""
@@ -169,7 +175,7 @@ class Farm:
 
 @pytest.fixture(scope="session")
 def farm(tmp_path_factory):
-    """Shared, at its second start. Each start measured ML-KEM in six jobs; a test may add more."""
+    """Shared, at its second start. The first measured ML-KEM in six jobs; a test may add more."""
     with Farm(tmp_path_factory.mktemp("farm")) as running:
         running.run_once()
         running.serve()

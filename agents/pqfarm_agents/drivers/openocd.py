@@ -26,6 +26,8 @@ _BEFORE_FIRST_RUN = {
     # toggles that bit. An STM32L4 without the empty check reads 0 there.
     "target/stm32l4x.cfg": ("mww 0x40022010 [expr {[read_memory 0x40022010 32 1] & 1 << 17}]",),
 }
+# OpenOCD calls it an error even though it goes on, and a blank chip always starts that way.
+_LOCKUP = re.compile(r"^Error: (.*clearing lockup after double fault)", re.M)
 _NO_PROBE = "no probe was found"
 _NO_PERMISSION = (
     "this user has no permission to open the probe. Install deploy/60-pqfarm.rules, join the "
@@ -115,7 +117,7 @@ class DebugProbe:
         ]
         with owned(["openocd", *arguments], cwd=self.folder, **TO_COLLECT) as child:
             finished = _collect_while_it_works(child, seconds)
-        self.log(finished.output)
+        self.log(_LOCKUP.sub(r"Info : \1 (usual for a chip with no program)", finished.output))
         if finished.status is None:
             raise FarmError(f"OpenOCD could not {purpose}: it stalled, and was killed.")
         if finished.status != 0:

@@ -1,22 +1,19 @@
 """Head against base on a host: a ratio with its interval, and the instructions beside it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import median, median_low
 
 from pqfarm.model.operations import Operation
+from pqfarm.model.profiles import MOST_FUNCTIONS, changes_by_function
 from pqfarm.model.results import PairedTiming, Source, Stage
 from pqfarm.model.statistics import FEWEST_FOR_AN_INTERVAL, Ratio, median_ratio
-from pqfarm_agents.build.builder import Build
-from pqfarm_agents.build.programs import Program
+from pqfarm_agents.measurements.instructions import count_instructions
 from pqfarm_agents.measurements.turns import Rival, Round, Turns, least
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.budgets import Budget
-from pqfarm_agents.session.cases import fixed_cases
 from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.evidence import OfOperation, Timing
-from pqfarm_agents.session.inspection import PROGRAM, inspect
 
 _EACH_ROUND = Budget(runs=10, cycles=100_000_000)
 _USUAL_ROUNDS = 9
@@ -24,14 +21,6 @@ _NARROW_ENOUGH = 1.015
 """The upper end of an interval over its lower end."""
 _TRACEABLE_CYCLES = 2 * 10**9
 """Callgrind is some thirty times slower, but its count of instructions has no noise at all."""
-# One dump after each operation, and a last one at exit. Their folder ends with the sandbox.
-_CALLGRIND = f"""
-dumps=$(mktemp -d) && trap 'rm -r "$dumps"' EXIT &&
-valgrind --quiet --vgdb=no --tool=callgrind --toggle-collect=pqfarm_host_call_on_stack \\
-    --zero-before=pqfarm_board_measure --dump-after=pqfarm_board_measure \\
-    --callgrind-out-file="$dumps/out" {PROGRAM} 2>/dev/null &&
-grep --no-filename '^totals:' "$dumps"/out.? >&2
-"""
 
 
 def _measure(context: Context) -> Iterator[OfOperation]:
@@ -48,7 +37,7 @@ def _measure(context: Context) -> Iterator[OfOperation]:
     ours = Timing([exchange for one in rounds for exchange in one.ours])
     cycles = sum(median_low(ours.samples(name)) for name in context.operations)
     before, after = (
-        _count_instructions(built, context) if cycles < _TRACEABLE_CYCLES else {}
+        count_instructions(built, context) if cycles < _TRACEABLE_CYCLES else {}
         for built in (base, context.build)
     )
     for name in context.operations:
@@ -56,8 +45,11 @@ def _measure(context: Context) -> Iterator[OfOperation]:
             ratio=_ratio(rounds, name),
             pairs=len(pairs),
             base_cycles=round(median(least(theirs, name) for theirs in pairs)),
-            instructions=(before[name], after[name]) if before and after else None,
         )
+        if before and after:
+            moved = changes_by_function(before[name], after[name])[:MOST_FUNCTIONS]
+            totals = before[name].total(), after[name].total()
+            timing = timing.model_copy(update={"instructions": totals, "functions": tuple(moved)})
         yield OfOperation(name, timing)
 
 
@@ -73,19 +65,6 @@ def _are_enough(rounds: Sequence[Round], context: Context) -> bool:
 
 def _ratio(rounds: Sequence[Round], operation: Operation) -> Ratio:
     return median_ratio([one.ratio(operation) for one in rounds])
-
-
-def _count_instructions(built: Build, context: Context) -> dict[Operation, int]:
-    """On the first timed seed. Empty without valgrind, or for code that it cannot run."""
-    if built.language.is_out_of_process or built.own_randomness:
-        return {}
-    steps = context.script([next(fixed_cases(context.kind, "timed"))])
-    elf = built.image(Program.SPEED).elf
-    inspection = inspect(elf, ["sh", "-c", _CALLGRIND], steps, context.driver.sandbox)
-    totals = re.findall(r"^totals: (\d{1,18})$", inspection.report, re.M)
-    if not inspection.finished or len(totals) != len(context.operations):
-        return {}
-    return dict(zip(context.operations, map(int, totals), strict=True))
 
 
 ENTRY = RegistryEntry(

@@ -1,4 +1,4 @@
-"""Start a farm on this machine, measure ML-KEM on it, and serve until Ctrl-C."""
+"""Start a farm on this machine, measure the bundled standards on it, and serve until Ctrl-C."""
 
 import shlex
 import shutil
@@ -18,7 +18,8 @@ from pqfarm.wire.submissions import Submission
 from pqfarm_cli.arguments import options
 from pqfarm_cli.farm import first_jobs
 from pqfarm_cli.farm.data_folder import DataFolder
-from pqfarm_cli.farm.record import ADMIN, password_link
+from pqfarm_cli.farm.filling import fill_the_leaderboard
+from pqfarm_cli.farm.record import ADMIN, password_link, submitted_before
 from pqfarm_cli.farm.startup import DEFAULT_PORT, LocalFarm, running_farm
 from pqfarm_cli.farm.supervisor import StopRequested
 from pqfarm_cli.local.checkup import require_working_machine
@@ -54,6 +55,12 @@ def up(
     everything: Annotated[
         bool, typer.Option("--all", help="Measure every bundled scheme, quick ones first.")
     ] = False,
+    fill: Annotated[
+        bool,
+        typer.Option(
+            envvar="PQFARM_FILL", help="After the table, measure the other bundled standards."
+        ),
+    ] = True,
     reset_password: Annotated[
         bool, typer.Option("--reset-password", help="Print a link to a new password for admin.")
     ] = False,
@@ -67,9 +74,13 @@ def up(
         Client(farm.url, farm.admin_token) as client,
     ):
         subject = "every bundled scheme" if everything else "ML-KEM"
-        say(f"Measuring {subject}; watch at {farm.url}")
         request = (first_jobs.everything if everything else first_jobs.ml_kem)(farm.targets)
-        submission = client.submit(request)
+        earlier = submitted_before(farm.database_url, request)
+        submission = client.submission(earlier) if earlier else client.submit(request)
+        if submission.done:
+            say(f"An earlier start measured {subject}: {client.submission_page(submission.id)}")
+        else:
+            say(f"Measuring {subject}; watch at {farm.url}")
         measure = partial(_measure, farm, client, submission, as_json)
         if not once:
             # With --all the table is a long way off, and the farm is of use meanwhile.
@@ -79,7 +90,10 @@ def up(
                 (say if as_json else show)(_invitation(farm, folder, reset_password))
                 if everything:
                     _measure_if_soon(measure)
-                _serve(farm)
+                if fill:
+                    fill_the_leaderboard(farm, partial(_tend, farm))
+                while True:
+                    _tend(farm)
             return
         report = measure()
     say(f"The farm has stopped. Without --once, it goes on serving at {farm.url}")
@@ -105,10 +119,9 @@ def _measure_if_soon(measure: Callable[[], Report]) -> None:
         say(str(reason))
 
 
-def _serve(farm: LocalFarm) -> None:
-    while True:
-        farm.supervisor.tend()
-        time.sleep(_TEND_SECONDS)
+def _tend(farm: LocalFarm) -> None:
+    farm.supervisor.tend()
+    time.sleep(_TEND_SECONDS)
 
 
 def _invitation(farm: LocalFarm, folder: DataFolder, reset_password: bool) -> str:

@@ -6,10 +6,12 @@ from contextlib import suppress
 from sqlalchemy.exc import SQLAlchemyError
 
 from pqfarm.model.errors import FarmError
+from pqfarm.wire.submissions import SubmissionRequest
 from pqfarm_cli.farm.data_folder import DataFolder, write_private
 from pqfarm_orchestrator.identity.invitations import invite_to_set_password
 from pqfarm_orchestrator.identity.people import find_user
 from pqfarm_orchestrator.identity.tokens import authenticate, issue_token
+from pqfarm_orchestrator.leaderboard.filling import earlier_submission
 from pqfarm_orchestrator.refusals import Unauthenticated
 from pqfarm_orchestrator.storage.database import one_transaction
 from pqfarm_orchestrator.storage.migrate import migrate
@@ -38,6 +40,11 @@ def password_link(database_url: str, even_if_set: bool) -> str | None:
         if admin and not admin.disabled_at and (even_if_set or admin.password_hash is None):
             return invite_to_set_password(session, admin)
     return None
+
+
+def submitted_before(database_url: str, request: SubmissionRequest) -> int | None:
+    with one_transaction(database_url) as session:
+        return earlier_submission(session, request)
 
 
 def _token(

@@ -45,8 +45,8 @@ def wait_for(
                 raise StillWaiting(_expiry(client, submission, seconds))
             if waited > _QUEUED_HINT_SECONDS and not hinted:
                 hinted = True
-                for target in _untouched_targets(submission):
-                    say(f"No board of {target} has taken a job yet.")
+                for hint in _why_nothing_has_started(submission):
+                    say(hint)
             time.sleep(_POLL_SECONDS + len(submission.jobs) * _POLL_SECONDS_A_JOB)
             tend()
             try:
@@ -57,9 +57,16 @@ def wait_for(
                     raise
 
 
-def _untouched_targets(submission: Submission) -> list[str]:
+def _why_nothing_has_started(submission: Submission) -> list[str]:
+    """A sentence for each target on which no job has."""
     touched = {job.target for job in submission.jobs if job.attempts}
-    return sorted({job.target for job in submission.jobs} - touched)
+    return sorted(
+        {
+            job.obstacle or f"{job.target} is busy with other jobs."
+            for job in submission.jobs
+            if job.state is JobState.QUEUED and job.target not in touched
+        }
+    )
 
 
 def _expiry(client: Client, submission: Submission, seconds: float) -> str:
@@ -103,7 +110,7 @@ class Narrator:
 
     def _tell_verdict(self, job: Job, verdict: Verdict) -> None:
         page = "" if verdict is Verdict.PASS else f"  {self._client.job_page(job.id)}"
-        word = (f"{verdict:5} ", VERDICT_STYLES[verdict])
+        word = (f"{job.status:5} ", VERDICT_STYLES[verdict])
         console.print(Text.assemble(word, plain(describe(job)), page), soft_wrap=True)
 
 

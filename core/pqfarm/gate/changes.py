@@ -48,7 +48,7 @@ class Change(Figure):
     accepted: bool = False
     """It would be a regression, had a maintainer not accepted it."""
     functions: tuple[FunctionChange, ...] = ()
-    """Of cycles on a virtual board: where they moved, the largest change first."""
+    """Where a virtual board's cycles or a host's instructions moved, the largest change first."""
 
 
 def percent_of(before: float, after: float) -> float:
@@ -97,7 +97,8 @@ def changes_between(
             after = ticks * ratio.median
             yield change(name, GateMetric.CYCLES, ticks, after, thresholds.host_cycles, interval)
             if timing.instructions:
-                yield change(name, GateMetric.INSTRUCTIONS, *timing.instructions, None)
+                counted = change(name, GateMetric.INSTRUCTIONS, *timing.instructions, None)
+                yield counted.model_copy(update={"functions": timing.functions})
         elif seeds := min(len(old.samples), len(new.samples)):
             # The mean, since a median would miss a slowdown of rare rejections.
             before, after = fmean(old.samples[:seeds]), fmean(new.samples[:seeds])

@@ -6,6 +6,7 @@ from pydantic import AwareDatetime, Field, StringConstraints, model_validator
 
 from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.base import Model, Slug
+from pqfarm.model.invalid import BRANCH
 from pqfarm.wire.submissions import (
     MAX_JOBS_PER_SUBMISSION,
     OR_EMPTY,
@@ -18,9 +19,7 @@ from pqfarm.wire.submissions import (
 MAX_SUBJECT = 200
 _ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
 
-Branch = Annotated[
-    str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00-\x20\x7f]+$", max_length=250)
-]
+Branch = Annotated[str, StringConstraints(strip_whitespace=True, pattern=BRANCH, max_length=250)]
 CommitId = Annotated[str, StringConstraints(pattern=r"^([0-9a-f]{40}|[0-9a-f]{64})$")]
 
 
@@ -46,6 +45,8 @@ class ProjectSettings(Model):
 class Project(Model):
     name: Slug
     owner: str
+    maintainers: tuple[str, ...] = ()
+    """Beside its owner."""
     public: bool
     licence: str | None
     default_branch: str

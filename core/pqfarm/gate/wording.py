@@ -79,8 +79,12 @@ def step_sentence(step: Step) -> str:
 
 def notes(judgement: Judgement) -> Iterator[str]:
     yield from judgement.reasons
+    # A host's instructions are never marked themselves, but explain a time that is.
+    marked = {
+        one.operation for one in judgement.changes if one.metric is GateMetric.CYCLES and mark(one)
+    }
     for change in judgement.changes:
-        if change.functions and mark(change):
+        if change.functions and change.operation in marked:
             yield "\n".join(_functions(change))
     if judgement.outcome is Outcome.UNCHANGED:
         yield "The programs are the base's, byte for byte, so they were not run again."

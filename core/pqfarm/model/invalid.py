@@ -5,11 +5,13 @@ from pydantic_core import ErrorDetails
 SLUG = r"^[a-z0-9][a-z0-9._+-]*$"
 SHA256 = r"^[0-9a-f]{64}$"
 ONE_LINE = r"^[^\x00-\x1f\x7f]+$"
+BRANCH = r"^[^\x00-\x20\x7f]+$"
 
 _PATTERNS = {
     SLUG: "may have only lower-case letters, digits and . _ + -, and starts with a letter or digit",
     SHA256: "must be a SHA-256 hash, in 64 lower-case hex digits",
     ONE_LINE: "must be one line of text",
+    BRANCH: "must be a branch's name, which has no space",
 }
 _REASONS = {
     "missing": "is missing",

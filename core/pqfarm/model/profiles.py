@@ -96,7 +96,7 @@ class Profile(Model):
 
 
 class FunctionChange(Model):
-    """Its own cycles on the first seed, without those of the functions that it calls."""
+    """Its own cycles or instructions on the first seed, without those of its callees."""
 
     function: str
     base: int
@@ -111,7 +111,10 @@ def changed_functions(base: Profile, head: Profile) -> list[FunctionChange]:
     """By their own cycles, the largest change first. Nothing, if the inputs were not the same."""
     if base.exchange != head.exchange:
         return []
-    before, after = _self_cycles(base), _self_cycles(head)
+    return changes_by_function(_self_cycles(base), _self_cycles(head))
+
+
+def changes_by_function(before: Counter[str], after: Counter[str]) -> list[FunctionChange]:
     changes = (
         FunctionChange(function=name, base=before[name], head=after[name])
         for name in dict.fromkeys([*before, *after])

@@ -12,7 +12,7 @@ from pqfarm.model.findings import FindingKind, Severity
 from pqfarm.model.hosts import HostRecord
 from pqfarm.model.implementations import ImplementationName
 from pqfarm.model.operations import Operation
-from pqfarm.model.profiles import Profile
+from pqfarm.model.profiles import MOST_FUNCTIONS, FunctionChange, Profile
 from pqfarm.model.residue import MOST_RESIDUES, Residue
 from pqfarm.model.schemes import Only, Sizes
 from pqfarm.model.statistics import Ratio, Summary
@@ -230,6 +230,8 @@ class PairedTiming(Model):
     base_cycles: Count
     instructions: tuple[Count, Count] | None = None
     """Base and head on the first seed, where callgrind could run both."""
+    functions: tuple[FunctionChange, ...] = Field(default=(), max_length=MOST_FUNCTIONS)
+    """Where those instructions moved, the largest change first."""
 
 
 class Comparison(Model):
@@ -237,6 +239,9 @@ class Comparison(Model):
     unchanged: bool = False
     """The programs are the base's, byte for byte. They were not run, and have its figures."""
     timings: dict[Operation, PairedTiming] = {}
+
+
+CANCELLED = "cancelled"
 
 
 class JobResult(Model):
@@ -288,6 +293,15 @@ class JobResult(Model):
     """Of the agent that measured it. None in a local run, and in older results."""
     cached: bool = False
     """It was remembered from an earlier run with the same inputs."""
+
+    @property
+    def was_cancelled(self) -> bool:
+        return any(finding.kind is FindingKind.CANCELLED for finding in self.findings)
+
+    @property
+    def status(self) -> str:
+        """For people. To a script, a cancelled job's verdict is `error`."""
+        return CANCELLED if self.was_cancelled else self.verdict
 
 
 class BestBuild(Model):

@@ -13,7 +13,7 @@ def night_as_markdown(report: NightReport) -> str:
 def _lines(report: NightReport) -> Iterator[str]:
     yield f"# {report.title}: {report.summary}\n\n## Since the night before\n"
     changes = [f"- {as_markdown_text(cell.change)}" for cell in report.changes]
-    yield from changes or ["Nothing changed."]
+    yield from changes or [report.without_changes]
     targets = report.targets
     for scheme, matrix in report.matrices.items():
         yield f"\n## {scheme}\n\n| | {' | '.join(targets)} |\n|---|{'---|' * len(targets)}"

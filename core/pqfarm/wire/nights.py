@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from pqfarm.model.base import Model, Sha256, Slug
 from pqfarm.model.vectors import Seed
+from pqfarm.wire.submissions import JobState
 
 
 class Status(StrEnum):
@@ -35,6 +36,8 @@ class Cell(Model):
     in_minority: bool = False
     replay: tuple[str, ...] = ()
     """Commands."""
+    state: JobState = JobState.DONE
+    """Of its job. The status stays `waiting` until the whole night is judged."""
 
     @property
     def name(self) -> str:
@@ -52,12 +55,30 @@ class Cell(Model):
         return f"{self.name}: {self.was.words if self.was else 'new'}, now {self.status.words}"
 
 
+class NightProgress(Model):
+    jobs: dict[JobState, int]
+    obstacles: tuple[str, ...]
+    """For each target whose jobs wait because no board can take them: why."""
+
+    @property
+    def done(self) -> int:
+        return self.jobs.get(JobState.DONE, 0)
+
+    @property
+    def total(self) -> int:
+        return sum(self.jobs.values())
+
+
 class Night(Model):
     id: int
     started_at: datetime
     ended_at: datetime | None
     by_hand: bool
     counts: dict[Status, int]
+    progress: NightProgress | None = None
+    """While it runs."""
+    stopped: bool = False
+    """An admin ended it early."""
 
     @property
     def title(self) -> str:
@@ -65,6 +86,8 @@ class Night(Model):
 
     @property
     def summary(self) -> str:
+        if self.progress and self.progress.total:
+            return f"{self.progress.done:,} of {self.progress.total:,} jobs done"
         words = {Status.AGREES: "agree", Status.DIFFERS: "differ"}
         parts = [
             f"{count:,} {one.words if count == 1 else words.get(one, one.words)}"
@@ -80,6 +103,15 @@ class Nights(Model):
 
 class NightReport(Night):
     cells: tuple[Cell, ...]
+
+    @property
+    def without_changes(self) -> str:
+        """What to say in the place of a list of changes that is empty."""
+        if self.ended_at is None:
+            return "The answers are compared when its last job ends."
+        if any(cell.was for cell in self.cells):
+            return "Nothing changed since the night before."
+        return "No earlier night ran any of this, so there is nothing to compare with."
 
     @property
     def changes(self) -> list[Cell]:

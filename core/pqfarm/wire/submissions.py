@@ -1,5 +1,6 @@
 """Submissions and their jobs, as the API takes and shows them."""
 
+from collections import Counter
 from datetime import datetime
 from enum import StrEnum
 from typing import Annotated
@@ -10,12 +11,14 @@ from pqfarm.model.attribution import MAX_CREDIT, MAX_LICENCE, require_spdx
 from pqfarm.model.base import Model, Sha256, Slug
 from pqfarm.model.implementations import ImplementationName
 from pqfarm.model.jobs import JobOptions
-from pqfarm.model.results import Count, JobResult, Stage, Verdict
+from pqfarm.model.results import CANCELLED, Count, JobResult, Stage, Verdict
 from pqfarm.model.schemes import Kind
 
 API_PREFIX = "/api/v1"
 LOW_PRIORITY = -10
 """The priority of the farm's own jobs, which wait for people's."""
+BACKGROUND_PRIORITY = -100
+"""A job of this priority even gives up its board to a person's job, and starts again later."""
 
 MAX_JOBS_PER_SUBMISSION = 1_000
 
@@ -63,8 +66,8 @@ class SubmissionRequest(Model):
     options: JobOptions = JobOptions()
     sweep: bool = False
     """Whether each job becomes one for each build that suits its language and its target."""
-    priority: int = Field(default=0, ge=-100, le=0)
-    """Lower for work that should give way to people's."""
+    priority: int = Field(default=0, ge=BACKGROUND_PRIORITY, le=0)
+    """Lower for work that should give way to people's. At -100 it does so even while it runs."""
     licence: Licence | None = None
     credit: Credit | None = None
     """Who wrote the code, if that is not just the submitter."""
@@ -94,6 +97,11 @@ class Job(Model):
     result: JobResult | None
     """Present exactly when the job is done. A cancelled job's verdict is `error`."""
 
+    @property
+    def status(self) -> str:
+        """For people: its verdict, that it was cancelled, or its state until it ends."""
+        return self.result.status if self.result else self.state
+
 
 class Submission(Model):
     id: RowId
@@ -109,6 +117,12 @@ class Submission(Model):
     def done(self) -> bool:
         return all(job.state is JobState.DONE for job in self.jobs)
 
+    @property
+    def was_cancelled(self) -> bool:
+        """Some of its jobs were, and the rest passed or were skipped."""
+        statuses = {job.status for job in self.jobs}
+        return CANCELLED in statuses and statuses <= {CANCELLED, Verdict.PASS, Verdict.SKIP}
+
 
 class SubmissionSummary(Model):
     id: RowId
@@ -118,6 +132,14 @@ class SubmissionSummary(Model):
     implementations: tuple[str, ...]
     jobs: dict[str, int]
     """How many have each verdict, or each state while they have none."""
+    cancelled: int = 0
+    """How many of those with the verdict `error` were cancelled."""
+
+    @property
+    def statuses(self) -> dict[str, int]:
+        """For people."""
+        apart = Counter(self.jobs) - Counter({Verdict.ERROR.value: self.cancelled})
+        return apart + Counter({CANCELLED: self.cancelled})
 
 
 class Publication(Model):

@@ -76,4 +76,4 @@ def send_result(
 def release_job(agent: Agent, job_id: PathId, fence: PathId, session: QueueTransaction) -> None:
     """Hands the job back without using up a try."""
     if (attempt := own_attempt(session, agent, job_id, fence)).is_lease:
-        end_released(session, attempt)
+        end_released(session, attempt, "The agent was stopped, and handed the job back.")

@@ -4,10 +4,8 @@ from fastapi import APIRouter, Query, Request, Response
 
 from pqfarm.reports.nights import night_as_markdown
 from pqfarm.wire.nights import NightReport, Nights
+from pqfarm_orchestrator.nightly.by_hand import start_now, stop_now
 from pqfarm_orchestrator.nightly.reports import list_nights, night_report
-from pqfarm_orchestrator.nightly.settings import NightlySettings
-from pqfarm_orchestrator.nightly.starting import start_night
-from pqfarm_orchestrator.refusals import Conflict
 from pqfarm_orchestrator.web.bodies import ApiRoute
 from pqfarm_orchestrator.web.callers import Admin
 from pqfarm_orchestrator.web.context import Before, PathId, QueueTransaction, Transaction
@@ -24,10 +22,14 @@ def nights(session: Transaction, before: Before = None) -> Nights:
 @router.post("", status_code=201)
 def start_by_hand(_: Admin, session: QueueTransaction) -> NightReport:
     """Starts a night now. The scheduled one still follows."""
-    night_id = start_night(session, NightlySettings(), due=None)
-    if night_id is None:
-        raise Conflict("A night is running already. Its report is at /nightly.")
-    return night_report(session, night_id, farm_url="")
+    return night_report(session, start_now(session), farm_url="")
+
+
+@router.post("/{night_id}/stop")
+def stop(_: Admin, night_id: PathId, request: Request, session: Transaction) -> NightReport:
+    """Ends a night now. What has run is judged, and its other jobs are cancelled."""
+    stop_now(session, night_id)
+    return night_report(session, night_id, str(request.base_url).rstrip("/"))
 
 
 @router.get("/{night_id}", response_model=NightReport)

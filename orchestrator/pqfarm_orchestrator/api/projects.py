@@ -22,7 +22,7 @@ from pqfarm_orchestrator.identity.visibility import visible_submission
 from pqfarm_orchestrator.queue.submissions import describe_submission
 from pqfarm_orchestrator.storage.tables.projects import CommitRow, StepRow
 from pqfarm_orchestrator.web.bodies import ApiRoute
-from pqfarm_orchestrator.web.callers import Submitter, Viewer
+from pqfarm_orchestrator.web.callers import Gating, Submitter, Viewer
 from pqfarm_orchestrator.web.context import Before, PathId, QueueTransaction, Transaction
 
 router = APIRouter(tags=["Projects"], route_class=ApiRoute)
@@ -32,7 +32,7 @@ _ACCEPTANCE_OF_FINDINGS = "/projects/{project}/jobs/{job_id}/acceptance"
 
 
 @router.post("/gates", status_code=201)
-def gate(caller: Submitter, request: GateRequest, session: QueueTransaction) -> Submission:
+def gate(caller: Gating, request: GateRequest, session: QueueTransaction) -> Submission:
     """Queues jobs that compare a commit (the head) with an earlier one (the base)."""
     return describe_submission(session, submit_gate(session, caller, request))
 
@@ -64,9 +64,7 @@ def delete_project(caller: Submitter, project: Slug, session: Transaction) -> No
 
 
 @router.post("/projects/{project}/bases")
-def find_bases(
-    caller: Submitter, project: Slug, request: BasesRequest, session: Transaction
-) -> Bases:
+def find_bases(caller: Gating, project: Slug, request: BasesRequest, session: Transaction) -> Bases:
     """The commits to compare a new one with. It changes nothing."""
     return choose_bases(session, projects.own_project(session, caller, project), request)
 

@@ -16,14 +16,14 @@ from pqfarm_orchestrator.queue.submissions import describe_submission
 from pqfarm_orchestrator.records import listing
 from pqfarm_orchestrator.records.sources import accept_uploads
 from pqfarm_orchestrator.web.bodies import ApiRoute
-from pqfarm_orchestrator.web.callers import Submitter, Viewer
+from pqfarm_orchestrator.web.callers import Gating, Submitter, Viewer
 from pqfarm_orchestrator.web.context import Before, PathId, QueueTransaction, Transaction
 
 router = APIRouter(tags=["Submitting"], route_class=ApiRoute)
 
 
 @router.post("/sources", status_code=201)
-def upload_sources(caller: Submitter, tree: SourceTree, session: Transaction) -> StoredSource:
+def upload_sources(caller: Gating, tree: SourceTree, session: Transaction) -> StoredSource:
     """Stores an implementation's files and returns the hash by which a submission names them."""
     accept_uploads(session, caller, [tree])
     return StoredSource(hash=tree.hash)

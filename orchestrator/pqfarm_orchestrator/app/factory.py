@@ -28,10 +28,11 @@ from pqfarm_orchestrator.app.headers import SecurityHeaders
 from pqfarm_orchestrator.app.listeners import LISTENERS
 from pqfarm_orchestrator.app.manual import Manual
 from pqfarm_orchestrator.app.scheduler import Scheduler
+from pqfarm_orchestrator.app.sign_in_providers import configured_providers
 from pqfarm_orchestrator.pages import routes as pages
 from pqfarm_orchestrator.pages.api_reference import SWAGGER_UI_FOLDER
 from pqfarm_orchestrator.pages.rendering import STATIC_FOLDER
-from pqfarm_orchestrator.settings import Settings
+from pqfarm_orchestrator.settings import Settings, SignInSettings
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.web.context import Farm
 
@@ -41,7 +42,8 @@ _API = submissions, jobs, leaderboard, projects, vector_sets, nightly, leases, b
 def create_app(settings: Settings) -> FastAPI:
     lease = timedelta(seconds=settings.lease_seconds)
     database = Database(settings.database_url, LISTENERS)
-    farm = Farm(database, lease, Event(), settings.redis_url, settings.agent_redis_url)
+    providers = configured_providers(SignInSettings())
+    farm = Farm(database, lease, Event(), settings.redis_url, settings.agent_redis_url, providers)
     app = FastAPI(
         title="pqfarm",
         version="1",

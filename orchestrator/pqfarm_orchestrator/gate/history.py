@@ -8,12 +8,14 @@ from sqlalchemy import ColumnElement, Select, func, select, true, tuple_
 from sqlalchemy.orm import Session
 
 from pqfarm.gate.steps import Step
+from pqfarm.wire.submissions import Job
 from pqfarm_orchestrator.gate.outcomes import JudgedCommit, judge_runs
 from pqfarm_orchestrator.gate.projects import visible_project
 from pqfarm_orchestrator.gate.runs import deciding_runs
 from pqfarm_orchestrator.gate.steps import describe_step, steps_where
 from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.identity.visibility import may_change, visible_to
+from pqfarm_orchestrator.identity.visibility import may_change_project, visible_to
+from pqfarm_orchestrator.queue.jobs import find_jobs
 from pqfarm_orchestrator.records.commits import commit_of
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import (
@@ -40,7 +42,7 @@ class History:
 
     @property
     def is_maintainer(self) -> bool:
-        return may_change(self.viewer, self.project)
+        return may_change_project(self.viewer, self.project)
 
     def branches(self) -> list[str]:
         """The default branch, and then those last added to."""
@@ -61,6 +63,12 @@ class History:
 
     def commit(self, commit_id: int | None) -> JudgedCommit | None:
         return next(iter(self._judged(self._visible_commits().filter_by(id=commit_id))), None)
+
+    def unfinished_jobs(self, commits: list[JudgedCommit]) -> dict[int, Job]:
+        """By id, each with what it waits for."""
+        ids = [job.run.job_id for one in commits for job in one.jobs if job.result is None]
+        found = find_jobs(self.session, JobRow.id.in_(ids)) if ids else []
+        return {job.id: job for job in found}
 
     def from_fork_point(self, page: list[JudgedCommit]) -> list[JudgedCommit]:
         """Oldest first. A branch's last page starts at its fork point, if that was measured."""
@@ -110,7 +118,7 @@ def judged_commit_of(
 ) -> JudgedCommit | None:
     """None unless it is a commit of a project that the viewer may see."""
     commit = commit_of(session, submission_id)
-    if not (commit and (commit.project.public or may_change(viewer, commit.project))):
+    if not (commit and (commit.project.public or may_change_project(viewer, commit.project))):
         return None
     return History(session, viewer, commit.project).commit(commit.id)
 

@@ -15,7 +15,8 @@ from pqfarm.gate.judging import GateReport, Judgement, Outcome, findings_to_acce
 from pqfarm.gate.projects import Commit
 from pqfarm.gate.steps import Direction, Step
 from pqfarm.gate.thresholds import Thresholds
-from pqfarm.model.results import JobResult, Verdict
+from pqfarm.model.results import CANCELLED, JobResult, Verdict
+from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.gate.acceptances import accepted_findings
 from pqfarm_orchestrator.gate.runs import Run, runs_where
 from pqfarm_orchestrator.gate.steps import steps_since_base
@@ -39,6 +40,15 @@ class JudgedRun:
     @property
     def outcome(self) -> Outcome | None:
         return self.judgement.outcome if self.judgement else None
+
+    @property
+    def status(self) -> tuple[str, str]:
+        """A word, and the verdict or state whose colour it takes."""
+        if self.result is None:
+            return self.run.state, self.run.state
+        if self.result.was_cancelled:
+            return CANCELLED, CANCELLED
+        return (self.outcome, self.outcome.verdict) if self.outcome else ("not gated", Verdict.SKIP)
 
     def describe(self) -> GatedJob:
         run = self.run
@@ -69,9 +79,12 @@ class JudgedCommit:
     def status(self) -> tuple[str, str]:
         """A word, and the verdict or state whose colour it takes."""
         if outcome := self.outcome:
-            return outcome, outcome.verdict
+            alike = {job.status for job in self.jobs if job.outcome is outcome}
+            return alike.pop() if len(alike) == 1 else (outcome, outcome.verdict)
         if self._is_running:
-            return "running", "running"
+            runs = any(job.run.state is JobState.RUNNING for job in self.jobs)
+            state = JobState.RUNNING if runs else JobState.QUEUED
+            return state, state
         return "not gated" if self.jobs else "results deleted", Verdict.SKIP
 
     @property
@@ -86,10 +99,16 @@ class JudgedCommit:
         for job in self.jobs:
             if job.judgement and job.judgement.outcome is Outcome.REGRESSED:
                 if any(one.regression and one.key not in own for one in job.judgement.changes):
-                    causes.append("a regression stands")
+                    causes.append("an earlier regression is neither fixed nor accepted")
                 if job.has_open_findings:
                     causes.append("new leak" if job.run.verdict is Verdict.PASS else "does not fit")
         return list(dict.fromkeys(causes))
+
+    @property
+    def open_regressions(self) -> list[Step]:
+        return [
+            one for one in self.steps if one.direction is Direction.REGRESSION and not one.accepted
+        ]
 
     def steps_by_title(self, most: int) -> dict[str, list[Step]]:
         grouped = defaultdict(list)

@@ -1,6 +1,6 @@
 """Projects: who may see and change one, and what its settings do to its submissions."""
 
-from sqlalchemy import ColumnElement, Select, delete, func, select, true, update
+from sqlalchemy import Select, delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
@@ -8,7 +8,7 @@ from pqfarm.gate.projects import Project, ProjectSettings
 from pqfarm.model.attribution import as_spdx
 from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.identity.tokens import Caller
-from pqfarm_orchestrator.identity.visibility import may_change
+from pqfarm_orchestrator.identity.visibility import may_change_project, project_visible_to
 from pqfarm_orchestrator.queue import actions
 from pqfarm_orchestrator.refusals import Conflict, Forbidden, NotFound
 from pqfarm_orchestrator.storage.tables.jobs import SubmissionRow
@@ -25,21 +25,28 @@ _LATEST_COMMITS = 100
 
 
 def visible_projects(session: Session, viewer: Caller | None) -> list[ProjectRow]:
-    return list(session.scalars(select(ProjectRow).where(_seen_by(viewer)).order_by("name")))
+    found = select(ProjectRow).where(project_visible_to(viewer))
+    return list(session.scalars(found.order_by(ProjectRow.name)))
 
 
 def visible_project(session: Session, viewer: Caller | None, name: str) -> ProjectRow:
     """Another's private project gets the same answer as one that never was."""
-    if project := session.scalar(select(ProjectRow).filter_by(name=name).where(_seen_by(viewer))):
+    found = select(ProjectRow).filter_by(name=name).where(project_visible_to(viewer))
+    if project := session.scalar(found):
         return project
     raise NotFound(f"There is no project {name}, or it is private.")
 
 
 def own_project(session: Session, caller: Caller, name: str) -> ProjectRow:
     project = visible_project(session, caller, name)
-    if not may_change(caller, project):
-        raise Forbidden(f"Only its owner or an admin can change the project {name}.")
+    if not may_change_project(caller, project):
+        raise Forbidden(f"Only its maintainers or an admin can change the project {name}.")
     return project
+
+
+def require_owner(caller: Caller, project: ProjectRow, action: str) -> None:
+    if not (caller.is_admin or caller.user_id == project.owner_id):
+        raise Forbidden(f"Only its owner, {project.owner.name}, or an admin can {action}.")
 
 
 def describe_project(session: Session, project: ProjectRow) -> Project:
@@ -54,6 +61,7 @@ def describe_project(session: Session, project: ProjectRow) -> Project:
     return Project(
         name=project.name,
         owner=project.owner.name,
+        maintainers=tuple(user.name for user in project.maintainers),
         public=project.public,
         licence=project.licence,
         default_branch=project.default_branch,
@@ -61,12 +69,18 @@ def describe_project(session: Session, project: ProjectRow) -> Project:
     )
 
 
+def create_project(session: Session, caller: Caller, name: str, wanted: ProjectSettings) -> None:
+    if session.scalar(select(ProjectRow.id).filter_by(name=name)):
+        raise Conflict(f"There is a project called {name} already. Choose a different name.")
+    configure(session, caller, name, wanted)
+
+
 def configure(session: Session, caller: Caller, name: str, wanted: ProjectSettings) -> ProjectRow:
     """Makes the project if there is none of that name."""
     new = {"name": name, "owner_id": caller.user_id, "public": False, "default_branch": "main"}
     session.execute(insert(ProjectRow).values(new).on_conflict_do_nothing())
     project = session.scalars(select(ProjectRow).filter_by(name=name).with_for_update()).one()
-    if not may_change(caller, project):
+    if not may_change_project(caller, project):
         raise Conflict(f"The name {name} is taken by another's project. Choose a different one.")
     public = project.public if wanted.public is None else wanted.public
     licence = project.licence if wanted.licence is None else wanted.licence or None
@@ -91,6 +105,7 @@ def configure(session: Session, caller: Caller, name: str, wanted: ProjectSettin
 
 def delete_project(session: Session, caller: Caller, name: str) -> None:
     project = own_project(session, caller, name)
+    require_owner(caller, project, "delete the project")
     session.refresh(project, with_for_update=True)
     for submission_id in session.scalars(_submissions_of(project)).all():
         actions.delete(session, caller, submission_id)
@@ -127,10 +142,3 @@ def _submissions_of(project: ProjectRow) -> Select[int]:
         .where(CommitRow.project_id == project.id)
         .order_by(CommitSubmissionRow.submission_id)
     )
-
-
-def _seen_by(viewer: Caller | None) -> ColumnElement[bool]:
-    is_public = ProjectRow.public.is_(True)
-    if viewer is None or viewer.user_id is None:
-        return is_public
-    return true() if viewer.is_admin else is_public | (ProjectRow.owner_id == viewer.user_id)

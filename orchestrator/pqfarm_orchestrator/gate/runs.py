@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session, aliased
 
 from pqfarm.gate.commits import Series
 from pqfarm.model.results import Verdict
+from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.projects import CommitRow, CommitSubmissionRow
 from pqfarm_orchestrator.storage.tables.results import ResultRow
@@ -30,6 +31,7 @@ class Run:
     baseline_hash: str | None
     verdict: Verdict | None
     """Of its checks alone. None until it has ended."""
+    state: JobState
 
     @property
     def series(self) -> Series:
@@ -52,6 +54,7 @@ def runs_where(session: Session, *conditions: ColumnElement[bool]) -> list[Run]:
         select(CommitRow, link.base_commit_id, base.sha, link.thresholds)
         .add_columns(JobRow.id, JobRow.submission_id, JobRow.scheme, JobRow.implementation)
         .add_columns(JobRow.target, JobRow.source_hash, JobRow.baseline_hash, ResultRow.verdict)
+        .add_columns(JobRow.state)
         .select_from(link)
         .join(CommitRow, CommitRow.id == link.commit_id)
         .outerjoin(base, base.id == link.base_commit_id)

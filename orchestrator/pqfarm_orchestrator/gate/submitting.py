@@ -12,8 +12,9 @@ from pqfarm.model.epoch import EPOCH
 from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Verdict
 from pqfarm.wire.submissions import JobState, SubmissionRequest
+from pqfarm_orchestrator.gate.maintainers import maintained_project
 from pqfarm_orchestrator.gate.naming import with_project_names
-from pqfarm_orchestrator.gate.projects import own_project
+from pqfarm_orchestrator.identity.people import hardware_obstacle
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_submission
 from pqfarm_orchestrator.queue.submissions import fan_out
@@ -30,7 +31,7 @@ _Base = tuple[JobSpec, int | None]
 
 
 def submit_gate(session: Session, caller: Caller, request: GateRequest) -> SubmissionRow:
-    project = _project_to_commit_to(session, caller, request.project) if request.project else None
+    project = _project_to_commit_to(session, caller, request)
     request = with_project_names(session, project, request) if project else request
     heads = fan_out(session, caller, request.head)
     bases = _bases(session, caller, request)
@@ -59,10 +60,17 @@ def submit_gate(session: Session, caller: Caller, request: GateRequest) -> Submi
     return submission
 
 
-def _project_to_commit_to(session: Session, caller: Caller, name: str) -> ProjectRow:
-    project = own_project(session, caller, name)
-    if project.owner_id != caller.user_id:
-        raise Forbidden(f"Only its owner, {project.owner.name}, can add commits to {name}.")
+def _project_to_commit_to(
+    session: Session, caller: Caller, request: GateRequest
+) -> ProjectRow | None:
+    if not request.project:
+        if caller.project_id:
+            raise Forbidden("This token is limited to one project. Name it with --project.")
+        return None
+    project = maintained_project(session, caller, request.project)
+    for target in request.head.targets:
+        if obstacle := hardware_obstacle(session, project.owner_id, target):
+            raise Forbidden(obstacle)
     # A change of its visibility waits for this submission, or the submission for the change.
     session.refresh(project, with_for_update={"read": True})
     return project
@@ -121,8 +129,11 @@ def _job_that_measures(session: Session, project: ProjectRow, spec: JobSpec) -> 
 def _new_submission(
     session: Session, caller: Caller, terms: SubmissionRequest, project: ProjectRow | None
 ) -> SubmissionRow:
+    """A project's commits are its owner's, whoever sends them, so they rank under one name."""
+    owner_id = project.owner_id if project else caller.user_id
     submission = SubmissionRow(
-        owner_id=caller.user_id,
+        owner_id=owner_id,
+        sender_id=None if owner_id == caller.user_id else caller.user_id,
         licence=terms.licence or (project.licence if project else None),
         credit=terms.credit,
         published_at=func.now() if project and project.public else None,

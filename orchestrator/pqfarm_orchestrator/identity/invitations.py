@@ -1,4 +1,4 @@
-"""Links that work once: the only way to an account, or to a password that was forgotten."""
+"""Links that work once: the way to a member's account, or to a new password."""
 
 from datetime import timedelta
 

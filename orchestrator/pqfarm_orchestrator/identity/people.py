@@ -4,7 +4,7 @@ import re
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.dialects.postgresql import insert
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, selectinload
 
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.errors import BadInput
@@ -38,7 +38,8 @@ def get_user(session: Session, user_id: int | None) -> UserRow:
 
 
 def list_users(session: Session) -> list[UserRow]:
-    return list(session.scalars(select(UserRow).order_by(UserRow.name)))
+    users = select(UserRow).options(selectinload(UserRow.identities))
+    return list(session.scalars(users.order_by(UserRow.name)))
 
 
 def create_user(session: Session, typed_name: str, role: Role) -> UserRow:
@@ -64,7 +65,14 @@ def set_role(session: Session, admin: Caller, user_id: int, role: Role) -> None:
     user = _another_user(session, admin, user_id)
     if role is not Role.ADMIN:
         _withdraw_links_made_by(session, user)
-    user.role = role
+    user.role, user.hardware = role, user.hardware and role is not Role.GUEST
+
+
+def set_hardware(session: Session, user_id: int, trusted: bool) -> None:
+    user = get_user(session, user_id)
+    if trusted and user.role is Role.GUEST:
+        raise Conflict(f"{user.name} is a guest. Make them a member first.")
+    user.hardware = trusted
 
 
 def set_disabled(session: Session, admin: Caller, user_id: int, disabled: bool) -> None:

@@ -19,6 +19,10 @@ TRIES_FROM_AN_ADDRESS = 30
 TRIES_OF_A_NAME = 100
 
 
+class WrongPassword(BadInput):
+    pass
+
+
 def check_password(database: Database, typed_name: str, password: str, address: str) -> UserRow:
     """In transactions of its own, since a wrong try must be counted though the request fails."""
     name = as_name(typed_name)[:100]
@@ -26,7 +30,7 @@ def check_password(database: Database, typed_name: str, password: str, address: 
         _count_try(session, name, address)
         user = find_user(session, name)
     if not is_right(password, user.password_hash if user else None) or user is None:
-        raise BadInput("The name or the password is wrong.")
+        raise WrongPassword("The name or the password is wrong.")
     with database.transaction() as session:
         session.execute(delete(SignInTryRow).filter_by(name=name, address=address))
     if user.disabled_at:

@@ -1,5 +1,6 @@
 """Issues, recognises and revokes tokens."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -7,6 +8,8 @@ from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from pqfarm.catalogue.targets import find_target
+from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.identity.secrets import hash_secret, new_secret
 from pqfarm_orchestrator.refusals import Conflict, Forbidden, NotFound, Unauthenticated
 from pqfarm_orchestrator.storage.tables.accounts import Role, Scope, TokenRow, UserRow
@@ -23,19 +26,34 @@ class Caller:
     token_id: int | None = None
     csrf: str | None = None
     """What the forms of a signed-in browser must send back."""
+    project_id: int | None = None
+    """The only project that its token can gate and see."""
+    targets: frozenset[str] | None = None
+    """The only targets whose jobs an agent's token can claim."""
 
     @property
     def is_admin(self) -> bool:
         return self.scope is Scope.ADMIN
 
 
-def issue_token(session: Session, name: str, scope: Scope) -> str:
-    """For the farm's operator. Unless it is an agent's, it belongs to the user called `name`."""
+def issue_token(session: Session, name: str, scope: Scope, targets: Collection[str] = ()) -> str:
+    """For the farm's operator. Unless it is an agent's, it belongs to the user called `name`.
+
+    An agent keeps its targets unless it is given others.
+    """
+    limited_to = _checked_targets(scope, targets)
     if scope is Scope.AGENT:
-        return _store(session, None, name, scope)
+        earlier = _named(session, None, name)
+        kept = earlier.targets if earlier else None
+        return _store(session, None, name, scope, targets=limited_to or kept)
     role = Role.ADMIN if scope is Scope.ADMIN else Role.MEMBER
     session.execute(insert(UserRow).values(name=name, role=role).on_conflict_do_nothing())
     user = session.scalars(select(UserRow).where(UserRow.name == name)).one()
+    if user.role is Role.GUEST and user.identities:
+        # Anyone may have taken that name.
+        raise BadInput(
+            f"The name {name} is a guest's. Choose another, or make them a member first."
+        )
     if scope is Scope.ADMIN:
         user.role, user.disabled_at = Role.ADMIN, None
     return _store(session, user.id, name, scope)
@@ -47,13 +65,23 @@ def adopt_agent_token(session: Session, name: str, secret: str) -> None:
         _store(session, None, name, Scope.AGENT, secret)
 
 
-def create_token(session: Session, caller: Caller, name: str, scope: Scope) -> str:
+def create_token(
+    session: Session,
+    caller: Caller,
+    name: str,
+    scope: Scope,
+    project_id: int | None = None,
+    targets: Collection[str] = (),
+) -> str:
     if scope is not Scope.SUBMIT and not caller.is_admin:
         raise Forbidden(f"Only an admin can make a token of scope {scope}.")
+    if project_id and scope is not Scope.SUBMIT:
+        raise BadInput("Only a token of scope submit can be limited to a project.")
+    limited_to = _checked_targets(scope, targets)
     owner_id = None if scope is Scope.AGENT else caller.user_id
     if (token := _named(session, owner_id, name)) and token.revoked_at is None:
         raise Conflict(f"There is a token called {name!r} already. Revoke it, or use another name.")
-    return _store(session, owner_id, name, scope)
+    return _store(session, owner_id, name, scope, project_id=project_id, targets=limited_to)
 
 
 def list_tokens(session: Session, caller: Caller) -> list[TokenRow]:
@@ -81,19 +109,33 @@ def authenticate(session: Session, secret: str) -> Caller:
         raise Unauthenticated(f"The account {user.name} has been disabled by an admin.")
     _note_use(session, token)
     if user is None:
-        return Caller(token.name, token.scope, None, token.id)
+        targets = frozenset(token.targets) if token.targets else None
+        return Caller(token.name, token.scope, None, token.id, targets=targets)
     # A token can do no more than its owner can today.
     scope = token.scope if user.role is Role.ADMIN else Scope.SUBMIT
-    return Caller(user.name, scope, user.id, token.id)
+    return Caller(user.name, scope, user.id, token.id, project_id=token.project_id)
+
+
+def _checked_targets(scope: Scope, targets: Collection[str]) -> list[str] | None:
+    if targets and scope is not Scope.AGENT:
+        raise BadInput("Only a token of scope agent can be limited to targets.")
+    return sorted({find_target(name).id for name in targets}) or None
 
 
 def _store(
-    session: Session, owner_id: int | None, name: str, scope: Scope, secret: str | None = None
+    session: Session,
+    owner_id: int | None,
+    name: str,
+    scope: Scope,
+    secret: str | None = None,
+    project_id: int | None = None,
+    targets: list[str] | None = None,
 ) -> str:
     """Returns the secret. A name that is used again keeps its boards, but not its old secret."""
     secret = secret or f"pqfarm_{new_secret()}"
     token = _named(session, owner_id, name) or TokenRow(user_id=owner_id, name=name)
     token.scope, token.secret_hash = scope, hash_secret(secret)
+    token.project_id, token.targets = project_id, targets
     token.created_at, token.used_at, token.revoked_at = func.now(), None, None
     session.add(token)
     session.flush()

@@ -49,7 +49,7 @@ def why_unranked(session: Session, job: JobRow, result: JobResult | None) -> Unr
     if not (entered := session.get(EntryResultRow, job.id)):
         return Unranked("A project is ranked by the newest commit of its default branch.")
     if not entered.listed:
-        return Unranked("It is private.")
+        return Unranked("It is private. Publish it to have it ranked.")
     return _by_standing(session, job, session.get_one(EntryRow, entered.entry_id))
 
 
@@ -66,7 +66,7 @@ def _by_standing(session: Session, job: JobRow, entry: EntryRow) -> Unranked | N
     own = select(STANDINGS).filter_by(platform_id=entry.platform_id, entry_id=entry.id)
     standing = session.execute(own).first()
     if standing is None:
-        return Unranked("It is private.")
+        return Unranked("It is private. Publish it to have it ranked.")
     if standing.job_id != job.id:
         return Unranked("An entry is ranked by its newest public run.", standing.job_id)
     if standing.is_copy:

@@ -48,7 +48,7 @@ def close_if_over(session: Session, settings: NightlySettings) -> None:
         .order_by(JobRow.id)
         .with_for_update(of=JobRow)
     ).all()
-    verdicts = _judge_all(session, [job for _, job in cells])
+    verdicts = _judge_all(session, [job for _, job in cells], night.stopped)
     for cell, job in cells:
         found = verdicts[job.id]
         cell.status, cell.detail, cell.seed = found.status, found.detail, found.seed
@@ -76,13 +76,14 @@ def alert_if_missing(session: Session, settings: NightlySettings) -> None:
         announce(session, alert, url, "night-missing", text, "/nightly", _Changes())
 
 
-def _judge_all(session: Session, jobs: list[JobRow]) -> dict[int, CellVerdict]:
+def _judge_all(session: Session, jobs: list[JobRow], stopped: bool) -> dict[int, CellVerdict]:
     late = [job for job in jobs if job.state is not JobState.DONE]
     no_board = obstacles(session, {job.target for job in late})
     verdicts = {}
     for job in late:
         end_cancelled(session, job)
-        why = no_board.get(job.target, "The night's time budget ran out.")
+        ending = "An admin stopped the night." if stopped else "The night's time budget ran out."
+        why = no_board.get(job.target, ending)
         verdicts[job.id] = CellVerdict(Status.NOT_RUN, why)
     groups: dict[tuple[str, str], list[int]] = defaultdict(list)
     for job in jobs:

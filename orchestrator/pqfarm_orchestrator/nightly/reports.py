@@ -7,8 +7,10 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from pqfarm.model.jobs import JobSpec
-from pqfarm.wire.nights import Cell, Night, NightReport, Status
+from pqfarm.wire.nights import Cell, Night, NightProgress, NightReport, Status
+from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.identity.visibility import IS_PUBLIC
+from pqfarm_orchestrator.queue.boards import obstacles
 from pqfarm_orchestrator.records.reproducing import reproducing_commands
 from pqfarm_orchestrator.refusals import NotFound
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
@@ -28,7 +30,7 @@ def list_nights(session: Session, before: int | None = None) -> list[Night]:
         .group_by(*kinds)
     ):
         counts[night_id][status] = count
-    return [_night(night, counts[night.id]) for night in nights]
+    return [_night(session, night, counts[night.id]) for night in nights]
 
 
 def night_report(session: Session, night_id: int, farm_url: str) -> NightReport:
@@ -37,6 +39,7 @@ def night_report(session: Session, night_id: int, farm_url: str) -> NightReport:
         raise NotFound(f"There is no night {night_id}.")
     found = session.execute(
         _public(select(NightCellRow, JobRow.scheme, JobRow.source_hash, JobRow.target))
+        .add_columns(JobRow.state)
         .where(NightCellRow.night_id == night_id)
         .order_by(JobRow.scheme, NightCellRow.implementation, JobRow.target)
     ).all()
@@ -46,12 +49,15 @@ def night_report(session: Session, night_id: int, farm_url: str) -> NightReport:
             scheme=scheme,
             source_hash=source_hash,
             target=target,
+            state=state,
             replay=_replay(session, cell, farm_url),
             **{name: getattr(cell, name) for name in stored},
         )
-        for cell, scheme, source_hash, target in found
+        for cell, scheme, source_hash, target, state in found
     )
-    return NightReport(**dict(_night(night, Counter(cell.status for cell in cells))), cells=cells)
+    return NightReport(
+        **dict(_night(session, night, Counter(cell.status for cell in cells))), cells=cells
+    )
 
 
 def _public(query: Select[Any, *tuple[Any, ...]]) -> Select[Any, *tuple[Any, ...]]:
@@ -63,14 +69,24 @@ def _public(query: Select[Any, *tuple[Any, ...]]) -> Select[Any, *tuple[Any, ...
     )
 
 
-def _night(row: NightRow, counts: dict[Status, int]) -> Night:
+def _night(session: Session, row: NightRow, counts: dict[Status, int]) -> Night:
     return Night(
         id=row.id,
         started_at=row.started_at,
         ended_at=row.ended_at,
         by_hand=row.due_at is None,
         counts=counts,
+        progress=None if row.ended_at else _progress(session, row.id),
+        stopped=row.stopped,
     )
+
+
+def _progress(session: Session, night_id: int) -> NightProgress:
+    jobs = _public(select(JobRow.state, JobRow.target)).where(NightCellRow.night_id == night_id)
+    found = session.execute(jobs).all()
+    blocked = obstacles(session, {job.target for job in found if job.state is JobState.QUEUED})
+    states = Counter(job.state for job in found)
+    return NightProgress(jobs=states, obstacles=tuple(sorted(blocked.values())))
 
 
 def _replay(session: Session, cell: NightCellRow, farm_url: str) -> tuple[str, ...]:

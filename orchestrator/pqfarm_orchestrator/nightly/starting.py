@@ -3,7 +3,7 @@
 import secrets
 from datetime import datetime, timedelta
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import exists, false, func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
@@ -16,6 +16,7 @@ from pqfarm_orchestrator.nightly.settings import NightlySettings
 from pqfarm_orchestrator.nightly.subjects import published_subjects
 from pqfarm_orchestrator.queue.own_jobs import current_spec, queue_own_job
 from pqfarm_orchestrator.records.sources import keep_sources
+from pqfarm_orchestrator.storage.database import AdvisoryLock
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.nights import NightCellRow, NightRow
@@ -36,10 +37,13 @@ def due_night(session: Session, settings: NightlySettings) -> datetime | None:
 def start_night(session: Session, settings: NightlySettings, due: datetime | None) -> int | None:
     """Returns its id, or None if that night has started or another is still running."""
     deadline = func.now() + timedelta(hours=settings.nightly_hours)
-    new = insert(NightRow).values(due_at=due, deadline=deadline).on_conflict_do_nothing()
-    night_id: int | None = session.scalar(new.returning(NightRow.id))
-    if night_id is None:
+    # Asked first, since an insert that conflicts would still use up a number.
+    AdvisoryLock.START_NIGHT.take(session)
+    has_started = NightRow.due_at == due if due else false()
+    if session.scalar(select(exists().where(NightRow.ended_at.is_(None) | has_started))):
         return None
+    new = insert(NightRow).values(due_at=due, deadline=deadline)
+    night_id = session.scalars(new.returning(NightRow.id)).one()
     keep_sources(session)
     seeds = tuple(secrets.token_hex(16) for _ in range(_MOST_SEEDS))
     before, farm_targets = _last_statuses(session), _targets(session)

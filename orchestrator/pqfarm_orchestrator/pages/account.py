@@ -1,13 +1,16 @@
-"""One's own account: its tokens, its quota and its password."""
+"""One's own account: its tokens, its quota, and the ways to sign in to it."""
 
 from typing import Annotated
 
 from fastapi import Form, Response
 from sqlalchemy.orm import Session
 
-from pqfarm_orchestrator.identity import tokens
+from pqfarm.catalogue.targets import targets
+from pqfarm.model.errors import BadInput
+from pqfarm_orchestrator.gate.projects import visible_projects
+from pqfarm_orchestrator.identity import linking, tokens
 from pqfarm_orchestrator.identity.people import get_user, set_password
-from pqfarm_orchestrator.identity.signing_in import check_password
+from pqfarm_orchestrator.identity.signing_in import WrongPassword, check_password
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.lab.status import boards_of_token
 from pqfarm_orchestrator.pages.flash import Flashed, flash
@@ -37,11 +40,14 @@ def create_token(
     session: Transaction,
     name: Typed = "",
     scope: Annotated[Scope, Form()] = Scope.SUBMIT,
+    target: Annotated[list[str] | None, Form()] = None,
 ) -> Response:
     try:
-        secret = tokens.create_token(session, caller, one_line(name, "the token a name"), scope)
+        name = one_line(name, "the token a name")
+        secret = tokens.create_token(session, caller, name, scope, targets=target or ())
     except CORRECTABLE as error:
-        return _show(page, caller, session, error)
+        typed = {"scope": scope, "name": name, "targets": target or ()}
+        return _show(page, caller, session, error, typed=typed)
     return flash(session, caller, "/account", secret)
 
 
@@ -70,14 +76,31 @@ def change_password(
         check_password(farm_of(page.request).database, caller.name, current, page.client_address)
         user = get_user(session, caller.user_id)
         set_password(session, user, password)
+    except WrongPassword:
+        return _show(page, caller, session, BadInput("The current password is wrong."))
     except CORRECTABLE as error:
         return _show(page, caller, session, error)
     return signed_in(page.request, session, user, "/account?changed=true")
 
 
+@router.post("/identities/{identity_id}/unlink")
+def unlink(caller: SignedIn, identity_id: PathId, session: Transaction) -> Response:
+    linking.unlink(session, caller.user_id, identity_id)
+    return see_other("/account")
+
+
 def _show(
     page: Page, caller: Caller, session: Session, error: Exception | None = None, **shown: object
 ) -> Response:
-    shown |= {"used": quotas.usage(session, caller), "quota": quotas.quota()}
-    listed = tokens.list_tokens(session, caller)
-    return page.form("accounts/account.html", error, tokens=listed, **shown)
+    return page.form(
+        "accounts/account.html",
+        error,
+        user=get_user(session, caller.user_id),
+        used=quotas.usage(session, caller),
+        quota=quotas.quota(session, caller),
+        tokens=tokens.list_tokens(session, caller),
+        project_names={one.id: one.name for one in visible_projects(session, caller)},
+        targets=sorted(targets()),
+        providers=farm_of(page.request).sign_in_providers,
+        **shown,
+    )

@@ -16,6 +16,7 @@ from pqfarm.reports.table import Origin, Row
 from pqfarm_orchestrator.gate.history import judged_commit_of
 from pqfarm_orchestrator.identity.visibility import may_change
 from pqfarm_orchestrator.leaderboard.best import best_known
+from pqfarm_orchestrator.leaderboard.placing import placings
 from pqfarm_orchestrator.leaderboard.unranked import why_unranked
 from pqfarm_orchestrator.pages.excerpts import with_excerpts
 from pqfarm_orchestrator.pages.forms import page_router
@@ -44,11 +45,12 @@ def job_page(page: Page, job_id: PathId, session: Transaction) -> Response:
         "job.html",
         job=job,
         submission=submission,
-        may_change=may_change(page.viewer, submission),
+        may_change=may_change(session, page.viewer, submission),
         gated=judged_commit_of(session, page.viewer, submission.id),
         all_stages=_stages_on(job.target),
         findings=with_excerpts(session, row.source_hash, result.findings if result else ()),
         unranked=why_unranked(session, row, result),
+        placing=placings(session, [job]).get(job_id) if submission.published_at else None,
         best=best_known(session, job_id, result),
         **_times(result),
         agreement=_agreement(session, row, result),

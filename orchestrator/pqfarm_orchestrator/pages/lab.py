@@ -1,4 +1,4 @@
-"""The lab: agents, boards, queues, and the timing model's error."""
+"""The lab: agents, boards, queues, and how close the simulator comes."""
 
 from typing import Annotated, Literal
 
@@ -9,6 +9,7 @@ from pqfarm_orchestrator.lab.maintenance import check, drain, resume, retire
 from pqfarm_orchestrator.lab.status import lab_status, latest_checks
 from pqfarm_orchestrator.pages.forms import page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
+from pqfarm_orchestrator.queue.boards import obstacles
 from pqfarm_orchestrator.web.callers import Admin
 from pqfarm_orchestrator.web.context import PathId, QueueTransaction, Transaction
 
@@ -20,9 +21,11 @@ _Command = Annotated[Literal["drain", "resume", "check", "retire"], Form()]
 @router.get("/lab")
 def lab_page(page: Page, session: Transaction) -> Response:
     is_admin = bool(page.viewer and page.viewer.is_admin)
+    lab = lab_status(session, page.viewer)
     return page.render(
         "lab/boards.html",
-        lab=lab_status(session, page.viewer),
+        lab=lab,
+        obstacles=obstacles(session, [queue.target for queue in lab.queues]),
         is_admin=is_admin,
         checks=latest_checks(session) if is_admin else [],
     )

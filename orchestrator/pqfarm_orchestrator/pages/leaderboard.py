@@ -17,6 +17,7 @@ from pqfarm_orchestrator.leaderboard.badges import BadgeAddress, badge_for
 from pqfarm_orchestrator.leaderboard.choices import filter_choices
 from pqfarm_orchestrator.leaderboard.comparing import find_contenders
 from pqfarm_orchestrator.leaderboard.entries import ranked_platforms
+from pqfarm_orchestrator.leaderboard.filling import filling
 from pqfarm_orchestrator.leaderboard.history import (
     entry_trends,
     find_entry,
@@ -46,6 +47,7 @@ def leaderboard_page(page: Page, view: Annotated[View, Query()], session: Transa
         "leaderboard/leaderboard.html",
         view=view,
         current_epoch=EPOCH,
+        filling=filling(session),
         has_earlier=bool(ranked_platforms(session, view.epoch - 1)),
         rankings=shown,
         plotted=view.target or view.scheme or len(shown) <= 2,

@@ -70,7 +70,7 @@ def change_account(
 def trust_with_hardware(
     _: SignedInAdmin, user_id: PathId, session: Transaction, trusted: Ticked = False
 ) -> Response:
-    people.get_user(session, user_id).hardware = trusted
+    people.set_hardware(session, user_id, trusted)
     return see_other("/people")
 
 

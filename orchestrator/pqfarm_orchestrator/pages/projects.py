@@ -1,32 +1,52 @@
-"""The list of projects, a branch's history, one commit, and a project's settings."""
+"""The list of projects, a branch's history, and one commit."""
 
-import json
+from typing import Annotated
 
-from fastapi import Response
+from fastapi import Form, Response
 from sqlalchemy.orm import Session
 
 from pqfarm.gate.projects import Branch, ProjectSettings, Reason
-from pqfarm.model.base import Slug
+from pqfarm.model.base import Model, Slug
 from pqfarm.model.errors import BadInput
+from pqfarm.wire.submissions import RowId
 from pqfarm_orchestrator.gate import acceptances, projects
 from pqfarm_orchestrator.gate.history import History, next_page
 from pqfarm_orchestrator.gate.trends import branch_trends, passes_of
-from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, only_edited, page_router
-from pqfarm_orchestrator.pages.problems import explain_to_a_person
+from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.refusals import NotFound
-from pqfarm_orchestrator.storage.tables.projects import ProjectRow
 from pqfarm_orchestrator.web.callers import Submitter
 from pqfarm_orchestrator.web.context import Before, PathId, Transaction
-from pqfarm_orchestrator.webhooks.outbox import last_delivery
 
 router = page_router("/projects")
+_Ticks = Annotated[list[RowId], Form(default_factory=list)]
+
+
+class _NewProject(Model):
+    name: Slug
+    default_branch: Branch
 
 
 @router.get("")
 def projects_page(page: Page, session: Transaction) -> Response:
-    listed = projects.visible_projects(session, page.viewer)
-    return page.render("projects/list.html", projects=listed)
+    return _list(page, session, None, name="", default_branch="main")
+
+
+@router.post("")
+def create_project(
+    page: Page,
+    caller: Submitter,
+    session: Transaction,
+    name: Typed = "",
+    default_branch: Typed = "",
+) -> Response:
+    try:
+        new = _NewProject(name=name.strip().lower(), default_branch=default_branch)
+        settings = ProjectSettings(default_branch=new.default_branch)
+        projects.create_project(session, caller, new.name, settings)
+    except CORRECTABLE as error:
+        return _list(page, session, error, name=name, default_branch=default_branch)
+    return see_other(f"/projects/{new.name}")
 
 
 @router.get("/{project}")
@@ -53,6 +73,7 @@ def history_page(
         titles=titles,
         series=series,
         entries=entries,
+        unfinished=history.unfinished_jobs(entries),
         trends=list(branch_trends(line)),
         platform=line[-1].result.platform if line else None,
         before=before,
@@ -62,31 +83,40 @@ def history_page(
 
 @router.get("/{project}/commits/{commit_id}")
 def commit_page(page: Page, project: Slug, commit_id: PathId, session: Transaction) -> Response:
-    history = History.of(session, page.viewer, project)
-    if not (entry := history.commit(commit_id)):
-        raise NotFound(f"The project {project} has no such commit.")
-    return page.render("projects/commit.html", history=history, entry=entry)
+    return _commit(page, session, project, commit_id)
 
 
-@router.post("/{project}/steps/{step_id}/accept")
-def accept_step(
-    caller: Submitter, project: Slug, step_id: PathId, session: Transaction, reason: Typed = ""
+@router.post("/{project}/commits/{commit_id}/accept")
+def accept(
+    page: Page,
+    caller: Submitter,
+    project: Slug,
+    commit_id: PathId,
+    session: Transaction,
+    step: _Ticks,
+    job: _Ticks,
+    reason: Typed = "",
 ) -> Response:
-    step = acceptances.accept_step(session, caller, project, step_id, _checked(reason))
-    return see_other(step.commit.page)
+    """Only what was ticked, since more regressions may have come in after the page was opened."""
+    projects.own_project(session, caller, project)
+    try:
+        with session.begin_nested():
+            if not (step or job):
+                raise BadInput("Tick at least one regression to accept.")
+            why = Reason(reason=" ".join(reason.split())).reason
+            for step_id in step:
+                acceptances.accept_step(session, caller, project, step_id, why)
+            for job_id in job:
+                acceptances.accept_findings(session, caller, project, job_id, why)
+    except CORRECTABLE as error:
+        typed = {"reason": reason, "step": step, "job": job}
+        return _commit(page, session, project, commit_id, error, typed)
+    return see_other(f"/projects/{project}/commits/{commit_id}")
 
 
 @router.post("/{project}/steps/{step_id}/withdraw")
 def withdraw(caller: Submitter, project: Slug, step_id: PathId, session: Transaction) -> Response:
     return see_other(acceptances.withdraw_step(session, caller, project, step_id).commit.page)
-
-
-@router.post("/{project}/jobs/{job_id}/accept")
-def accept_findings(
-    caller: Submitter, project: Slug, job_id: PathId, session: Transaction, reason: Typed = ""
-) -> Response:
-    run = acceptances.accept_findings(session, caller, project, job_id, _checked(reason))
-    return see_other(run.commit.page)
 
 
 @router.post("/{project}/jobs/{job_id}/withdraw")
@@ -96,63 +126,21 @@ def withdraw_findings(
     return see_other(acceptances.withdraw_findings(session, caller, project, job_id).commit.page)
 
 
-@router.get("/{project}/settings")
-def settings_page(page: Page, caller: Submitter, project: Slug, session: Transaction) -> Response:
-    return _settings_form(page, session, projects.own_project(session, caller, project))
-
-
-@router.post("/{project}/settings")
-def save_settings(
+def _commit(
     page: Page,
-    caller: Submitter,
-    project: Slug,
-    session: Transaction,
-    public: Typed = "",
-    licence: Typed = "",
-    default_branch: Typed = "",
-    webhook: Typed = "",
-    as_opened: Typed = "{}",
+    session: Session,
+    project: str,
+    commit_id: int,
+    error: Exception | None = None,
+    typed: object = None,
 ) -> Response:
-    row = projects.own_project(session, caller, project)
-    try:
-        wanted = ProjectSettings(
-            public=bool(public),
-            licence=None if licence == row.licence else licence,
-            default_branch=default_branch.strip() or None,
-            webhook=webhook,
-        )
-        projects.configure(session, caller, project, only_edited(wanted, as_opened))
-    except CORRECTABLE as error:
-        typed = {"public": public, "licence": licence, "default_branch": default_branch}
-        shown = typed | {"webhook": webhook}
-        return _settings_form(page, session, row, error, shown=shown, as_opened=as_opened)
-    return see_other(f"/projects/{project}")
+    history = History.of(session, page.viewer, project)
+    if not (entry := history.commit(commit_id)):
+        raise NotFound(f"The project {project} has no such commit.")
+    shown = {"history": history, "entry": entry, "unfinished": history.unfinished_jobs([entry])}
+    return page.form("projects/commit.html", error, typed=typed, **shown)
 
 
-@router.post("/{project}/delete")
-def delete(
-    page: Page, caller: Submitter, project: Slug, session: Transaction, name: Typed = ""
-) -> Response:
-    row = projects.own_project(session, caller, project)
-    if name.strip().lower() != project:
-        error = BadInput(f"To delete the project, type its name: {project}.")
-        return _settings_form(page, session, row, error)
-    projects.delete_project(session, caller, project)
-    return see_other("/projects")
-
-
-def _checked(reason: str) -> str:
-    try:
-        return Reason(reason=" ".join(reason.split())).reason
-    except CORRECTABLE as error:
-        raise BadInput(explain_to_a_person(error)[1]) from None
-
-
-def _settings_form(
-    page: Page, session: Session, row: ProjectRow, error: Exception | None = None, **typed: object
-) -> Response:
-    stored = {"public": row.public, "licence": row.licence or ""}
-    stored |= {"default_branch": row.default_branch, "webhook": row.webhook_url or ""}
-    fields = {"shown": stored, "as_opened": json.dumps(stored)} | typed
-    delivery = last_delivery(session, row.sender)
-    return page.form("projects/settings.html", error, project=row, delivery=delivery, **fields)
+def _list(page: Page, session: Session, error: Exception | None, **typed: str) -> Response:
+    listed = projects.visible_projects(session, page.viewer)
+    return page.form("projects/list.html", error, projects=listed, **typed)

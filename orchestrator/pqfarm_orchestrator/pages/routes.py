@@ -12,7 +12,9 @@ from pqfarm_orchestrator.pages import (
     leaderboard,
     nightly,
     people,
+    project_settings,
     projects,
+    providers,
     signing_in,
     submissions,
     upload,
@@ -24,8 +26,9 @@ from pqfarm_orchestrator.web.context import Before, Transaction
 _ROWS_ON_THE_FRONT_PAGE = 6
 
 router = APIRouter(include_in_schema=False)
-_TOPICS = signing_in, account, people, upload, submissions, job, leaderboard, projects, nightly, lab
-for topic in (*_TOPICS, api_reference):
+_ACCOUNTS = signing_in, providers, account, people
+_TOPICS = upload, submissions, job, leaderboard, projects, project_settings, nightly, lab
+for topic in (*_ACCOUNTS, *_TOPICS, api_reference):
     router.include_router(topic.router)
 
 

@@ -1,6 +1,7 @@
 """Signing in and out, and taking up an invitation."""
 
 import re
+from datetime import timedelta
 
 from fastapi import Request, Response
 from sqlalchemy.orm import Session
@@ -10,6 +11,7 @@ from pqfarm_orchestrator.identity.browser_sessions import COOKIE, LIFETIME
 from pqfarm_orchestrator.identity.signing_in import check_password
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
+from pqfarm_orchestrator.refusals import Forbidden
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
 from pqfarm_orchestrator.web.callers import SignedIn
 from pqfarm_orchestrator.web.context import Transaction, farm_of
@@ -21,7 +23,7 @@ _FIRST_PAGE = "/submissions"
 
 @router.get("/sign-in")
 def sign_in_page(page: Page, next: str = "") -> Response:
-    return page.render("accounts/sign_in.html", next=next, name="")
+    return sign_in_form(page, None, next)
 
 
 @router.post("/sign-in")
@@ -31,10 +33,9 @@ def sign_in(
     database = farm_of(page.request).database
     try:
         user = check_password(database, name, password, page.client_address)
-    except CORRECTABLE as error:
-        return page.form("accounts/sign_in.html", error, next=next, name=name)
-    onward = next if _OWN_PATH.fullmatch(next) else _FIRST_PAGE
-    return signed_in(page.request, session, user, onward)
+    except (*CORRECTABLE, Forbidden) as error:
+        return sign_in_form(page, error, next, name)
+    return signed_in(page.request, session, user, own_page(next))
 
 
 @router.post("/sign-out")
@@ -65,14 +66,30 @@ def accept_invitation(
     return signed_in(page.request, session, user, _FIRST_PAGE)
 
 
+def sign_in_form(page: Page, error: Exception | None, next: str, name: str = "") -> Response:
+    providers = farm_of(page.request).sign_in_providers
+    return page.form("accounts/sign_in.html", error, next=next, name=name, providers=providers)
+
+
+def own_page(asked: str) -> str:
+    """Where to go after signing in, which is never another site."""
+    return asked if _OWN_PATH.fullmatch(asked) else _FIRST_PAGE
+
+
 def signed_in(request: Request, session: Session, user: UserRow, onward: str) -> Response:
     response = see_other(onward)
+    set_cookie(request, response, COOKIE, browser_sessions.open_session(session, user), LIFETIME)
+    return response
+
+
+def set_cookie(
+    request: Request, response: Response, name: str, value: str, lifetime: timedelta
+) -> None:
     response.set_cookie(
-        COOKIE,
-        browser_sessions.open_session(session, user),
-        max_age=int(LIFETIME.total_seconds()),
+        name,
+        value,
+        max_age=int(lifetime.total_seconds()),
         httponly=True,
         samesite="lax",
         secure=request.url.scheme == "https",
     )
-    return response

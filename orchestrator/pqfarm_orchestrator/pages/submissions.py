@@ -8,6 +8,7 @@ from pqfarm.reports.builds import submission_report
 from pqfarm.wire.submissions import Publication, Submission
 from pqfarm_orchestrator.gate.history import judged_commit_of
 from pqfarm_orchestrator.identity.visibility import may_change, own_submission, visible_submission
+from pqfarm_orchestrator.leaderboard.placing import displaced_by, placings, reasons_unranked
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.queue import actions
@@ -46,11 +47,16 @@ def submissions_page(
 def submission_page(page: Page, submission_id: PathId, session: Transaction) -> Response:
     row = visible_submission(session, page.viewer, submission_id)
     submission = describe_submission(session, row)
+    placed = placings(session, submission.jobs) if row.published_at else {}
+    rest = [job for job in submission.jobs if job.id not in placed]
     return page.render(
         "submissions/one.html",
         submission=submission,
         report=submission_report(submission) if submission.done else None,
-        may_change=may_change(page.viewer, row),
+        sender=row.sender and row.sender.name,
+        placings=placed,
+        unranked=reasons_unranked(session, rest) if row.published_at else {},
+        may_change=may_change(session, page.viewer, row),
         gated=judged_commit_of(session, page.viewer, row.id),
     )
 
@@ -59,9 +65,8 @@ def submission_page(page: Page, submission_id: PathId, session: Transaction) -> 
 def publish_page(
     page: Page, caller: Submitter, submission_id: PathId, session: Transaction
 ) -> Response:
-    own = describe_submission(session, own_submission(session, caller, submission_id))
-    terms = {"licence": own.licence or "", "credit": own.credit or ""}
-    return page.form("submissions/publish.html", None, submission=own, **terms)
+    row = own_submission(session, caller, submission_id)
+    return _publish_form(page, session, row, None, row.licence or "", row.credit or "")
 
 
 @router.post("/{submission_id}/publish")
@@ -79,9 +84,7 @@ def publish(
             raise BadInput("Name a licence, so that others know what they may do with the code.")
         terms = Publication(licence=licence, credit=" ".join(credit.split()))
     except CORRECTABLE as error:
-        typed = {"licence": licence, "credit": credit}
-        own = describe_submission(session, row)
-        return page.form("submissions/publish.html", error, submission=own, **typed)
+        return _publish_form(page, session, row, error, licence, credit)
     return _watch(session, actions.publish(session, caller, submission_id, terms))
 
 
@@ -113,6 +116,24 @@ def delete_page(
 def delete(caller: Submitter, submission_id: PathId, session: Transaction) -> Response:
     actions.delete(session, caller, submission_id)
     return see_other("/submissions")
+
+
+def _publish_form(
+    page: Page,
+    session: Session,
+    row: SubmissionRow,
+    error: Exception | None,
+    licence: str,
+    credit: str,
+) -> Response:
+    return page.form(
+        "submissions/publish.html",
+        error,
+        submission=describe_submission(session, row),
+        displaced=displaced_by(session, row.id),
+        licence=licence,
+        credit=credit,
+    )
 
 
 def _watch(session: Session, row: SubmissionRow) -> Response:

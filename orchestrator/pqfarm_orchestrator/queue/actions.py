@@ -12,7 +12,7 @@ from pqfarm_orchestrator.queue.references import with_current_reference, withdra
 from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.records.listeners import listeners_of
 from pqfarm_orchestrator.records.quotas import require_room
-from pqfarm_orchestrator.records.sources import forget_sources
+from pqfarm_orchestrator.records.sources import accept_uploads, forget_sources, load_source
 from pqfarm_orchestrator.refusals import Forbidden
 from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 
@@ -57,7 +57,8 @@ def delete(session: Session, caller: Caller, submission_id: int) -> None:
     session.flush()
     for listener in listeners_of(session).after_deletion:
         listener(session, submission)
-    forget_sources(session, submission.owner_id, hashes)
+    for user_id in submission.people:
+        forget_sources(session, user_id, hashes)
 
 
 def rerun(session: Session, caller: Caller, submission_id: int) -> SubmissionRow:
@@ -74,11 +75,17 @@ def rerun_job(session: Session, caller: Caller, job_id: int) -> SubmissionRow:
 def _run_again(
     session: Session, caller: Caller, earlier: SubmissionRow, jobs: list[JobRow]
 ) -> SubmissionRow:
-    """As a new, private submission of the same owner. The earlier results stay as they are."""
+    """As a new, private submission. The earlier results stay as they are."""
     specs = [with_current_reference(session, job.read_spec()) for job in jobs]
     distinct = list({spec.model_dump_json(): spec for spec in specs}.values())
     require_room(session, caller, jobs=len(distinct))
-    again = SubmissionRow(owner_id=earlier.owner_id, licence=earlier.licence, credit=earlier.credit)
+    again = SubmissionRow(owner_id=caller.user_id, licence=earlier.licence, credit=earlier.credit)
+    if caller.is_admin and caller.user_id != earlier.owner_id:
+        again.owner_id, again.sender_id = earlier.owner_id, caller.user_id
+    elif earlier.people != [caller.user_id]:
+        # Another maintainer's sources, which must now last as long as this submission does.
+        hashes = {one for job in jobs for one in (job.source_hash, job.baseline_hash) if one}
+        accept_uploads(session, caller, [load_source(session, one) for one in sorted(hashes)])
     session.add(again)
     session.flush()
     queue_jobs(session, again, distinct)

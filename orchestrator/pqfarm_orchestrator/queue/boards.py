@@ -12,6 +12,7 @@ from pqfarm.catalogue.targets import find_target
 from pqfarm.wire.lab import Health
 from pqfarm.wire.leases import BoardIdentity
 from pqfarm_orchestrator.identity.tokens import Caller
+from pqfarm_orchestrator.refusals import Forbidden
 from pqfarm_orchestrator.storage.tables.boards import BoardRow
 
 _LEASES_UNTIL_OFFLINE = 2
@@ -52,15 +53,19 @@ def _describe(target: str, conditions: list[str]) -> str:
     if not conditions:
         return f"This farm has no board of that target yet ({target})."
     counted = ", ".join(f"{conditions.count(one)} {one}" for one in sorted(set(conditions)))
-    return f"This farm has no healthy board of {target}: {counted}."
+    return f"No board of {target} can take a job: {counted}."
 
 
 def note_presence(
     session: Session, agent: Caller, board: BoardIdentity, lease: timedelta, **more: Any
 ) -> BoardRow:
     """It leaves the board's row locked."""
+    target = find_target(board.target).id
+    if agent.targets and target not in agent.targets:
+        allowed = ", ".join(sorted(agent.targets))
+        raise Forbidden(f"This token is limited to {allowed}, and {board.name} is {target}.")
     values = {
-        "target": find_target(board.target).id,
+        "target": target,
         "cpu_flags": list(board.cpu_flags),
         "seen_at": func.now(),
         "online_until": func.now() + _LEASES_UNTIL_OFFLINE * lease,

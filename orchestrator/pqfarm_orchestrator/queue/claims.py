@@ -43,11 +43,16 @@ def claim_next(
     _supersede(session, board)
     while takes_work(board) and (job := _lock_next_job(session, board)):
         # Asked at each claim, since trust may be withdrawn while a job waits.
-        if obstacle := hardware_obstacle(session, job.submission.owner_id, job.target):
+        if obstacle := _distrust(session, job):
             end_unrun(session, job, FindingKind.NOT_TRUSTED, obstacle, Verdict.SKIP)
         else:
             return _lease(session, job, start_attempt(session, job, board, request.nonce), length)
     return None
+
+
+def _distrust(session: Session, job: JobRow) -> str | None:
+    found = (hardware_obstacle(session, user_id, job.target) for user_id in job.submission.people)
+    return next(filter(None, found), None)
 
 
 def _supersede(session: Session, board: BoardRow) -> None:

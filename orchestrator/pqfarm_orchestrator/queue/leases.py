@@ -10,6 +10,7 @@ from pqfarm.model.sources import SourceTree
 from pqfarm.wire.leases import Heartbeat, HeartbeatReply, ResultReceipt
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.queue import lifecycle
+from pqfarm_orchestrator.queue.turns import holds_up_a_person
 from pqfarm_orchestrator.records.artifacts import append_log
 from pqfarm_orchestrator.records.consistency import check_result, compared_with_other_targets
 from pqfarm_orchestrator.records.sources import load_source
@@ -44,6 +45,8 @@ def renew(
         attempt.stages = {stage.value: ended.value for stage, ended in beat.stages.items()}
         attempt.running_stage = beat.running_stage.value if beat.running_stage else None
         attempt.expires_at = func.now() + length
+        if holds_up_a_person(session, attempt):
+            lifecycle.end_released(session, attempt, "It gave way to a person's job.")
     return HeartbeatReply(carry_on=attempt.is_lease)
 
 

@@ -72,10 +72,8 @@ def end_lost(session: Session, job: JobRow, attempt: AttemptRow, outcome: Attemp
         _finish(session, job, _error(job, FindingKind.AGENT_LOST, message), attempt)
 
 
-def end_released(session: Session, attempt: AttemptRow) -> None:
-    _close(
-        session, attempt, AttemptOutcome.RELEASED, "The agent was stopped, and handed the job back."
-    )
+def end_released(session: Session, attempt: AttemptRow, reason: str) -> None:
+    _close(session, attempt, AttemptOutcome.RELEASED, reason)
     attempt.job.state = JobState.QUEUED
 
 

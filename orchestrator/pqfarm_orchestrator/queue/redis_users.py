@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from redis import Redis, RedisError
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, any_, select
 from sqlalchemy.orm import Session
 
 from pqfarm.wire.broker import queue_name
@@ -63,6 +63,7 @@ def _users(session: Session, *conditions: ColumnElement[bool]) -> dict[str, _Use
         select(TokenRow.secret_hash, BoardRow.target)
         .join(BoardRow, BoardRow.token_id == TokenRow.id)
         .where(TokenRow.revoked_at.is_(None), *conditions)
+        .where(TokenRow.targets.is_(None) | (BoardRow.target == any_(TokenRow.targets)))
     )
     users = {}
     for secret_hash, target in session.execute(served):

@@ -4,18 +4,20 @@ Each job is given its turn as it joins the queue, so that finding the next is on
 """
 
 from collections.abc import Sequence
+from datetime import timedelta
 from itertools import count, groupby
 
 from sqlalchemy import ColumnElement, Select, func, literal, literal_column, select, tuple_
 from sqlalchemy.orm import Session
 
 from pqfarm.model.jobs import JobSpec
-from pqfarm.wire.submissions import JobState
-from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
+from pqfarm.wire.submissions import BACKGROUND_PRIORITY, LOW_PRIORITY, JobState
+from pqfarm_orchestrator.storage.tables.jobs import AttemptRow, JobRow, SubmissionRow
 
 # As a literal, so that a prepared plan can still use the partial index.
 IS_QUEUED: ColumnElement[bool] = JobRow.state == literal_column(f"'{JobState.QUEUED}'")
 _URGENCY = JobRow.priority.desc(), JobRow.turn, JobRow.id
+_TIME_FOR_AN_IDLE_BOARD = timedelta(seconds=1)
 
 
 def queue_jobs(
@@ -39,6 +41,17 @@ def queue_of(target: str) -> Select[JobRow]:
 
 def most_urgent(session: Session, target: str, how_many: int) -> list[int]:
     return list(session.scalars(queue_of(target).with_only_columns(JobRow.id).limit(how_many)))
+
+
+def holds_up_a_person(session: Session, attempt: AttemptRow) -> bool:
+    """Only a job that came after the claim counts: an earlier one is not for this board."""
+    if attempt.job.priority > BACKGROUND_PRIORITY:
+        return False
+    waiting = queue_of(attempt.job.target).where(
+        JobRow.priority > LOW_PRIORITY,
+        JobRow.created_at.between(attempt.started_at, func.now() - _TIME_FOR_AN_IDLE_BOARD),
+    )
+    return session.scalar(waiting.with_only_columns(JobRow.id).limit(1)) is not None
 
 
 def places_in_queue(session: Session, jobs: Sequence[JobRow]) -> dict[int, int]:

@@ -27,7 +27,7 @@ def commit_jobs(*conditions: ColumnElement[bool]) -> Select[JobRow]:
 
 def require_committed_sources(session: Session, viewer: Caller | None, job: JobRow) -> None:
     """Sources that were read from a work tree may hold files that were never meant to leave it."""
-    if may_change(viewer, job.submission):
+    if may_change(session, viewer, job.submission):
         return
     owners = select(SubmissionRow.id).filter_by(owner_id=job.submission.owner_id)
     theirs = commit_jobs(JobRow.submission_id.in_(owners)).limit(1)

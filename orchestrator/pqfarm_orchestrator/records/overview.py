@@ -8,13 +8,13 @@ from sqlalchemy.dialects.postgresql import JSONB, array
 from sqlalchemy.orm import Session, defer, selectinload
 
 from pqfarm.model.operations import Operation
-from pqfarm.model.results import JobResult, Source, Verdict
+from pqfarm.model.results import CANCELLED, JobResult, Source, Verdict
 from pqfarm.model.schemes import Kind, natural_order
 from pqfarm.reports.table import Figures, Row
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.identity.visibility import visible_to
 from pqfarm_orchestrator.records.reproducing import bundled_hash
-from pqfarm_orchestrator.records.results import load_results
+from pqfarm_orchestrator.records.results import cancelled_among, load_results
 from pqfarm_orchestrator.storage.tables.accounts import UserRow
 from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.results import PlatformRow, ResultRow
@@ -63,6 +63,9 @@ def overview(session: Session, viewer: Caller | None, before: int | None) -> Ove
             passed.setdefault((authors[job.id], *_inputs(result)), result)
         else:
             others.append((job, result.verdict if result else job.state))
+    errors = [job.id for job, status in others if status == Verdict.ERROR]
+    cancelled = cancelled_among(session, errors)
+    others = [(job, CANCELLED if job.id in cancelled else status) for job, status in others]
     older_than = found[JOBS_PER_PAGE - 1][0].id if len(found) > JOBS_PER_PAGE else None
     latest = list(passed.values())
     return Overview(_tabulate(latest, _rows(session, latest)), authors, others, older_than)

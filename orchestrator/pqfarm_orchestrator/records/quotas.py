@@ -1,4 +1,4 @@
-"""How much of the farm one member may take up. Admins have no quota."""
+"""How much of the farm one account may take up. Admins have no quota."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from pqfarm.wire.submissions import JobState
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.refusals import TooMany
 from pqfarm_orchestrator.settings import QuotaSettings
-from pqfarm_orchestrator.storage.tables.accounts import UserRow
+from pqfarm_orchestrator.storage.tables.accounts import Role, UserRow
 from pqfarm_orchestrator.storage.tables.jobs import (
     NOT_NIGHTLY,
     ArtifactRow,
@@ -27,16 +27,24 @@ class Share:
     stored_bytes: int
 
 
-def quota() -> Share:
+def guest_quota() -> Share:
+    settings = QuotaSettings()
+    return Share(settings.guest_quota_jobs, settings.guest_quota_mib * 2**20)
+
+
+def quota(session: Session, caller: Caller) -> Share:
+    if session.get_one(UserRow, caller.user_id).role is Role.GUEST:
+        return guest_quota()
     settings = QuotaSettings()
     return Share(settings.quota_jobs, settings.quota_mib * 2**20)
 
 
 def usage(session: Session, caller: Caller) -> Share:
+    owned = (SubmissionRow.owner_id == caller.user_id) & SubmissionRow.sender_id.is_(None)
     jobs = (
         select(JobRow.id)
         .join(SubmissionRow, SubmissionRow.id == JobRow.submission_id)
-        .where(SubmissionRow.owner_id == caller.user_id, NOT_NIGHTLY)
+        .where(owned | (SubmissionRow.sender_id == caller.user_id), NOT_NIGHTLY)
     )
     unfinished = select(func.count()).select_from(
         jobs.where(JobRow.state != JobState.DONE).subquery()
@@ -57,7 +65,7 @@ def require_room(session: Session, caller: Caller, jobs: int = 0, size: int = 0)
         return
     # One request of a member's at a time, or two could both take the last of the room.
     session.execute(select(UserRow.id).filter_by(id=caller.user_id).with_for_update(key_share=True))
-    used, limit = usage(session, caller), quota()
+    used, limit = usage(session, caller), quota(session, caller)
     if jobs and used.unfinished_jobs + jobs > limit.unfinished_jobs:
         raise TooMany(
             f"Your quota is {limit.unfinished_jobs} unfinished jobs. You have "

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import Doubt, JobResult, Platform, Stage
 from pqfarm.model.statistics import Summary
@@ -81,6 +82,15 @@ def load_results(session: Session, job_ids: Collection[int]) -> dict[int, JobRes
         select(ResultRow.job_id, ResultRow.document).where(ResultRow.job_id.in_(job_ids))
     )
     return {job_id: _assemble(document, figures[job_id]) for job_id, document in documents}
+
+
+def cancelled_among(session: Session, job_ids: Collection[int]) -> set[int]:
+    """Give it only jobs whose verdict is `error`, since it reads each one's document."""
+    if not job_ids:
+        return set()
+    says_so = ResultRow.document["findings"].contains([{"kind": FindingKind.CANCELLED}])
+    found = select(ResultRow.job_id).where(ResultRow.job_id.in_(job_ids), says_so)
+    return set(session.scalars(found))
 
 
 def _assemble(document: dict[str, Any], figures: dict[Operation, dict[str, Any]]) -> JobResult:

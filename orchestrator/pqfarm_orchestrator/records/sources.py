@@ -112,7 +112,7 @@ def _forget_unused(session: Session, among: ColumnElement[bool]) -> None:
     in_use = (
         select(JobRow.id)
         .join(SubmissionRow, SubmissionRow.id == JobRow.submission_id)
-        .where(SubmissionRow.owner_id == SourceUploadRow.user_id)
+        .where(SourceUploadRow.user_id.in_((SubmissionRow.owner_id, SubmissionRow.sender_id)))
         .where(SourceUploadRow.source_hash.in_((JobRow.source_hash, JobRow.baseline_hash)))
     )
     unused = among & ~in_use.exists()

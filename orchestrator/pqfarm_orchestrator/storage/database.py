@@ -23,6 +23,7 @@ class AdvisoryLock(IntEnum):
     SOURCES = 12
     COMPARE_TARGETS = 13
     QUEUE_SOAKS = 21
+    START_NIGHT = 17
 
     def take(self, session: Session | Connection) -> None:
         """Until the transaction ends."""

@@ -52,13 +52,15 @@ async def _refuse_forged(request: Request, caller: Caller) -> None:
         raise Forbidden("That form is out of date. Go back, reload the page and try again.")
 
 
-def _with_scope(needed: Scope) -> Callable[..., Awaitable[Caller]]:
+def _with_scope(needed: Scope, for_one_project: bool = False) -> Callable[..., Awaitable[Caller]]:
     async def check(request: Request, _: Annotated[object, Depends(_bearer)]) -> Caller:
         caller = await identify(request)
         if not caller.scope.covers(needed):
             if caller.token_id is None:
                 raise Forbidden(f"Only an {needed} can do that.")
             raise Forbidden(f"This needs a token of scope {needed}, not {caller.scope}.")
+        if caller.project_id and not for_one_project:
+            raise Forbidden("This token can only gate its project, with `pqfarm gate --project`.")
         await _refuse_forged(request, caller)
         return caller
 
@@ -83,6 +85,8 @@ async def _admin_in_a_browser(request: Request) -> Caller:
 Viewer = Annotated[Caller | None, Depends(viewer_of)]
 """For reading only, since it asks no proof that a form is our own."""
 Submitter = Annotated[Caller, Depends(_with_scope(Scope.SUBMIT))]
+Gating = Annotated[Caller, Depends(_with_scope(Scope.SUBMIT, for_one_project=True))]
+"""A submitter, or a token that is limited to one project."""
 Admin = Annotated[Caller, Depends(_with_scope(Scope.ADMIN))]
 Agent = Annotated[Caller, Depends(_with_scope(Scope.AGENT))]
 SignedIn = Annotated[Caller, Depends(_in_a_browser)]

@@ -1,6 +1,6 @@
 """What a route may ask for."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -16,6 +16,7 @@ from sqlalchemy.orm import Session
 
 from pqfarm.reports.comparison import MAX_CONTENDERS
 from pqfarm.reports.table import Name
+from pqfarm_orchestrator.identity.providers import Provider
 from pqfarm_orchestrator.storage.database import PATIENCE_SECONDS, Database
 
 
@@ -57,6 +58,7 @@ class Farm:
     queue_changed: Event
     redis_url: str
     agent_redis_url: str
+    sign_in_providers: Mapping[str, Provider]
 
 
 def farm_of(request: Request) -> Farm:

@@ -67,9 +67,9 @@ def test_all_three_hold_at_the_standard_effort(kem):
     assert {("encaps", "cycles"), ("decaps", "stack")} <= found.keys()
 
 
-def test_a_host_times_both_in_turns_and_counts_instructions(toy):
+def test_a_host_times_both_in_turns_and_counts_instructions(toy, tmp_path):
     toy.replace("sign.c", TOY_KEYPAIR, TOY_KEYPAIR + busy_loop(50_000))
-    ran = gate(toy, TOY, "--quick", target=HOST)
+    ran = gate(toy, TOY, "--quick", "--markdown", summary := tmp_path / "summary.md", target=HOST)
     assert outcome(ran) == (1, "regressed")
     change = regressions(ran)["keypair", "cycles"]
     assert 0 < change["interval"][0] <= change["percent"] <= change["interval"][1]
@@ -80,6 +80,11 @@ def test_a_host_times_both_in_turns_and_counts_instructions(toy):
     }
     assert 100_000 <= counted["keypair"] <= 200_100
     assert counted["verify"] == 0
+    (moved,) = (one["functions"] for one in ran.document["changes"] if one["functions"])
+    assert [(one["function"], one["head"] - one["base"]) for one in moved] == [
+        ("crypto_sign_keypair", counted["keypair"])
+    ]
+    assert "keypair instructions by function" in summary.read_text()
 
 
 def test_a_host_result_has_its_ratio_to_the_reference(toy):

@@ -41,7 +41,7 @@ def test_the_page_shows_all_but_private_jobs_and_notes_to_everyone(api):
 
     public, admins = words(api.get("/lab", None)), words(api.browser("admin").get("/lab"))
     assert "x86-64 1 1 1 5 min 5 min" in public
-    assert "bad x86-64 idle quarantined" in public
+    assert "bad x86-64 · heard from just now idle quarantined" in public
     for private in (f"job {job}", "&lt;b&gt;No", "Drain"):
         assert private in admins
         assert private not in public
@@ -65,11 +65,11 @@ def test_the_models_error_is_over_shared_seeds_and_each_images_latest_run(api):
     pass_on_silicon(api, [round(count * 1.02) for count in SAMPLES[:2]])
     published = pass_on_silicon(api, [round(SAMPLES[0] * 0.96)], image="cd")
     own = words(api.get("/lab/model"))
-    assert "Mean error 3.00% Worst error 4.00% Operations 6 Images 2" in own
+    assert "Mean difference 3.00% Largest difference 4.00% Operations 6 Programs 2" in own
     assert "keypair 1,000,200 1,020,204 +2.00%" in own
     assert "Nothing to compare yet" in words(api.get("/lab/model", None))
     api.publish(published)
-    assert "Mean error 4.00%" in words(api.get("/lab/model", None))
+    assert "Mean difference 4.00%" in words(api.get("/lab/model", None))
 
 
 def test_metrics(api):

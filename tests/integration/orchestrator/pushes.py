@@ -39,6 +39,7 @@ _KEM_C = '#include "api.h"\n' + _API_H.split("32\n")[1].replace(";", " { return 
 class Pushes:
     def __init__(self, api, folder, monkeypatch):
         self.api, self.folder = api, folder
+        self.caller = "submit"
         self.load, self.noise = 1, 1
         """On a host: what all ticks are multiplied by, and what the head's are besides."""
         folder.mkdir()
@@ -94,7 +95,7 @@ class Pushes:
             assert self.api.tell(lease, "result", self._result(lease.spec)).json()["accepted"]
 
     def _client(self):
-        client, headers = Client("http://testserver", None), self.api.headers("submit")
+        client, headers = Client("http://testserver", None), self.api.headers(self.caller)
         client._http = _WithoutTimeouts(self.api.http.app, client.url + API_PREFIX, headers=headers)
         return client
 

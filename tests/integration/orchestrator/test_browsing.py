@@ -19,7 +19,7 @@ def chromium(chromium):
 
 def press(page, row, button):
     with page.expect_navigation():
-        page.get_by_role("row", name=row).get_by_role("button", name=button).click()
+        page.get_by_role("listitem").filter(has_text=row).get_by_role("button", name=button).click()
 
 
 @pytest.mark.parametrize("where", ["this tab", "another tab"])
@@ -102,7 +102,7 @@ def test_revoking_an_agents_token_asks_first_and_names_its_boards(api, tab_of):
     revoked = "SELECT name FROM tokens WHERE revoked_at IS NOT NULL"
     page = tab_of("admin", viewport={"width": 360, "height": 740})
     page.goto("/account")
-    press(page, re.compile("^agent"), "Revoke")
+    press(page, re.compile(r"^\s*agent"), "Revoke")
     assert api.sql(revoked) == []
     expect(page.locator("main")).to_contain_text("bench-one")
     assert not scrolls_sideways(page)

@@ -21,7 +21,7 @@ def test_a_new_leak_is_red_everywhere_until_it_is_accepted(pushes, tab_of):
     expect(commits.locator(".step")).to_have_text("new leak")
 
     commits.get_by_role("link", name="Branch on a secret").click()
-    page.get_by_label("may stay so").fill("The value is public")
+    page.get_by_label("Why it is worth it").fill("The value is public")
     page.get_by_role("button", name="Accept").click()
     expect(page.get_by_text("Accepted by submit: The value is public")).to_be_visible()
     expect(page.locator(".lead .status")).to_have_text("passed")
@@ -37,7 +37,7 @@ def test_chart_and_list_agree_on_a_step_that_outlives_its_submission(pushes, tab
     pushes.gate(HOST)
     page = tab_of("submit", viewport=PHONE)
     page.goto("/submissions/2/delete")
-    expect(page.get_by_text("steps and acceptances stay")).to_be_visible()
+    expect(page.get_by_text("regressions and improvements stay")).to_be_visible()
     with page.expect_navigation():
         page.get_by_role("button", name="Delete for good").click()
 

@@ -42,7 +42,7 @@ def test_a_later_push_that_takes_no_step_is_shown_as_regressed(pushes):
     pushes.git("switch", "--create", "topic")
     assert [pushes.push(subject, cycles=SLOW) for subject in ("Slow", "Still slow")] == [1, 1]
     assert listed(pushes, "branch=topic") == [("fail", "regressed")] * 2
-    assert pushes.api.get("/projects/lattice?branch=topic").text.count("a regression stands") == 1
+    assert pushes.api.get("/projects/lattice?branch=topic").text.count("neither fixed nor") == 1
     assert listed(pushes, "branch=main") == [("skip", "not gated")]
 
 
@@ -203,7 +203,7 @@ def test_steps_and_acceptances_outlive_their_submission(api, pushes, public):
     pushes.accept(pushes.steps()[0])
     if not public:
         api.post("/submissions/2/unpublish", "submit")
-    assert "steps and acceptances stay" in api.get("/submissions/2/delete").text
+    assert "regressions and improvements stay" in api.get("/submissions/2/delete").text
     assert api.http.delete("/api/v1/submissions/2", headers=api.headers("submit")).is_success
 
     (step,) = pushes.steps()

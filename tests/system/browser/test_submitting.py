@@ -60,7 +60,7 @@ def test_a_member_uploads_an_archive_watches_it_finish_and_publishes_it(
     member.get_by_role("link", name="Publish").click()
     member.get_by_label("Licence").fill("CC0-1.0")
     member.get_by_role("button", name="Publish").click()
-    expect(member.locator("h1")).to_contain_text("published")
+    expect(member.locator("h1")).to_contain_text("public")
     assert stranger.reload().status == 200
     expect(stranger.locator("#lead")).to_contain_text("CC0-1.0")
     assert not scrolls_sideways(stranger)

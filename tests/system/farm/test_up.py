@@ -38,9 +38,8 @@ def test_once_measures_ml_kem_and_the_next_start_finds_the_figures(farm):
 
 
 def test_the_table_and_the_page_show_the_rows_in_the_database(farm):
-    rows = farm.query(
-        "SELECT job_id, median, stack_bytes FROM measurements WHERE job_id BETWEEN 7 AND 12"
-    )
+    assert "An earlier start measured ML-KEM" in farm.stderr
+    rows = farm.query("SELECT job_id, median, stack_bytes FROM measurements WHERE job_id <= 6")
     assert len(rows) == 18
     listing = farm.get("/jobs").text
     for job_id, cycles, stack in rows:

@@ -3,13 +3,15 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import CheckConstraint, ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ARRAY, CheckConstraint, ForeignKey, Index, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of
+from pqfarm_orchestrator.storage.tables.base import BaseRow, Id, Now, one_of, part_of
 
 
 class Role(StrEnum):
+    GUEST = "guest"
+    """Came in through a sign-in provider, with no admin's word."""
     MEMBER = "member"
     ADMIN = "admin"
 
@@ -21,10 +23,27 @@ class UserRow(BaseRow):
     name: Mapped[str] = mapped_column(unique=True)
     role: Mapped[Role] = mapped_column(one_of(Role))
     password_hash: Mapped[str | None]
-    """Without one, only the user's tokens work."""
+    """Without one, only the user's tokens and linked identities work."""
     hardware: Mapped[bool] = mapped_column(server_default="false")
     """Whether a member's code may run on physical boards. An admin's always may."""
     disabled_at: Mapped[datetime | None]
+    created_at: Mapped[Now]
+
+    identities: Mapped[list["IdentityRow"]] = relationship(order_by="IdentityRow.id")
+
+
+class IdentityRow(BaseRow):
+    """An account at a sign-in provider. Only its issuer and its subject say whose it is."""
+
+    __tablename__ = "identities"
+    __table_args__ = (UniqueConstraint("issuer", "subject"),)
+
+    id: Mapped[Id]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+    issuer: Mapped[str]
+    subject: Mapped[str]
+    name: Mapped[str]
+    """For show. A provider may give it to someone else tomorrow."""
     created_at: Mapped[Now]
 
 
@@ -53,6 +72,7 @@ class InvitationRow(BaseRow):
     """It is older than `inviter_id`, so it may be any admin's."""
 
     user: Mapped[UserRow | None] = relationship(foreign_keys=[user_id])
+    inviter: Mapped[UserRow | None] = relationship(foreign_keys=[inviter_id])
 
 
 class SignInTryRow(BaseRow):
@@ -83,6 +103,8 @@ class TokenRow(BaseRow):
         UniqueConstraint("user_id", "name"),
         Index("tokens_one_name_an_agent", "name", unique=True, postgresql_where="user_id IS NULL"),
         CheckConstraint("(scope = 'agent') = (user_id IS NULL)", "only_agents_lack_a_user"),
+        CheckConstraint("project_id IS NULL OR scope = 'submit'", "a_project_limits_submit"),
+        CheckConstraint("targets IS NULL OR scope = 'agent'", "targets_limit_an_agent"),
     )
 
     id: Mapped[Id]
@@ -93,6 +115,10 @@ class TokenRow(BaseRow):
     created_at: Mapped[Now]
     used_at: Mapped[datetime | None]
     revoked_at: Mapped[datetime | None]
+    project_id: Mapped[int | None] = part_of("projects.id")
+    """The only project that it can gate and see."""
+    targets: Mapped[list[str] | None] = mapped_column(ARRAY(Text))
+    """The only targets whose jobs it can claim."""
 
     user: Mapped[UserRow | None] = relationship(lazy="joined")
 

@@ -27,6 +27,8 @@ class SubmissionRow(BaseRow):
 
     id: Mapped[Id]
     owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+    sender_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"), index=True)
+    """Who queued it, if not its owner: a maintainer of its project, or an admin."""
     licence: Mapped[str | None]
     credit: Mapped[str | None]
     published_at: Mapped[datetime | None]
@@ -35,7 +37,13 @@ class SubmissionRow(BaseRow):
     """A trigger keeps it, so that a spell in private does not pass the credit to a copy."""
     created_at: Mapped[Now]
 
-    owner: Mapped[UserRow] = relationship()
+    owner: Mapped[UserRow] = relationship(foreign_keys=owner_id)
+    sender: Mapped[UserRow | None] = relationship(foreign_keys=sender_id)
+
+    @property
+    def people(self) -> list[int]:
+        """The ids of those who answer for its code."""
+        return [self.owner_id, *filter(None, [self.sender_id])]
 
 
 class JobRow(BaseRow):

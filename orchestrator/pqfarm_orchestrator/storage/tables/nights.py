@@ -25,6 +25,8 @@ class NightRow(BaseRow):
     started_at: Mapped[Now]
     deadline: Mapped[datetime]
     ended_at: Mapped[datetime | None]
+    stopped: Mapped[bool] = mapped_column(server_default="f")
+    """By an admin, who brought its deadline forward."""
 
 
 class NightCellRow(BaseRow):

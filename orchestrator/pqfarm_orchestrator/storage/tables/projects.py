@@ -27,6 +27,10 @@ class ProjectRow(BaseRow):
     created_at: Mapped[Now]
 
     owner: Mapped[UserRow] = relationship()
+    maintainers: Mapped[list[UserRow]] = relationship(
+        secondary="maintainers", order_by=UserRow.name, viewonly=True
+    )
+    """Beside its owner."""
 
     @property
     def public_name(self) -> str:
@@ -37,6 +41,13 @@ class ProjectRow(BaseRow):
     def sender(self) -> str:
         """Of its webhook's deliveries."""
         return f"project:{self.id}"
+
+
+class MaintainerRow(BaseRow):
+    __tablename__ = "maintainers"
+
+    project_id: Mapped[int] = part_of("projects.id", primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True, index=True)
 
 
 class ProjectImplementationRow(BaseRow):

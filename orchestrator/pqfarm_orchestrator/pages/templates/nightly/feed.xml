@@ -12,7 +12,7 @@
     <id>{{ site }}/nightly/{{ report.id }}</id>
     <link href="{{ site }}/nightly/{{ report.id }}"/>
     <updated>{{ report.ended_at.isoformat() }}</updated>
-    <summary>{{ report.changes | map(attribute="change") | join("; ") or "Nothing changed" }}.</summary>
+    <summary>{{ report.changes | map(attribute="change") | join("; ") ~ "." if report.changes else report.without_changes }}</summary>
   </entry>
   {% endfor %}
 </feed>
