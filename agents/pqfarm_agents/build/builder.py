@@ -1,7 +1,8 @@
 """Builds an implementation's library once, and links the four programs from it."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 
 from pqfarm.catalogue.targets import Target, firmware_of
 from pqfarm.model.findings import FindingKind
@@ -55,6 +56,8 @@ class Image:
     library: bytes = b""
     sections: tuple[PlacedSection, ...] = ()
     """For a board, where the sections of the implementation's library lie."""
+    landmarks: Mapping[str, int] = field(default_factory=dict)
+    """For a board, the values of the harness's global symbols."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,7 @@ class Build:
             attached=self.files.get(ATTACHED),
             library=self.files.get(LIBRARY, b""),
             sections=tuple(PlacedSection(*one) for one in sections),
+            landmarks=json.loads(self.files.get(f"{program}.landmarks.json", b"{}")),
         )
 
 
@@ -178,11 +182,12 @@ def _for_flashing(program: Program, target: Target, tools: Tools, workspace: Wor
             FindingKind.LINK_ERROR, f"It would load bytes at {address:#010x}, outside flash."
         )
     tools.flatten(f"{program}.elf", f"{program}.bin")
-    symbols = find_symbols(elf, "pqfarm_call_")
+    landmarks = {name: one.address for name, one in find_symbols(elf, "pqfarm_").items()}
     mode_bit = architecture_of(target).mode_bit
-    call_site = [symbols[f"pqfarm_call_{end}"].address & ~mode_bit for end in ("begin", "end")]
+    call_site = [landmarks[f"pqfarm_call_{end}"] & ~mode_bit for end in ("begin", "end")]
     sections = placed_sections(as_text(workspace.read(f"{program}.map")), LIBRARY)
     return {
+        f"{program}.landmarks.json": json.dumps(landmarks).encode(),
         f"{program}.sections.json": json.dumps(sections).encode(),
         f"{program}.bin": workspace.read(f"{program}.bin"),
         f"{program}.json": json.dumps(call_site).encode(),

@@ -1,4 +1,4 @@
-"""Labels an implementation by whether its binary's timing can depend on secrets."""
+"""Labels an implementation by whether its timing can depend on secrets, and it wipes them."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -9,13 +9,9 @@ from pqfarm.model.operations import Operation
 from pqfarm.model.recipes import Language
 from pqfarm.model.results import Finding, Source, Stage
 from pqfarm.model.schemes import Kind, Secrecy
-from pqfarm_agents.checks.secret_tracers import (
-    MOST_SITES,
-    Trace,
-    Use,
-    trace_on_virtual_board,
-    trace_under_valgrind,
-)
+from pqfarm_agents.checks.secret_traces import MOST_SITES, Trace, Use
+from pqfarm_agents.checks.secrets_on_a_board import trace_on_virtual_board
+from pqfarm_agents.checks.secrets_on_a_host import trace_under_valgrind
 from pqfarm_agents.drivers.events import SecretUseKind
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.bad_cases import bad_cases
@@ -33,16 +29,28 @@ _FINDINGS = {
 def _check(context: Context) -> Iterator[Evidence]:
     yield Labelled(Label.CONSTANT_TIME, LabelValue.NOT_CHECKED)
     secrecy, is_c = context.scheme.secrecy, context.build.language is Language.C
-    is_affordable = context.first_cycles < context.budget.cycles
-    if secrecy is None or context.own_randomness or not (is_c and is_affordable):
+    if secrecy is None or context.own_randomness or not (is_c and context.budget.cycles):
         return
     # A rejected ciphertext may take a path of its own. Verification has no secrets.
     bad = islice(bad_cases(context, context.first), 1 if context.kind is Kind.KEM else 0)
     on_host = context.target.source is Source.HOST
     tracer = trace_under_valgrind if on_host else trace_on_virtual_board
-    if trace := tracer(context, secrecy, bad):
+    if trace := tracer(context, secrecy, bad, context.first_cycles >= context.budget.cycles):
         yield Labelled(Label.CONSTANT_TIME, _label(trace, secrecy))
+        if trace.cut_short:
+            yield Labelled(Label.CONSTANT_TIME_RUN, LabelValue.PARTIAL)
+            names = ", ".join(dict.fromkeys(trace.cut_short))
+            context.log(f"Secrets were followed through only the first part of: {names}.")
         yield from _findings(trace)
+        yield from _wiping(trace)
+
+
+def _wiping(trace: Trace) -> Iterator[Evidence]:
+    if trace.residue:
+        yield Labelled(Label.WIPES_SECRETS, LabelValue.NO)
+        yield from trace.residue
+    elif trace.residue is not None and not trace.cut_short:
+        yield Labelled(Label.WIPES_SECRETS, LabelValue.YES)
 
 
 def _label(trace: Trace, secrecy: Secrecy) -> LabelValue:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from pqfarm.model.base import Model
 from pqfarm.model.findings import FindingKind
+from pqfarm.model.residue import MemoryKind
 
 
 class SimulatorEvent(Model):
@@ -98,10 +99,19 @@ class SecretUse(Model):
     callers: tuple[int, ...]
 
 
+class SecretsLeft(Model):
+    function: int
+    memory: MemoryKind
+    bytes: int
+
+
 class SecretTrace(Model):
     uses: list[SecretUse]
     declassifies: bool
     public_values_found: list[bool]
+    partial: bool
+    """If so, the core has halted."""
+    residue: list[SecretsLeft]
 
 
 class CallObserved(SimulatorEvent):

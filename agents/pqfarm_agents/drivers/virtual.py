@@ -13,8 +13,6 @@ from pqfarm.model.results import Counter, Platform
 from pqfarm.model.toml_files import read_toml
 from pqfarm_agents.architectures import cortex_m
 from pqfarm_agents.architectures.faults import Stopped
-from pqfarm_agents.build.binaries.elf import find_symbols
-from pqfarm_agents.build.binaries.layout import layout_of
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers import events
@@ -25,7 +23,7 @@ from pqfarm_agents.drivers.physical import flash_and_open
 from pqfarm_agents.drivers.serial_line import SerialLine, open_line
 from pqfarm_agents.drivers.simulator import CHIP_FILE, Simulator, run_simulator
 from pqfarm_agents.drivers.violations import violation
-from pqfarm_agents.drivers.watch import Watch
+from pqfarm_agents.drivers.watch import FollowedInPart, Watch
 from pqfarm_agents.system.processes import readable
 
 FARM_KECCAK = "pqfarm_keccak_permute"
@@ -83,15 +81,14 @@ class VirtualDriver(BoardDriver):
             *("--extra-stack", str(self.extra_stack_bytes)),
             *(("--jtag", JTAG_SOCKET) if self.via is Via.OPENOCD else ("--load", "firmware.bin")),
         ]
-        symbols = find_symbols(image.elf, "pqfarm_")
-        if end := symbols.get("pqfarm_harness_code_end"):
-            arguments += ["--harness-end", hex(end.address)]
-        if self.host_keccak and (keccak := symbols.get(FARM_KECCAK)):
-            arguments += ["--host-keccak", hex(keccak.address)]
+        if end := image.landmarks.get("pqfarm_harness_code_end"):
+            arguments += ["--harness-end", hex(end)]
+        if self.host_keccak and (keccak := image.landmarks.get(FARM_KECCAK)):
+            arguments += ["--host-keccak", hex(keccak)]
         with ExitStack() as stack:
             workspace = stack.enter_context(self.sandbox.workspace({"firmware.bin": image.flat}))
             if watch := self._watch_for(image):
-                workspace.put("plan.json", watch.plan(layout_of(image.elf), firmware))
+                workspace.put("plan.json", watch.plan(image, firmware))
                 arguments += ["--observe", "plan.json"]
             simulator = stack.enter_context(run_simulator(self.target, workspace, arguments))
             stack.enter_context(self._keeping_trail(image, simulator))
@@ -177,6 +174,8 @@ class _SimulatedProgram(RunningProgram):
                 self._counts.append(Count(event.cycles, event.stack_bytes, self._seen))
                 self._seen = None
                 self._spent_cycles += event.cycles
+            case events.CallObserved(secrets=events.SecretTrace(partial=True) as trace):
+                raise FollowedInPart(trace)
             case events.CallObserved():
                 self._seen = event
             case events.AbiViolation():

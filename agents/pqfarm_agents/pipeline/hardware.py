@@ -136,9 +136,8 @@ def _with_prediction(
     # It also ran all that the board did, and the soak and the unusual calls besides.
     soak = (report for report in rehearsed.vectors if report.fresh)
     tested = {"tested": rehearsed.tested, "vectors": (*result.vectors, *soak)}
-    return result.model_copy(
-        update={"twin": twin, "labels": labels, "findings": findings, "doubt": doubt} | tested
-    )
+    seen = {"labels": labels, "secrets_left": rehearsed.secrets_left, **tested}
+    return result.model_copy(update={"twin": twin, "findings": findings, "doubt": doubt, **seen})
 
 
 @dataclass

@@ -15,7 +15,7 @@ TIMED_MESSAGE_BYTES = 59
 """As in pqm4, so that figures can be set side by side."""
 
 _CHEAP_SEED_BYTES = 16
-_SUPPLIED_BYTES = 256
+SUPPLIED_BYTES = 256
 _AWKWARD_LENGTHS = (0, 3_300, 1, 136, 70, 256, 64, 135, 168)
 
 
@@ -43,7 +43,7 @@ def record_case(scheme: Scheme, number: int, seed: bytes, message: bytes | None)
     if scheme.kat_generator is KatGenerator.AES:
         return Case(f"record {number}", Generator.NIST, seed, message)
     stream = kat_records.seeded(scheme.kat_generator, seed)
-    return Case(f"record {number}", Generator.SUPPLIED, stream.draw(_SUPPLIED_BYTES), message)
+    return Case(f"record {number}", Generator.SUPPLIED, stream.draw(SUPPLIED_BYTES), message)
 
 
 def varied_cases(kind: Kind) -> Iterator[Case]:

@@ -65,4 +65,8 @@ def script(kind: Kind, cases: Iterable[Case], bad: Iterable[Mapping[Buffer, byte
     for values in bad:
         commands += [one for buffer, value in values.items() for one in write(buffer, value)]
         commands.append(call(kind.operations[-1]))
+    return encoded(commands)
+
+
+def encoded(commands: Iterable[Command]) -> bytes:
     return b"".join(ProtocolFrame(command, 0, payload).encode() for command, payload in commands)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pqfarm.model.hosts import HostRecord
 from pqfarm.model.labels import Label, LabelValue
 from pqfarm.model.operations import Operation
+from pqfarm.model.residue import Residue
 from pqfarm.model.results import Doubt, Finding, KatCoverage, MessageTiming, Tested
 from pqfarm.model.vectors import VectorReport
 from pqfarm_agents.session.exchanges import Exchange
@@ -43,5 +44,13 @@ class Timing:
 
 
 Evidence = (
-    Finding | Labelled | VectorReport | KatCoverage | Tested | Timing | MessageTiming | OfOperation
+    Finding
+    | Labelled
+    | VectorReport
+    | KatCoverage
+    | Tested
+    | Timing
+    | MessageTiming
+    | OfOperation
+    | Residue
 )

@@ -10,6 +10,7 @@ from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.base import Model, Slug
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.implementations import ImplementationName
+from pqfarm.model.labels import Label
 from pqfarm.model.results import (
     Comparison,
     Finding,
@@ -156,6 +157,8 @@ def _new_leaks(base: JobResult, head: JobResult) -> dict[str, Finding]:
         return {f"{leak.kind} in {leak.function}, {leak.file}": leak for leak in leaks}
 
     known = sites(base)
+    if known and Label.CONSTANT_TIME_RUN in base.labels:
+        return {}  # Its other sites may lie past where its run was cut short.
     return {site: leak for site, leak in sites(head).items() if site not in known}
 
 

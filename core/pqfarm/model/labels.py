@@ -10,6 +10,8 @@ class Label(StrEnum):
     """A result holds these as text, so that one from a newer farm still opens."""
 
     CONSTANT_TIME = "constant-time"
+    CONSTANT_TIME_RUN = "constant-time-run"
+    WIPES_SECRETS = "wipes-secrets"
     KEY_CHECKS = "key-checks"
     SANITIZERS = "sanitizers"
     CHECKED = "checked"
@@ -26,16 +28,18 @@ class LabelValue(StrEnum):
     FINDINGS = "findings"
     BY_EXCHANGE = "by-exchange"
     YES = "yes"
+    NO = "no"
+    PARTIAL = "partial"
 
 
 _MEANINGS: dict[tuple[str, str], tuple[Verdict, str]] = {
     (Label.CONSTANT_TIME, LabelValue.CLEAN): (
         Verdict.PASS,
-        "No branch or address was seen to depend on a secret.",
+        "No branch, address or division was seen to depend on a secret.",
     ),
     (Label.CONSTANT_TIME, LabelValue.LEAKS): (
         Verdict.FAIL,
-        "A branch or an address depends on a secret.",
+        "A branch, an address or a division depends on a secret.",
     ),
     (Label.CONSTANT_TIME, LabelValue.NEEDS_REVIEW): (
         Verdict.ERROR,
@@ -44,6 +48,15 @@ _MEANINGS: dict[tuple[str, str], tuple[Verdict, str]] = {
     (Label.CONSTANT_TIME, LabelValue.NOT_CHECKED): (
         Verdict.SKIP,
         "It was not tested for constant time, so its timing may depend on a secret.",
+    ),
+    (Label.CONSTANT_TIME_RUN, LabelValue.PARTIAL): (
+        Verdict.SKIP,
+        "It is slow, so only the first part of an operation was checked for constant time.",
+    ),
+    (Label.WIPES_SECRETS, LabelValue.YES): (Verdict.PASS, "Its functions left no secret in RAM."),
+    (Label.WIPES_SECRETS, LabelValue.NO): (
+        Verdict.SKIP,
+        "Secrets stay in the stack or in static memory after it returns.",
     ),
     (Label.KEY_CHECKS, LabelValue.PRESENT): (Verdict.PASS, "It rejects malformed keys."),
     (Label.KEY_CHECKS, LabelValue.ABSENT): (
@@ -81,13 +94,16 @@ def warning_labels(labels: Mapping[str, str]) -> dict[str, str]:
     return {
         name: value
         for (name, value), (tone, _) in _MEANINGS.items()
-        if labels.get(name) == value and tone is not Verdict.PASS
+        # Nearly all code leaves secrets, so that would only bury the other warnings.
+        if labels.get(name) == value and tone is not Verdict.PASS and name != Label.WIPES_SECRETS
     }
 
 
 def assurances(labels: Mapping[str, str]) -> dict[str, str]:
     """The good labels that someone who chooses an implementation looks for, with their meanings."""
     good = {Label.CONSTANT_TIME: LabelValue.CLEAN, Label.KEY_CHECKS: LabelValue.PRESENT}
+    if Label.CONSTANT_TIME_RUN in labels:
+        del good[Label.CONSTANT_TIME]
     return {name: _MEANINGS[name, one][1] for name, one in good.items() if labels.get(name) == one}
 
 

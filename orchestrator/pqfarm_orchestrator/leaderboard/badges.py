@@ -53,6 +53,8 @@ def badge_for(session: Session, wanted: BadgeAddress) -> Badge:
         parts.append(f"{'plus' if metric.operation else 'with'} {count} in constructors")
     if constant_time := warning_labels(row.labels).get(Label.CONSTANT_TIME):
         parts.append(f"{Label.CONSTANT_TIME}: {constant_time}")
+    elif Label.CONSTANT_TIME_RUN in row.labels:
+        parts.append(f"{Label.CONSTANT_TIME}: checked in part")
     colour = _LEAK_COLOUR if constant_time == LabelValue.LEAKS else _COLOURS[origin.source]
     return Badge(label, ", ".join(parts), colour)
 

@@ -89,6 +89,8 @@ def test_a_new_leak_is_a_regression_and_an_old_one_that_moved_is_not():
     base = measured(SPEC, findings=leak("reduce", 4))
     assert judge(measured(SPEC, base=base, findings=leak("reduce", 9)), USUAL).outcome == "passed"
     assert judge(measured(SPEC, base=base, findings=leak("pack", 4)), USUAL).outcome == "regressed"
+    in_part = base.model_copy(update={"labels": {"constant-time-run": "partial"}})
+    assert judge(measured(SPEC, base=in_part, findings=leak("pack", 4)), USUAL).outcome == "passed"
 
 
 def test_a_head_finds_its_base_by_name_or_as_the_only_one():
