@@ -100,7 +100,7 @@ pqfarm_function *const pqfarm_placed_functions[] = {
 static const struct pqfarm_row pqfarm_rows[] = {
     PQFARM_ROWS
 #ifdef PQFARM_OPTIONAL_ROWS
-        PQFARM_OPTIONAL_ROWS
+        PQFARM_OPTIONAL_ROWS PQFARM_OFFERED_ROWS
 #endif
     {0},
 };

@@ -1,91 +1,30 @@
-/* The part of binding.c that calls what an api.h may have beyond the NIST API. The builder defines
- * PQFARM_HAS_<name> for each one that compiles and links, and passes its row. */
+/* The part of binding.c that calls what a header may have beyond the three operations. The builder
+ * writes the calls that libraries offer in many styles, with the names below, into
+ * offered_calls.h. For each of the others it defines PQFARM_HAS_<name>, and passes its row. */
 
 /* A function of the right name and another prototype must count as absent. */
 #pragma GCC diagnostic error "-Wimplicit-function-declaration"
 #pragma GCC diagnostic error "-Wincompatible-pointer-types"
 #pragma GCC diagnostic error "-Wint-conversion"
 
-#define PQFARM_SIGNATURE_OUT PQFARM_BYTES(pqfarm_signed_message), (size_t *)PQFARM_LENGTH_OUT
-#define PQFARM_SIGNATURE_IN                                                                        \
-    PQFARM_BYTES(pqfarm_signed_message), pqfarm_lengths[PQFARM_SIGNED_MESSAGE]
-#define PQFARM_MESSAGE_IN PQFARM_BYTES(pqfarm_message), pqfarm_lengths[PQFARM_MESSAGE]
-#define PQFARM_CONTEXT_IN PQFARM_BYTES(pqfarm_context), pqfarm_lengths[PQFARM_CONTEXT]
-#define PQFARM_SK PQFARM_BYTES(pqfarm_secret_key)
 #define PQFARM_PK PQFARM_BYTES(pqfarm_public_key)
+#define PQFARM_SK PQFARM_BYTES(pqfarm_secret_key)
+#define PQFARM_CT PQFARM_BYTES(pqfarm_ciphertext)
+#define PQFARM_SS PQFARM_BYTES(pqfarm_shared_secret)
+#define PQFARM_M PQFARM_BYTES(pqfarm_message)
+#define PQFARM_SM PQFARM_BYTES(pqfarm_signed_message)
+#define PQFARM_OPENED_M PQFARM_BYTES(pqfarm_opened_message)
+#define PQFARM_CTX PQFARM_BYTES(pqfarm_context)
+#define PQFARM_SIZE_OUT ((size_t *)PQFARM_LENGTH_OUT)
+#define PQFARM_SIGNATURE_OUT PQFARM_SM, PQFARM_SIZE_OUT
+#define PQFARM_MESSAGE_IN PQFARM_M, pqfarm_lengths[PQFARM_MESSAGE]
+
+/* Not the bytes that `randombytes` gives, so that a function which draws its seed is noticed. */
+#define PQFARM_SEED (pqfarm_supplied_bytes() + 128)
 
 /* Expands the arguments first, in case the function is a macro that counts them. */
 #define PQFARM_APPLY(function, ...) function(__VA_ARGS__)
 #define PQFARM_CALL(name, ...) PQFARM_APPLY(PQFARM_API(name), __VA_ARGS__)
-
-#ifdef PQFARM_HAS_crypto_sign_signature
-static int pqfarm_sign_detached(void) {
-    return PQFARM_CALL(crypto_sign_signature, PQFARM_SIGNATURE_OUT, PQFARM_MESSAGE_IN, PQFARM_SK);
-}
-#endif
-
-#ifdef PQFARM_HAS_crypto_sign_verify
-static int pqfarm_verify_detached(void) {
-    return PQFARM_CALL(crypto_sign_verify, PQFARM_SIGNATURE_IN, PQFARM_MESSAGE_IN, PQFARM_PK);
-}
-#endif
-
-#ifdef PQFARM_HAS_crypto_sign_signature_ctx
-static int pqfarm_sign_in_context(void) {
-    return PQFARM_CALL(crypto_sign_signature_ctx, PQFARM_SIGNATURE_OUT, PQFARM_MESSAGE_IN,
-                       PQFARM_CONTEXT_IN, PQFARM_SK);
-}
-#endif
-
-#ifdef PQFARM_HAS_crypto_sign_verify_ctx
-static int pqfarm_verify_in_context(void) {
-    return PQFARM_CALL(crypto_sign_verify_ctx, PQFARM_SIGNATURE_IN, PQFARM_MESSAGE_IN,
-                       PQFARM_CONTEXT_IN, PQFARM_PK);
-}
-#endif
-
-#ifdef PQFARM_HAS_crypto_sign_ctx
-static int pqfarm_sign_attached_in_context(void) {
-    return PQFARM_CALL(crypto_sign_ctx, PQFARM_SIGNATURE_OUT, PQFARM_MESSAGE_IN, PQFARM_CONTEXT_IN,
-                       PQFARM_SK);
-}
-#endif
-
-#ifdef PQFARM_HAS_crypto_sign_open_ctx
-static int pqfarm_open_in_context(void) {
-    return PQFARM_CALL(crypto_sign_open_ctx, PQFARM_BYTES(pqfarm_opened_message),
-                       (size_t *)PQFARM_LENGTH_OUT, PQFARM_SIGNATURE_IN, PQFARM_CONTEXT_IN,
-                       PQFARM_PK);
-}
-#endif
-
-#ifdef PQFARM_HAS_crypto_sign_signature_internal
-static int pqfarm_sign_internal(void) {
-    return PQFARM_CALL(crypto_sign_signature_internal, PQFARM_SIGNATURE_OUT, PQFARM_MESSAGE_IN,
-                       PQFARM_CONTEXT_IN, pqfarm_supplied_bytes(), PQFARM_SK);
-}
-#endif
-
-#ifdef PQFARM_HAS_crypto_sign_verify_internal
-static int pqfarm_verify_internal(void) {
-    return PQFARM_CALL(crypto_sign_verify_internal, PQFARM_SIGNATURE_IN, PQFARM_MESSAGE_IN,
-                       PQFARM_CONTEXT_IN, PQFARM_PK);
-}
-#endif
-
-#ifdef PQFARM_HAS_crypto_sign_signature_extmu
-static int pqfarm_sign_mu(void) {
-    return PQFARM_CALL(crypto_sign_signature_extmu, PQFARM_SIGNATURE_OUT,
-                       PQFARM_BYTES(pqfarm_message), PQFARM_SK);
-}
-#endif
-
-#ifdef PQFARM_HAS_crypto_sign_verify_extmu
-static int pqfarm_verify_mu(void) {
-    return PQFARM_CALL(crypto_sign_verify_extmu, PQFARM_SIGNATURE_IN, PQFARM_BYTES(pqfarm_message),
-                       PQFARM_PK);
-}
-#endif
 
 #ifdef PQFARM_HAS_crypto_sign_crafted
 static int pqfarm_sign_crafted(void) {
@@ -121,3 +60,5 @@ static int pqfarm_tell_name(void) {
     return 0;
 }
 #endif
+
+#include "../generated/offered_calls.h"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from pqfarm.model.findings import FindingKind
+from pqfarm.model.operations import OptionalCall
 from pqfarm.model.schemes import Kind, Only, Scheme
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.system.outcomes import failure
@@ -20,6 +21,8 @@ class Adaptation:
     """For the implementation, after all others."""
     binding_flags: tuple[str, ...] = ()
     link_flags: tuple[str, ...] = ()
+    optional_calls: tuple[OptionalCall, ...] = ()
+    """To bind as well, under whichever names the header offers them."""
 
     def for_messages_of(self, length: int) -> "Adaptation":
         room = f"-DPQFARM_MAX_MESSAGE={max(length, USUAL_ROOM)}"

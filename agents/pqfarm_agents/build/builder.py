@@ -1,8 +1,9 @@
 """Builds an implementation's library once, and links the four programs from it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 
 from pqfarm.catalogue.targets import Target, firmware_of
 from pqfarm.model.findings import FindingKind
@@ -25,6 +26,7 @@ from pqfarm_agents.build.c.harness import (
     runtime_flags,
 )
 from pqfarm_agents.build.c.library import ATTACHED, BINDING_FLAGS, LIBRARY, WARNINGS, Library
+from pqfarm_agents.build.c.offered_calls import OfferedCalls, as_header, offered_calls
 from pqfarm_agents.build.c.symmetric_code import symmetric_code
 from pqfarm_agents.build.c.system_libraries import libraries_used
 from pqfarm_agents.build.c.unknown_api import unknown_api
@@ -71,6 +73,8 @@ class Build:
     language: Language = Language.C
     own_randomness: bool = False
     only: Only | None = None
+    offered_calls: Callable[[], OfferedCalls] = field(default=dict, compare=False)
+    """What its header has beyond the three operations. It is found on first need."""
 
     @property
     def size(self) -> CodeSize | None:
@@ -120,6 +124,7 @@ def build(
         adaptation = adaptation.for_only(only, scheme)
     interface = scheme.kind, scheme.sizes.model_dump() if scheme.sizes else None
     key = build_key("build", library.key, interface, harness_key(toolchain), asdict(adaptation))
+    offered = cache(lambda: offered_calls(library, sandbox))
 
     def make() -> Files:
         # The farm's own code first, so that a broken toolchain is blamed on nobody else's.
@@ -128,6 +133,8 @@ def build(
         with sandbox.workspace(harness_files(toolchain) | objects | compiled) as workspace:
             workspace.put_all("source", library.binding_sources)
             flags = (*compiled.get(BINDING_FLAGS, b"").decode().split(), *adaptation.binding_flags)
+            calls = adaptation.optional_calls
+            workspace.put("generated/offered_calls.h", as_header(offered() if calls else {}, calls))
             try:
                 compile_binding(library, workspace, "harness/binding.c", BINDING, flags)
             except ToolFailed as error:
@@ -140,7 +147,9 @@ def build(
     symmetric = SymmetricCode.model_validate_json(files["symmetric.json"])
     linked = {"symmetric_code": symmetric, "libraries": tuple(json.loads(files["libraries.json"]))}
     record = library.record(sandbox).model_copy(update=linked)
-    return Build(key, files, record, recipe.expected, recipe.language, own_randomness, only)
+    return Build(
+        key, files, record, recipe.expected, recipe.language, own_randomness, only, offered
+    )
 
 
 def _link(

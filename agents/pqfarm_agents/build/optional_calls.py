@@ -1,9 +1,10 @@
-"""Builds a program that also reaches what an api.h has beyond the NIST API."""
+"""Builds a program that also reaches what a header has beyond the three operations."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from pqfarm.c_api.styles import STYLES
 from pqfarm.model.operations import OptionalCall
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.adaptation import Adaptation
@@ -15,11 +16,14 @@ from pqfarm_agents.system.outcomes import Failed
 
 
 def with_calls(calls: Sequence[OptionalCall], max_message: int | None = None) -> Adaptation:
-    defines = [f"-DPQFARM_HAS_{call.c_function}" for call in calls]
-    defines.append(f"-DPQFARM_OPTIONAL_ROWS={''.join(map(row, calls))}")
+    """Of those that have a style, the build leaves out any that the header does not offer."""
+    by_hand = [call for call in calls if call not in STYLES]
+    defines = [f"-DPQFARM_HAS_{call.c_function}" for call in by_hand]
+    defines.append(f"-DPQFARM_OPTIONAL_ROWS={''.join(map(row, by_hand))}")
     if max_message is not None:
         defines.append(f"-DPQFARM_MAX_MESSAGE={max_message}")
-    return Adaptation(programs=(Program.KAT,), binding_flags=tuple(defines))
+    styled = tuple(call for call in calls if call in STYLES)
+    return Adaptation((Program.KAT,), binding_flags=tuple(defines), optional_calls=styled)
 
 
 def named_in_headers(tree: SourceTree, wanted: Iterable[OptionalCall]) -> list[OptionalCall]:
@@ -32,12 +36,12 @@ def build_with_optional_calls(
     tree: SourceTree,
     wanted: Iterable[OptionalCall],
     max_message: int | None = None,
-    program: Program = Program.KAT,
+    programs: tuple[Program, ...] = (Program.KAT,),
 ) -> Build:
     """With those of `wanted` that compile and link. The program's hello says which they are."""
 
     def attempt(calls: list[OptionalCall]) -> Build:
-        return build(replace(with_calls(calls, max_message), programs=(program,)))
+        return build(replace(with_calls(calls, max_message), programs=programs))
 
     def can_call(call: OptionalCall) -> bool:
         try:
@@ -46,7 +50,8 @@ def build_with_optional_calls(
             return False
         return True
 
-    named = named_in_headers(tree, wanted)
+    listed = set(wanted)
+    named = sorted({*named_in_headers(tree, listed), *(call for call in listed if call in STYLES)})
     try:
         return attempt(named)
     except (Failed, UnboundCall):

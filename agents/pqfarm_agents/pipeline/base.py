@@ -12,8 +12,10 @@ from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import JobSpec
-from pqfarm.model.results import Comparison, JobResult, Stage, Verdict
+from pqfarm.model.results import Comparison, Effort, JobResult, Stage, Verdict
 from pqfarm.model.sources import SourceTree
+from pqfarm_agents.build.adaptation import STANDARD, Adaptation
+from pqfarm_agents.build.optional_calls import with_calls
 from pqfarm_agents.build.builder import Build, build
 from pqfarm_agents.build.c.library import ATTACHED
 from pqfarm_agents.build.programs import Program
@@ -61,6 +63,8 @@ class BaseRun:
         same_code &= old.own_randomness == new.own_randomness
         if not (same_code and old.expected == new.expected and self.result.verdict is Verdict.PASS):
             return None
+        if self.head.options.effort is not Effort.QUICK and self._other_functions_differ(old, new):
+            return None
         own = {
             "implementation": self.head.implementation.name,
             "source_hash": self.head.implementation.source_hash,
@@ -72,10 +76,24 @@ class BaseRun:
         }
         return self.result.model_copy(update=own)
 
-    def _build(self) -> Build:
-        spec = self.head.of_base()
+    def _other_functions_differ(self, old: Build, new: Build) -> bool:
+        """The four programs leave out what a header offers beyond the three operations."""
+        if (offered := new.offered_calls()) != old.offered_calls():
+            return True
+        if not offered:
+            return False
+        adaptation = with_calls(sorted(offered))
+        try:
+            both = self._build(adaptation), self._build(adaptation, self.head)
+        except (Failed, Skipped):
+            return True
+        return _loaded(both[0], Program.KAT) != _loaded(both[1], Program.KAT)
+
+    def _build(self, adaptation: Adaptation = STANDARD, spec: JobSpec | None = None) -> Build:
+        spec = spec or self.head.of_base()
         tree = self.sources[spec.implementation.source_hash]
-        return build(spec.scheme, tree, find_target(spec.target), spec.options, self.sandbox)
+        target = find_target(spec.target)
+        return build(spec.scheme, tree, target, spec.options, self.sandbox, adaptation)
 
 
 @dataclass(frozen=True)

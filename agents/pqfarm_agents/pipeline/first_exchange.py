@@ -9,6 +9,7 @@ from pqfarm.model.results import Source
 from pqfarm.model.schemes import Sizes
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.build.c.api_header import SIZE_MACROS
+from pqfarm_agents.pipeline.return_values import require_zero_for_success
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.budgets import Budget
 from pqfarm_agents.session.cases import fixed_cases, record_cases
@@ -50,6 +51,7 @@ def first_context(
         # On a virtual board it may turn out to be the only one that there is time to measure.
         measured = session.target.source is Source.MODEL
         first = run_exchange(harness, case, session.expected(case) or {}, measured=measured)
+        require_zero_for_success(session, harness, first)
         digest = kat_records.digest([as_record(request, first.values)])
         matching = (one for one in session.scheme.known_answers if one.first == digest)
         session = replace(session, variant=next(matching, session.variant))

@@ -15,6 +15,7 @@ from pqfarm.model.results import (
     Comparison,
     Finding,
     Footprint,
+    FunctionTiming,
     JobResult,
     KatCoverage,
     MessageTiming,
@@ -243,6 +244,7 @@ class Pipeline:
             build_name=spec.options.build,
             host=timing.host,
             messages=ledger.every(MessageTiming) if measured else (),
+            functions=ledger.every(FunctionTiming) if measured else (),
             comparison=comparison,
             inputs_hash=inputs_hash(spec, self.board) if session else None,
         )

@@ -22,6 +22,7 @@ MODULES = (
     "checks.in_place",
     "checks.long_message",
     "checks.odd_addresses",
+    "checks.seeded_functions",
     "checks.optional_functions",
     "checks.sanitizers",
     "checks.constant_time",
@@ -36,6 +37,7 @@ MODULES = (
     "measurements.profiling",
     "measurements.comparison",
     "measurements.message_lengths",
+    "measurements.function_speed",
     "measurements.stack",
     "measurements.footprint",
 )

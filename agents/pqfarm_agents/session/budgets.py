@@ -81,7 +81,8 @@ BLOCK_BOUNDARIES = Budgets(standard=(200, 300), thorough=(200, 30_000), signs=Tr
 # One exchange, and two more with a long message if the budget would do for so many.
 IN_PLACE = Budgets(standard=(10, 3_000), thorough=(10, 60_000))
 ODD_ADDRESSES = Budgets(standard=(6, 500), thorough=(6, 30_000))
-OPTIONAL_FUNCTIONS = Budgets(standard=(9, 3_000), thorough=(9, 60_000))
+SEEDED_FUNCTIONS = Budgets(standard=(8, 3_000), thorough=(100, 60_000))
+OPTIONAL_FUNCTIONS = Budgets(standard=(19, 3_000), thorough=(19, 60_000))
 SANITIZERS = Budgets(standard=(8, 2_000), thorough=(8, 100_000), signs=True)
 # Valgrind is some thirty times slower than the sanitizers.
 CONSTANT_TIME = Budgets(standard=(1, 300), thorough=(1, 10_000))
@@ -100,6 +101,8 @@ VERIFIER_SOAK = Budgets(standard=(2_000, 2_000), thorough=(20_000, 30_000))
 # Signing by rejection sampling needs many seeds before its mean settles.
 SPEED = Budgets((1, 200), (10, 2_000), (100, 30_000), signs=True)
 SPEED = replace(SPEED, signatures=Budgets((1, 200), (100, 2_000), (1_000, 30_000)))
+FUNCTION_SPEED = Budgets(standard=(5, 1_000), thorough=(50, 30_000))
+FUNCTION_SPEED = replace(FUNCTION_SPEED, signatures=replace(FUNCTION_SPEED, standard=(15, 1_000)))
 ROUNDS_BESIDE_BASE = Budgets((31, 10_000), (31, 10_000), (31, 10_000))
 STACK = Budgets((1, 200), (3, 100), (10, 1_000), signs=True)
 # Of each call on a virtual board, which is many times slower while watched. Zero is no limit.

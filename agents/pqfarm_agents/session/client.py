@@ -179,18 +179,21 @@ class Harness:
         self._constructors = self._running.take_counts()
         self._held.clear()
 
-    def measure(self, operation: Operation, repeats: int = 1) -> Call:
+    def measure(self, operation: ApiCall, repeats: int = 1, name: str = "") -> Call:
         """Calls it as if the program had done nothing before."""
         if operation is Operation.DECAPS:  # Its answer lies in the next buffer.
             self.write(Buffer.SHARED_SECRET, b"")
         self.restart()
         before = self._running.spent_cycles() or 0
-        call = self.call(operation, repeats)
+        call = self.call(operation, repeats, name=name)
         return replace(call, spent_cycles=(self._running.spent_cycles() or 0) - before)
 
-    def call(self, operation: ApiCall, repeats: int = 1, given: str | None = None) -> Call:
-        """`given` describes the input, for the finding if the program stops."""
-        self._doing = f"{operation}, given {given}," if given else operation
+    def call(
+        self, operation: ApiCall, repeats: int = 1, given: str | None = None, name: str = ""
+    ) -> Call:
+        """`given` describes the input and `name` the function, for the finding if it stops."""
+        name = name or operation
+        self._doing = f"{name}, given {given}," if given else name
         for buffer in operation.writes:
             self._held.pop(buffer, None)
         payload = self._request(*commands.call(operation, repeats), calls=repeats)

@@ -9,7 +9,7 @@ from pqfarm.model.hosts import HostRecord
 from pqfarm.model.labels import Label, LabelValue
 from pqfarm.model.operations import Operation
 from pqfarm.model.residue import Residue
-from pqfarm.model.results import Doubt, Finding, KatCoverage, MessageTiming, Tested
+from pqfarm.model.results import Doubt, Finding, FunctionTiming, KatCoverage, MessageTiming, Tested
 from pqfarm.model.vectors import VectorReport
 from pqfarm_agents.session.exchanges import Exchange
 
@@ -51,6 +51,7 @@ Evidence = (
     | Tested
     | Timing
     | MessageTiming
+    | FunctionTiming
     | OfOperation
     | Residue
 )

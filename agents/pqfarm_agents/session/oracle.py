@@ -19,6 +19,7 @@ from pqfarm.model.sources import SourceTree
 from pqfarm.model.vectors import Record
 from pqfarm_agents.build.adaptation import STANDARD
 from pqfarm_agents.build.builder import build
+from pqfarm_agents.build.c.offered_calls import OfferedCalls
 from pqfarm_agents.build.optional_calls import (
     build_with_optional_calls,
     named_in_headers,
@@ -102,6 +103,9 @@ class Oracle:
             )
         other._harness = None
         return other
+
+    def offered_calls(self) -> OfferedCalls:
+        return self._build.offered_calls()
 
     def offers(self, function: OptionalCall) -> bool:
         with self._as_farm_error():

@@ -57,6 +57,8 @@ def print_report(report: Report, as_json: bool) -> None:
         for note in grouped_notes(map(Row.of, results), Origin.of(platform)):
             show(note)
         _print_times(out, Origin.of(platform), results)
+        if any(result.functions for result in results):
+            out.print("", _functions(platform, results))
     for best in report.best_builds:
         build = best.build_name or "the default, gcc -O3"
         title = f"{best.scheme}/{best.implementation} on {best.target}"
@@ -158,6 +160,16 @@ def _footprints(results: Sequence[JobResult]) -> Table:
         for operation, figures in result.operations.items():
             table.add_row(name, operation, *(f"{count:,}" for _, count in figures.alone or ()))
             name = Text()
+    return table
+
+
+def _functions(platform: Platform, results: Sequence[JobResult]) -> Table:
+    unit = "ticks" if platform.counter is Counter.RDTSC else "cycles"
+    table = ruled_table(*words("implementation", "other function"), *numbers(unit, "least", "runs"))
+    for result in results:
+        for place, one in enumerate(result.functions):
+            counts = (f"{n:,}" for n in (one.cycles.median, one.cycles.min, one.cycles.count))
+            table.add_row(plain("" if place else _title(result)), plain(one.name), *counts)
     return table
 
 

@@ -44,6 +44,7 @@ class Function:
     name: str
     returns: Returns
     arguments: tuple[Argument, ...]
+    is_static: bool = False
 
 
 def functions_in(text: str) -> dict[str, Function]:
@@ -57,7 +58,8 @@ def functions_in(text: str) -> dict[str, Function]:
             if any(before) and {"return", "typedef", "else"}.isdisjoint(before):
                 listed = [one for one in prototype[2].split(",") if one.strip() not in ("", "void")]
                 arguments = tuple(map(_argument, listed))
-                found.setdefault(name, Function(name, _returns(before), arguments))
+                function = Function(name, _returns(before), arguments, "static" in before)
+                found.setdefault(name, function)
     return found
 
 

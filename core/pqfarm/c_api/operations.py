@@ -38,7 +38,7 @@ _EXAMPLES = {
     Operation.SIGN: 'sign_detached = "FUNCTION(sig, siglen, m, mlen, sk)"',
     Operation.VERIFY: 'verify_detached = "FUNCTION(sig, siglen, m, mlen, pk)"',
 }
-_VARIABLES = {
+VARIABLES = {
     Role.PK: ("pk", "CRYPTO_PUBLICKEYBYTES"),
     Role.SK: ("sk", "CRYPTO_SECRETKEYBYTES"),
     Role.CT: ("ct", "CRYPTO_CIPHERTEXTBYTES"),
@@ -61,7 +61,7 @@ def best_offer(operation: Operation, offers: Mapping[ApiCall, Offer]) -> tuple[s
 def as_stated(key: str, offer: Offer, seed_bytes: int | None) -> str:
     signature = ("sm", "smlen") if key in ("sign", "open") else ("sig", "siglen")
     seed = f"random_bytes({seed_bytes})", str(seed_bytes)
-    return offer.expression(_VARIABLES | {Role.SIGNATURE: signature, Role.SEED: seed})
+    return offer.expression(VARIABLES | {Role.SIGNATURE: signature, Role.SEED: seed})
 
 
 def standard_seed_bytes(operation: Operation, public_key: int, secret_key: int) -> int | None:

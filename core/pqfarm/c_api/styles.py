@@ -62,7 +62,7 @@ class Offer:
     def array_size(self, role: Role) -> str:
         return next((slot.argument.array_size for slot in self.slots if slot.role is role), "")
 
-    def expression(self, values: Mapping[Role, tuple[str, str]]) -> str:
+    def expression(self, values: Mapping[Role, tuple[str, str]], full: str = "CRYPTO_BYTES") -> str:
         """C that is 0 on success. `values` has each argument, and its length or where that goes."""
         texts = []
         for slot in self.slots:
@@ -79,8 +79,8 @@ class Offer:
         # With no argument for its length, a signature always has the full size.
         length = values[Role.SIGNATURE][1]
         if self.takes(Role.SK):
-            return f"*{length} = CRYPTO_BYTES, {call}"
-        return f"{length} != CRYPTO_BYTES || {call}"
+            return f"*{length} = {full}, {call}"
+        return f"{length} != {full} || {call}"
 
 
 _KEYPAIR = "(key_?pair|key_?gen|gen(erate)?_?key_?(pair|s)?)"
@@ -156,6 +156,17 @@ def offers_under(stem: str, functions: Mapping[str, Function]) -> dict[ApiCall, 
                 if offer and offer.takes(Role.HASH) == offer.takes(Role.DIGEST):
                     offers.setdefault(call, offer)
     return offers
+
+
+def usual_offer(name: str, style: Style) -> Offer:
+    """For a macro, whose arguments have no types."""
+    slots = []
+    for role in (*style.outputs, *style.inputs):
+        slots.append(Slot(role, Argument("", Shape.BYTES)))
+        if role in (_SIG, *_OF_ANY_LENGTH):
+            shape = Shape.INTEGER_POINTER if role in style.outputs else Shape.INTEGER
+            slots.append(Slot(role, Argument("", shape), is_length=True))
+    return Offer(Function(name, Returns.STATUS, ()), tuple(slots))
 
 
 def role_named(name: str) -> Role | None:

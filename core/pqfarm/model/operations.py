@@ -71,7 +71,11 @@ class ApiCall(StrEnum):
 _PK, _SK, _CT, _SS = Buffer.PUBLIC_KEY, Buffer.SECRET_KEY, Buffer.CIPHERTEXT, Buffer.SHARED_SECRET
 _M, _SM, _CTX = Buffer.MESSAGE, Buffer.SIGNED_MESSAGE, Buffer.CONTEXT
 _OPENED = Buffer.OPENED_MESSAGE
+_KEYPAIR_DERAND = "crypto_{api}_keypair_derand"
 _SIGNING_IN_CONTEXT = (_M, _CTX, _SK), (_SM,), Length.REPORTED
+
+HASH_FUNCTIONS = {3: "sha512", 12: "shake256"}
+"""Those whose digests are signed, by the last byte of each one's OID. They suit every level."""
 
 
 class Operation(ApiCall):
@@ -99,7 +103,7 @@ class OptionalCall(ApiCall):
     TELL_NAME = "CRYPTO_ALGNAME", 14, (), (_CTX,), Length.REPORTED
     SIGN_ATTACHED_IN_CONTEXT = "crypto_sign_ctx", 15, (_M, _CTX, _SK), (_SM,), Length.SIGNED
     OPEN_IN_CONTEXT = "crypto_sign_open_ctx", 16, (_SM, _CTX, _PK), (_OPENED,), Length.OPENED
-    KEYPAIR_FROM_SEED = "keypair_derand", 17, (), (_PK, _SK)
+    KEYPAIR_FROM_SEED = "keypair_derand", 17, (), (_PK, _SK), Length.FIXED, _KEYPAIR_DERAND
     ENCAPS_FROM_SEED = "crypto_kem_enc_derand", 18, (_PK,), (_CT, _SS)
     SIGN_PRE_HASH = "crypto_sign_signature_pre_hash_shake256", 19, *_SIGNING_IN_CONTEXT
     VERIFY_PRE_HASH = "crypto_sign_verify_pre_hash_shake256", 20, (_SM, _M, _CTX, _PK), ()

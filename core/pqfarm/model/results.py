@@ -22,6 +22,25 @@ from pqfarm.model.vectors import Seed, VectorReport
 
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 
+_PURPOSES = {
+    "keypair_from_seed": "keypair from a seed",
+    "encaps_from_seed": "encaps from a seed",
+    "sign_detached": "sign, detached",
+    "verify_detached": "verify, detached",
+    "sign_in_context": "sign in a context, detached",
+    "verify_in_context": "verify in a context, detached",
+    "sign_attached_in_context": "sign in a context",
+    "open_in_context": "verify in a context",
+    "sign_mu": "sign an external mu",
+    "verify_mu": "verify an external mu",
+    "sign_pre_hash": "pre-hash and sign",
+    "verify_pre_hash": "pre-hash and verify",
+    "sign_digest": "sign a digest",
+    "verify_digest": "verify a digest",
+    "sign_internal": "sign, internal",
+    "verify_internal": "verify, internal",
+}
+
 
 class Verdict(StrEnum):
     PASS = "pass"
@@ -179,6 +198,20 @@ class MessageTiming(Model):
     """On a host."""
 
 
+class FunctionTiming(Model):
+    """Of a function that the header offers beyond the three operations."""
+
+    call: Slug
+    """Its row in the table of operations, such as `keypair_from_seed`."""
+    name: str = Field(max_length=100)
+    """In the header."""
+    cycles: Summary
+
+    @property
+    def purpose(self) -> str:
+        return _PURPOSES.get(self.call, self.call.replace("_", " "))
+
+
 class KatCoverage(Model):
     records: int
     sha256_first: Sha256
@@ -283,6 +316,8 @@ class JobResult(Model):
     """Of a pass on a host."""
     messages: tuple[MessageTiming, ...] = ()
     """By length, where the job asked for that."""
+    functions: tuple[FunctionTiming, ...] = ()
+    """They are not ranked, and no gate looks at them."""
     twin: Prediction | None = None
     """Of a pass on a physical board."""
     comparison: Comparison | None = None

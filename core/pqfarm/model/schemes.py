@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from pqfarm.model.base import Model, Sha256, Slug
-from pqfarm.model.operations import Operation
+from pqfarm.model.operations import ApiCall, Operation
 
 
 class Kind(StrEnum):
@@ -20,7 +20,7 @@ class Kind(StrEnum):
             return Operation.KEYPAIR, Operation.ENCAPS, Operation.DECAPS
         return Operation.KEYPAIR, Operation.SIGN, Operation.VERIFY
 
-    def c_function(self, operation: Operation) -> str:
+    def c_function(self, operation: ApiCall) -> str:
         return operation.c_function.format(api="kem" if self is Kind.KEM else "sign")
 
 
@@ -147,6 +147,8 @@ class Scheme(Model):
     """Choose the parameter set in a family's shared sources."""
     kat_generator: KatGenerator = KatGenerator.AES
     known_answers: tuple[KnownAnswers, ...] = ()
+    has_own_signed_message: bool = False
+    """It is not a signature of the full size, followed by the message."""
     rejection_returns: tuple[int, ...] = (0,)
     """What decapsulation may return on a bad ciphertext."""
     secrecy: Secrecy | None = None

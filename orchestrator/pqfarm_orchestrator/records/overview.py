@@ -20,7 +20,7 @@ from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, Submiss
 from pqfarm_orchestrator.storage.tables.results import PlatformRow, ResultRow
 
 JOBS_PER_PAGE = 200
-_BULKY = ("operations", "comparison", "findings", "vectors", "messages")
+_BULKY = ("operations", "comparison", "findings", "vectors", "messages", "functions")
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,14 @@ def test_a_change_of_comments_passes_without_running(kem):
 
 
 @pytest.mark.slow
+def test_a_change_to_a_function_that_no_operation_calls_is_not_taken_for_none(kem):
+    kem.replace("kem.c", "generate(ek, dk, copy);", "copy[0] ^= 1; generate(ek, dk, copy);")
+    ran = gate(kem, KEM)
+    assert ran.status == 1
+    assert "crypto_kem_keypair_derand" in ran.stdout
+
+
+@pytest.mark.slow
 def test_all_three_hold_at_the_standard_effort(kem):
     kem.prepend("kem.c", "/* A comment. */")
     assert outcome(gate(kem, KEM, "--threshold", "0", "--no-shortcut")) == (0, "passed")

@@ -83,6 +83,21 @@ def test_a_stated_expression_is_what_runs(toy):
     assert "returned 7" in run(library(toy, stated), HOST, "quick").said("wrong-return")
 
 
+@pytest.mark.parametrize(("returned", "verdict"), [("", "skip"), ("1 || ", "fail")])
+def test_one_for_success_is_told_from_a_verifier_that_refuses_all(toy, returned, verdict):
+    library(toy).replace("tiny.h", "_Bool", "int")
+    toy.replace("tiny.c", "_Bool", "int")
+    toy.replace("tiny.c", "return !ctxlen", f"return {returned}!ctxlen")
+    outcome = run(toy, HOST, "quick")
+    assert outcome.result.verdict == verdict, outcome.log
+    assert ('verify_detached = "!(tiny_verify(m, mlen,' in outcome.log) == (verdict == "skip")
+
+
+def test_detached_signatures_will_not_do_for_a_signed_message_with_its_own_layout(toy):
+    outcome = run(library(toy), HOST, "quick", scheme={"has_own_signed_message": True})
+    assert "Give `sign` and `open`" in outcome.said("unknown-api")
+
+
 @pytest.mark.parametrize(
     ("call", "said"),
     [("tiny_keygen(sk, pk), 0", "too few arguments"), ("absent", "reference to `absent'")],

@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from pqfarm.model.hosts import Conditions, HostRecord
-from pqfarm.model.results import MessageTiming
+from pqfarm.model.results import FunctionTiming, MessageTiming
 from pqfarm.model.statistics import summarise
 from tests.integration.orchestrator.entries import enter, tables
 from tests.support.samples import passing_result
@@ -72,3 +72,11 @@ def test_a_contender_is_ranked_as_bundled_and_its_pages_show_what_was_timed(api)
         page = api.get(path, None).text
         for shown in ("the governor is powersave", "25.0 ms", "7,500", "<polyline"):
             assert shown in page, (path, shown)
+
+
+def test_the_times_of_other_functions_are_stored_and_shown(api):
+    timed = FunctionTiming(call="sign_mu", name="lib_sign_extmu", cycles=summarise([123_456]))
+    job = enter(api, "ref", scheme="ml-dsa-44", version=None, result={"functions": [timed]})
+    page = api.get(f"/jobs/{job}", None).text
+    for shown in ("lib_sign_extmu", "sign an external mu", "123,456"):
+        assert shown in page

@@ -1,6 +1,7 @@
 """Contexts, detached signatures and signed messages, whose code the signature schemes share."""
 
 import ctypes
+import hashlib
 
 import pytest
 
@@ -40,6 +41,35 @@ def test_a_context_goes_before_the_message(signer, context):
     assert signature == signer.sign_with_prefix(bytes([0, len(context)]) + context)
     assert signer.verify(signature, context)
     assert not signer.verify(signature, b"another")
+
+
+@pytest.mark.parametrize(
+    ("arc", "digest"),
+    [
+        (1, hashlib.sha256(MESSAGE).digest()),
+        (3, hashlib.sha512(MESSAGE).digest()),
+        (11, hashlib.shake_128(MESSAGE).digest(32)),
+        (12, hashlib.shake_256(MESSAGE).digest(64)),
+    ],
+    ids=["sha256", "sha512", "shake128", "shake256"],
+)
+def test_a_digest_is_signed_after_the_context_and_its_oid(signer, arc, digest):
+    """The internal function is the one that ACVP's pre-hash cases go through."""
+    library, context, ending = signer.library, counted(b"abc"), [signer.rnd, signer.sk]
+    prefix = b"\1\3abc" + bytes.fromhex("06096086480165030402") + bytes([arc])
+    right = library.sign("_internal", *counted(digest), *counted(prefix), *ending)
+    assert library.sign("_pre_hash", *counted(digest), *context, *ending, arc) == right
+    assert library.verify("_pre_hash", right, *counted(digest), *context, signer.pk, arc)
+    assert library.sign("_pre_hash", *counted(digest[1:]), *context, *ending, arc) is None
+    if arc == 12:
+        assert library.sign("_pre_hash_shake256", *counted(MESSAGE), *context, *ending) == right
+        assert library.verify("_pre_hash_shake256", right, *counted(MESSAGE), *context, signer.pk)
+
+
+def test_a_seed_gives_the_keys_that_drawing_it_would(signer):
+    pk, sk = (ctypes.create_string_buffer(len(key)) for key in (signer.pk, signer.sk))
+    assert signer.library.call("crypto_sign_keypair_derand", pk, sk, bytes(range(48)))
+    assert (pk.raw, sk.raw) == (signer.pk, signer.sk)
 
 
 def test_a_context_of_256_bytes_is_refused(signer):

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from pqfarm.c_api.operations import KEYS
+from pqfarm.model.findings import FindingKind
+from pqfarm.model.results import Finding
+from pqfarm_agents.system.outcomes import Skipped
 from pqfarm.model.recipes import Api
 from pqfarm.model.schemes import Scheme
 from pqfarm_agents.build.c.api_header import SIZE_MACROS
@@ -36,6 +39,13 @@ def compile_binding(
 
 
 def _api_header(api: Api, scheme: Scheme) -> str:
+    if scheme.has_own_signed_message and not api.calls.keys().isdisjoint(_DETACHED):
+        message = (
+            f"{api.header} has detached signatures only, and the signed message of {scheme.id} has "
+            "a layout of its own. Give `sign` and `open` in the [api] table of pqfarm.toml, or "
+            "run it as another scheme with --scheme new:NAME."
+        )
+        raise Skipped(Finding(kind=FindingKind.UNKNOWN_API, message=message))
     sizes = scheme.sizes.model_dump(exclude_none=True) if scheme.sizes else {}
     stated = (*sizes.items(), *api.sizes.items())
     macros = {SIZE_MACROS[name]: f"({size})" for name, size in stated}
