@@ -38,6 +38,7 @@ nav:
       - reference/findings.md
       - Your code:
           - reference/sources.md
+          - reference/c-api.md
           - reference/languages.md
           - reference/symmetric.md
           - reference/schemes.md

@@ -27,7 +27,6 @@ from pqfarm_agents.session.other_functions import (
     OtherFunctions,
     Pair,
     offered_by,
-    with_supplied_bytes,
 )
 from pqfarm_agents.system.outcomes import Failed, failure
 

@@ -15,9 +15,9 @@ from pqfarm.model.jobs import JobSpec
 from pqfarm.model.results import Comparison, Effort, JobResult, Stage, Verdict
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.adaptation import STANDARD, Adaptation
-from pqfarm_agents.build.optional_calls import with_calls
 from pqfarm_agents.build.builder import Build, build
 from pqfarm_agents.build.c.library import ATTACHED
+from pqfarm_agents.build.optional_calls import with_calls
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.pipeline.inputs import inputs_hash
 from pqfarm_agents.system.outcomes import Failed, Skipped, as_farm_error

@@ -56,16 +56,26 @@ def before(anchor, mistake):
 
 MISTAKES = {
     "crypto_kem_keypair_derand, given a seed that starts": (
-        "ml-kem-512", "kem.c", KEM_COINS, "randombytes(copy, sizeof copy);",
+        "ml-kem-512",
+        "kem.c",
+        KEM_COINS,
+        "randombytes(copy, sizeof copy);",
     ),
     "crypto_kem_enc_derand, given a seed of bytes 0x00, gave a wrong ciphertext": (
-        "ml-kem-512", "kem.c", *before(KEM_ENCAPS, "if (!coins[0] && !coins[1]) coins = ek;"),
+        "ml-kem-512",
+        "kem.c",
+        *before(KEM_ENCAPS, "if (!coins[0] && !coins[1]) coins = ek;"),
     ),
     "crypto_sign_signature_pre_hash, given an empty context, gave a wrong signature": (
-        "ml-dsa-44", "pre_hash.c", "= (uint8_t)hash;", "= length ? (uint8_t)hash : 12;",
+        "ml-dsa-44",
+        "pre_hash.c",
+        "= (uint8_t)hash;",
+        "= length ? (uint8_t)hash : 12;",
     ),
     "crypto_sign_keypair_derand, given a seed that starts": (
-        "ml-dsa-44", "ml_dsa.c", *before("generate(pk, sk, copy);", "copy[31] = 0;"),
+        "ml-dsa-44",
+        "ml_dsa.c",
+        *before("generate(pk, sk, copy);", "copy[31] = 0;"),
     ),
     "crypto_sign_verify_pre_hash accepted a signature made for a context of 1 byte": (
         "ml-dsa-44",
@@ -73,13 +83,19 @@ MISTAKES = {
         *before(VERIFY_DIGEST, "if (context_length == 1) return 0;"),
     ),
     "crypto_sign_signature_pre_hash_shake256, given a context of 255 bytes, gave a wrong": (
-        "ml-dsa-44", "pre_hash.c", *before(SIGN_MESSAGE, "shake128(digest, 64, message, length);"),
+        "ml-dsa-44",
+        "pre_hash.c",
+        *before(SIGN_MESSAGE, "shake128(digest, 64, message, length);"),
     ),
     "crypto_sign_verify_pre_hash_shake256 accepted a context of 256 bytes": (
-        "ml-dsa-44", "pre_hash.c", *before(VERIFY_MESSAGE, "context_length &= 255;"),
+        "ml-dsa-44",
+        "pre_hash.c",
+        *before(VERIFY_MESSAGE, "context_length &= 255;"),
     ),
     "crypto_sign_signature_extmu, given a mu of 64 bytes, gave a wrong signature": (
-        "ml-dsa-44", "ml_dsa.c", *before(SIGN_MU, "rnd[31] = 0;"),
+        "ml-dsa-44",
+        "ml_dsa.c",
+        *before(SIGN_MU, "rnd[31] = 0;"),
     ),
     "crypto_sign_verify_extmu accepted a signature whose length is given as one byte less": (
         "ml-dsa-44",

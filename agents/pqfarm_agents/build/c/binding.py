@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pqfarm.c_api.operations import KEYS
 from pqfarm.model.findings import FindingKind
-from pqfarm.model.results import Finding
-from pqfarm_agents.system.outcomes import Skipped
 from pqfarm.model.recipes import Api
+from pqfarm.model.results import Finding
 from pqfarm.model.schemes import Scheme
 from pqfarm_agents.build.c.api_header import SIZE_MACROS
 from pqfarm_agents.build.c.harness import runtime_flags
 from pqfarm_agents.build.c.library import Library
 from pqfarm_agents.build.tools.toolchain import Tools
+from pqfarm_agents.system.outcomes import Skipped
 from pqfarm_agents.system.sandbox import Workspace
 
 _DETACHED = {
