@@ -157,7 +157,7 @@ def test_a_function_that_is_declared_and_not_defined_counts_as_absent(toy):
     toy.prepend("api.h", "int crypto_sign_verify(const void *, long, const void *, long, void *);")
     outcome = run(toy, HOST)
     assert outcome.result.verdict == "pass", outcome.log
-    assert "Other functions checked: none." in outcome.log
+    assert outcome.result.functions == ()
 
 
 @slow

@@ -26,9 +26,11 @@ SOURCE = """#include <string.h>
 #ifndef SHORTER
 #define SHORTER(sig) 0
 #endif
-static void tag(uint8_t *out, const uint8_t *pk, const uint8_t *salt, const uint8_t *m, size_t n) {
+static void tag(uint8_t *out, const uint8_t *pk, const uint8_t *salt, const uint8_t *m, size_t n,
+                const uint8_t *ctx, size_t ctxlen) {
     uint8_t input[80];
     memcpy(input, pk, 32);
+    if (ctxlen) shake256(input, 16, ctx, ctxlen);
     memcpy(input + 32, salt, 16);
     shake256(input + 48, 32, m, n);
     shake256(out, 32 - SHORTER(salt), input, 80);
@@ -43,15 +45,15 @@ int tiny_sign(uint8_t *sig, unsigned long long *siglen, const uint8_t *m, size_t
     memcpy(hedge, sk, 64);
     memcpy(hedge + 64, rnd, 16);
     shake256(sig, 16, hedge, 80);
-    tag(sig + 16, sk + 32, sig, m, mlen);
+    tag(sig + 16, sk + 32, sig, m, mlen, ctx, ctxlen);
     *siglen = 48 - SHORTER(sig);
-    return ctxlen != 0;
+    return 0;
 }
 _Bool tiny_verify(const uint8_t *m, size_t mlen, const uint8_t *sig, size_t siglen,
                   const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
     uint8_t right[32];
-    tag(right, pk, sig, m, mlen);
-    return !ctxlen && siglen == 48u - SHORTER(sig) && !memcmp(right, sig + 16, siglen - 16);
+    tag(right, pk, sig, m, mlen, ctx, ctxlen);
+    return siglen == 48u - SHORTER(sig) && !memcmp(right, sig + 16, siglen - 16);
 }
 """
 
@@ -87,7 +89,7 @@ def test_a_stated_expression_is_what_runs(toy):
 def test_one_for_success_is_told_from_a_verifier_that_refuses_all(toy, returned, verdict):
     library(toy).replace("tiny.h", "_Bool", "int")
     toy.replace("tiny.c", "_Bool", "int")
-    toy.replace("tiny.c", "return !ctxlen", f"return {returned}!ctxlen")
+    toy.replace("tiny.c", "return siglen", f"return {returned}siglen")
     outcome = run(toy, HOST, "quick")
     assert outcome.result.verdict == verdict, outcome.log
     assert ('verify_detached = "!(tiny_verify(m, mlen,' in outcome.log) == (verdict == "skip")
