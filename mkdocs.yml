@@ -42,6 +42,7 @@ nav:
           - reference/languages.md
           - reference/symmetric.md
           - reference/schemes.md
+          - reference/stateful.md
           - reference/tuned.md
       - Checks:
           - reference/verdicts.md

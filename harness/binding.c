@@ -2,6 +2,7 @@
  *
  *   PQFARM_KEM or PQFARM_SIGNATURE   which API it has
  *   PQFARM_ONLY_VERIFY               binds verification alone, with no secret key
+ *   PQFARM_STATEFUL                  signing changes the secret key
  *   PQFARM_MAX_MESSAGE               the longest message to sign
  *   PQFARM_NAMESPACE                 the prefix of its functions and sizes, if any
  *   PQFARM_OPTIONAL_ROWS             the rows of those in optional_calls.h to bind too
@@ -105,6 +106,12 @@ static const struct pqfarm_row pqfarm_rows[] = {
     {0},
 };
 
+#ifdef PQFARM_STATEFUL
+static uint8_t pqfarm_kept_key[sizeof pqfarm_secret_key];
+#else
+#define pqfarm_kept_key NULL
+#endif
+
 const struct pqfarm_binding pqfarm_binding = {
     PQFARM_KIND,
     pqfarm_rows,
@@ -124,4 +131,5 @@ const struct pqfarm_binding pqfarm_binding = {
         [PQFARM_CONTEXT] = PQFARM_BUFFER(pqfarm_context),
 #endif
     },
+    pqfarm_kept_key,
 };

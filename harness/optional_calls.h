@@ -34,6 +34,12 @@ static int pqfarm_sign_crafted(void) {
 }
 #endif
 
+#ifdef PQFARM_HAS_sign_onward
+static int pqfarm_sign_onward(void) {
+    return pqfarm_sign();
+}
+#endif
+
 #ifdef PQFARM_HAS_crypto_sign_fitted
 static int pqfarm_sign_fitted(void) {
     const uint8_t *pqfarm_flaw = PQFARM_BYTES(pqfarm_context);

@@ -66,7 +66,7 @@ def _scheme_commands(target: Target, scratch: Path) -> Iterator[Command]:
     architecture = target.toolchain.architecture
     optimised = set()
     for entry in catalogue().values():
-        for name in entry.implementations:
+        for name in entry.implementations if entry.scheme.featured else ():
             tree = entry.load(name).tree
             recipe = Recipe.of(tree)
             if recipe.architectures and architecture not in recipe.architectures:

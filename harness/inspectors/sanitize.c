@@ -36,7 +36,8 @@ static void fence(const struct pqfarm_call *call, bool raised) {
         } else {
             ASAN_UNPOISON_MEMORY_REGION(buffer.bytes - PQFARM_GUARD, with_guards);
         }
-        if (pqfarm_call_reads(call, id)) {
+        const bool holds_state = id == PQFARM_SECRET_KEY && pqfarm_binding.kept_key;
+        if (pqfarm_call_reads(call, id) && !holds_state) {
             protect(buffer, raised ? PROT_READ : PROT_READ | PROT_WRITE);
         }
     }

@@ -36,6 +36,7 @@ struct pqfarm_binding {
     enum pqfarm_kind kind;
     const struct pqfarm_row *rows;                /* up to one with no function */
     struct pqfarm_buffer buffers[PQFARM_BUFFERS]; /* null where this kind has none */
+    uint8_t *kept_key; /* room for a copy of a stateful scheme's secret key, or null */
 };
 
 extern const struct pqfarm_binding pqfarm_binding;

@@ -1,5 +1,7 @@
 #include "call.h"
 
+#include <string.h>
+
 #include "board.h"
 #include "randomness.h"
 
@@ -59,10 +61,25 @@ uint64_t pqfarm_measure(pqfarm_function *function, int *returned) {
     return count;
 }
 
+/* A stateful signer's key is put back, so that a call can be repeated as any other can. */
+static uint64_t measure_and_rewind(struct pqfarm_call *call) {
+    const struct pqfarm_buffer buffer = pqfarm_binding.buffers[PQFARM_SECRET_KEY];
+    uint8_t *const key = call->is_placed ? pqfarm_places[PQFARM_SECRET_KEY] : buffer.bytes;
+    const bool rewinds = pqfarm_binding.kept_key && pqfarm_call_reads(call, PQFARM_SECRET_KEY);
+    if (rewinds) {
+        memcpy(pqfarm_binding.kept_key, key, buffer.capacity);
+    }
+    const uint64_t count = pqfarm_measure(call->operation->function, &call->returned);
+    if (rewinds) {
+        memcpy(key, pqfarm_binding.kept_key, buffer.capacity);
+    }
+    return count;
+}
+
 uint64_t pqfarm_call_once(struct pqfarm_call *call) {
     pqfarm_requests = (struct pqfarm_requests){0};
     pqfarm_reported_length = 0;
-    const uint64_t count = pqfarm_measure(call->operation->function, &call->returned);
+    const uint64_t count = measure_and_rewind(call);
 
     for (unsigned buffer = 0; buffer < PQFARM_BUFFERS; buffer++) {
         if (pqfarm_call_writes(call, buffer)) {

@@ -21,6 +21,7 @@ struct pqfarm_call {
     /* What is asked. */
     const struct pqfarm_row *operation;
     unsigned repeats;
+    bool is_placed; /* its buffers are at pqfarm_places */
 
     /* Filled by pqfarm_call_once. */
     int returned;

@@ -61,7 +61,9 @@ void pqfarm_call_as_placed(struct pqfarm_call *call) {
     struct pqfarm_row placed = *usual;
     placed.function = pqfarm_placed_functions[usual->number];
     call->operation = &placed;
+    call->is_placed = true;
     pqfarm_call_once(call);
+    call->is_placed = false;
     call->operation = usual;
 
     for (unsigned id = 0; id < PQFARM_BUFFERS; id++) {

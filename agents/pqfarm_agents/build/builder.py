@@ -122,7 +122,7 @@ def build(
     library = replace(library, flags=(*library.flags, *adaptation.flags))
     if only := options.only or library.recipe.only:
         adaptation = adaptation.for_only(only, scheme)
-    interface = scheme.model_dump(include={"kind", "sizes", "has_own_signed_message"})
+    interface = scheme.model_dump(include={"kind", "sizes", "has_own_signed_message", "stateful"})
     key = build_key("build", library.key, interface, harness_key(toolchain), asdict(adaptation))
     offered = cache(lambda: offered_calls(library, sandbox))
 

@@ -30,7 +30,8 @@ def sizes_of(session: Session, declared: Sizes) -> Sizes:
 def require_sizes(session: Session, sizes: Sizes) -> None:
     scheme, sizes = session.scheme, sizes_of(session, sizes)
     # A signature's size is only a bound. Code with its own randomness may keep only a key's seed.
-    free = ("signature", "secret_key") if session.own_randomness else ("signature",)
+    has_own_key = session.own_randomness or scheme.stateful
+    free = ("signature", "secret_key") if has_own_key else ("signature",)
     for name, macro in SIZE_MACROS.items():
         declared, wanted = getattr(sizes, name), getattr(scheme.sizes or sizes, name)
         if declared != wanted and name not in free:

@@ -30,6 +30,7 @@ MODULES = (
     "checks.by_exchange",
     "checks.added_sets",
     "checks.corner_cases",
+    "checks.one_time_keys",
     "checks.verifier_soak",
     "checks.soak",
     "measurements.board_speed",

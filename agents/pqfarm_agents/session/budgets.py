@@ -55,7 +55,7 @@ class Budgets:
 
 def signed_by_oracle(spec: JobSpec) -> int:
     """How many signatures one check may ask for. It goes by the scheme, so that samples repeat."""
-    if spec.scheme.reference_only_verifies:
+    if spec.scheme.reference_only_verifies or spec.scheme.stateful:
         return sys.maxsize  # To fit a key costs little more than to verify.
     scale = 10 if spec.options.effort is Effort.THOROUGH else 1
     return scale * max(_FEWEST_SIGNATURES, _SIGNING_DEADLINES // spec.scheme.deadline_cycles)
@@ -87,6 +87,8 @@ SANITIZERS = Budgets(standard=(8, 2_000), thorough=(8, 100_000), signs=True)
 # Valgrind is some thirty times slower than the sanitizers.
 CONSTANT_TIME = Budgets(standard=(1, 300), thorough=(1, 10_000))
 KNOWN_ANSWERS = Budgets((2, 200), (100, 3_000), (100, 50_000), signs=True)
+# Enough to spend a key of 1,024 signatures, on a board if they are LMS's.
+ONE_TIME_KEYS = Budgets((40, 500), (1_100, 12_000), (70_000, 120_000))
 # The cycles let the slowest ML-KEM and ML-DSA do all their runs.
 SOAK = Budgets(standard=(4_000, 24_000), thorough=(12_000, 72_000))
 SOAK = replace(SOAK, signatures=Budgets(standard=(1_000, 48_000), thorough=(5_000, 144_000)))

@@ -74,7 +74,8 @@ class Oracle:
             board, host, sandbox, scheme.deadline_cycles, log=lambda _: None, pinned=False
         )
         self._fitting = named_in_headers(tree, _FITTING)
-        self.only_verifies = Recipe.of(tree).only is not None
+        # No standard says how a stateful signer makes its keys, or what form they have.
+        self.only_verifies = bool(Recipe.of(tree).only or scheme.stateful)
         spares_signing = oracles.for_verifier and not scheme.known_answers
         self.fits_keys = bool(self._fitting) and (self.only_verifies or spares_signing)
         """Its exchanges have no secret key, and no implementation can repeat them."""
@@ -108,6 +109,8 @@ class Oracle:
         return self._build.offered_calls()
 
     def offers(self, function: OptionalCall) -> bool:
+        if self.fits_keys and Buffer.SECRET_KEY in function.reads:
+            return False
         with self._as_farm_error():
             return function in self._running().hello.optional_calls
 

@@ -72,6 +72,11 @@ class FindingKind(StrEnum):
         "seed.",
     )
     ROUND_TRIP = "round-trip", "Find why the two sides of one honest exchange disagree."
+    INDEX_REUSED = (
+        "index-reused",
+        "Advance the key's index before each signature. A second use lets others forge.",
+    )
+    SPENT_KEY = "spent-key", "Return an error, every time, once a key's last index is used."
     WRONG_LENGTH = "wrong-length", "Report a length of at most the message's plus `CRYPTO_BYTES`."
     WRONG_SIZE = (
         "wrong-size",

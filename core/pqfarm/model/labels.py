@@ -16,6 +16,7 @@ class Label(StrEnum):
     SANITIZERS = "sanitizers"
     CHECKED = "checked"
     NEEDS_ALIGNMENT = "needs-alignment"
+    SPENT_KEY = "spent-key"
 
 
 class LabelValue(StrEnum):
@@ -30,6 +31,7 @@ class LabelValue(StrEnum):
     YES = "yes"
     NO = "no"
     PARTIAL = "partial"
+    REFUSED = "refused"
 
 
 _MEANINGS: dict[tuple[str, str], tuple[Verdict, str]] = {
@@ -68,6 +70,14 @@ _MEANINGS: dict[tuple[str, str], tuple[Verdict, str]] = {
         "It faults on a buffer at an odd address, so its caller must align them.",
     ),
     (Label.SANITIZERS, LabelValue.CLEAN): (Verdict.PASS, "The sanitizers reported nothing."),
+    (Label.SPENT_KEY, LabelValue.REFUSED): (
+        Verdict.PASS,
+        "It used each index of a key once, and then refused to sign.",
+    ),
+    (Label.SPENT_KEY, LabelValue.NOT_CHECKED): (
+        Verdict.SKIP,
+        "There was no time to sign with a key until it was spent.",
+    ),
     (Label.SANITIZERS, LabelValue.FINDINGS): (
         Verdict.ERROR,
         "A sanitizer reported a fault. The job's findings have the details.",

@@ -111,5 +111,7 @@ class OptionalCall(ApiCall):
     """The message is the last byte of the hash function's OID, and then the digest."""
     VERIFY_DIGEST = "crypto_sign_verify_pre_hash", 22, (_SM, _M, _CTX, _PK), ()
 
+    SIGN_ONWARD = "sign_onward", 29, (_M,), (_SM,), Length.SIGNED
+    """`crypto_sign` of a stateful scheme. The key is not listed, so it stays as it is left."""
     SIGN_FITTED = "crypto_sign_fitted", 30, (_M, _CTX), (_PK, _SM), Length.REPORTED
     SIGN_FITTED_DETACHED = "crypto_sign_signature_fitted", 31, (_M,), (_PK, _SM), Length.REPORTED

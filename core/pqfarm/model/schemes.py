@@ -119,6 +119,22 @@ class KeyCheck(Model):
     overwrite: str = Field(pattern=r"^([0-9a-fA-F]{2})+$")
 
 
+class Statefulness(Model):
+    """Of a signature scheme whose secret key changes with each signature."""
+
+    index: tuple[ByteRange, ...]
+    """The bytes of a signature that say which one-time key made it."""
+    height: int = Field(ge=1, le=64)
+    """Of all its trees together."""
+
+    @property
+    def capacity(self) -> int:
+        return 1 << self.height
+
+    def index_of(self, signature: bytes) -> bytes:
+        return b"".join(signature[start:end] for start, end in self.index)
+
+
 class Standing(StrEnum):
     STANDARD = "standard"
     SELECTED = "selected"
@@ -141,6 +157,8 @@ class Scheme(Model):
     reference: Slug | None = None
     """The bundled implementation that serves as the oracle."""
     reference_only_verifies: bool = False
+    featured: bool = True
+    """False for most of a family that has dozens of sets. A new farm leaves those unmeasured."""
     deadline_cycles: int = Field(gt=0)
     """An operation that takes longer than this on a Cortex-M4 is taken to be stuck."""
     defines: dict[str, str] = {}
@@ -151,6 +169,7 @@ class Scheme(Model):
     """It is not a signature of the full size, followed by the message."""
     rejection_returns: tuple[int, ...] = (0,)
     """What decapsulation may return on a bad ciphertext."""
+    stateful: Statefulness | None = None
     secrecy: Secrecy | None = None
     flaws: tuple[Flaw, ...] = ()
     key_checks: tuple[KeyCheck, ...] = ()

@@ -81,7 +81,11 @@ def earlier_submission(session: Session, request: SubmissionRequest) -> int | No
 
 def _standards_on(targets: Sequence[str]) -> Iterator[_Run]:
     """Tuned ones first, and then the quick before the slow, going by their deadlines."""
-    standards = [one for one in catalogue().values() if one.scheme.standing is Standing.STANDARD]
+    standards = [
+        one
+        for one in catalogue().values()
+        if one.scheme.standing is Standing.STANDARD and one.scheme.featured
+    ]
     bundled = [(entry, name) for entry in standards for name in entry.implementations]
     bundled.sort(key=lambda one: (one[1] == one[0].scheme.reference, one[0].scheme.deadline_cycles))
     for entry, name in bundled:

@@ -39,6 +39,7 @@ def test_every_standard_is_queued_once_tuned_ones_first(api):
         for scheme, entry in catalogue().items()
         for name in entry.implementations
         if entry.scheme.standing == "standard" and (scheme[:6], name) != ("ml-kem", "ref")
+        if entry.scheme.featured
     }
     assert not {("avx2", BOARD), ("m4", HOST)} & {run[1:] for run in queued}
     for target in TARGETS:

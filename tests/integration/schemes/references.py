@@ -17,7 +17,8 @@ from tests.support.c_builds import Compiler
 SCHEMES = [
     entry.scheme
     for entry in catalogue().values()
-    if entry.scheme.reference and not entry.scheme.reference_only_verifies
+    if entry.scheme.reference
+    and not (entry.scheme.reference_only_verifies or entry.scheme.stateful)
 ]
 CHEAPEST = {s.family: s.id for s in sorted(SCHEMES, key=lambda s: s.deadline_cycles)[::-1]}
 USUAL = Compiler("gcc", ("-O3",))

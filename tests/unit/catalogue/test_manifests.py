@@ -46,7 +46,9 @@ def test_several_sets_of_answers_have_different_names(scheme):
 
 
 @pytest.mark.parametrize(
-    "scheme", [one for one in SCHEMES if one.secrecy or one.reference], ids=lambda one: one.id
+    "scheme",
+    [one for one in SCHEMES if one.secrecy or (one.reference and not one.stateful)],
+    ids=lambda one: one.id,
 )
 def test_secrets_are_marked_within_the_key(scheme):
     bounds = [bound for secret in scheme.secrecy.secret_key for bound in secret]

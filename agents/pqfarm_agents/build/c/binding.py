@@ -27,6 +27,8 @@ def compile_binding(
     recipe, toolchain = library.recipe, library.target.toolchain
     flags = [flag for flag in library.flags if flag.startswith(("-D", "-U", "-m"))]
     flags += [f"-DPQFARM_{library.scheme.kind.upper()}", *extra]
+    if library.scheme.stateful:
+        flags.append("-DPQFARM_STATEFUL")
     if recipe.prefix:
         flags.append(f"-DPQFARM_NAMESPACE={recipe.prefix}")
     for header in recipe.headers:
