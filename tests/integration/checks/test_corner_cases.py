@@ -142,6 +142,20 @@ OTHERS = {
         "expected[HQC_N / 8] |= ciphertext[HQC_N / 8] & 0xFF << HQC_N % 8; @",
         "a bit set in the padding of u",
     ),
+    "a product is not fully reduced": wrong(
+        "x-wing",
+        "f25519.c",
+        "add_word(&less, 19);",
+        "add_word(&less, 19); if (!(r->words[7] >> 31)) return;",
+        "X25519 secret is 9, and not p + 9",
+    ),
+    "the top bit of a point is used": wrong(
+        "x-wing",
+        "x25519.c",
+        "f25519_decode(&u, coordinate);",
+        "@ u.words[7] |= (uint32_t)(coordinate[31] >> 7) << 31;",
+        "X25519 point is 9 with its top bit set",
+    ),
     "a draw at the limit is kept": wrong(
         "hqc-1", "sample.c", "draw - HQC_DRAW_LIMIT", "@ - 1", "the smallest that it discards"
     ),
