@@ -10,6 +10,9 @@ from pqfarm.model.results import Verdict
 MAX_CHARACTERS = 60_000
 """GitHub refuses a comment of more than 65,536."""
 _MAX_NOTES = 4_000
+_LEGEND = (
+    "\nThe head is the commit that was judged, and the base the one that it is compared with.\n"
+)
 _WORST_FIRST = (Verdict.FAIL, Verdict.ERROR, Verdict.SKIP, Verdict.PASS)
 
 
@@ -21,7 +24,7 @@ def markdown(report: GateReport) -> str:
         if len(text) + len(section) > MAX_CHARACTERS:
             return f"{text}\n{len(ordered) - shown} more did not fit here.\n"
         text += section
-    return text
+    return text + _LEGEND
 
 
 def _section(judgement: Judgement) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy.orm import Session
 
 from pqfarm.catalogue.targets import targets
-from pqfarm.model.schemes import natural_order
+from pqfarm.model.schemes import Kind, natural_order
 from pqfarm.reports.ranking import Metric
 from pqfarm.reports.standings import KIND_NAMES, REFERENCE, Ranking
 from pqfarm.reports.table import Table
@@ -23,13 +23,14 @@ def filter_choices(
 ) -> dict[str, Choices]:
     rows = [row for table in tables for row in table.rows]
     platforms = ranked_platforms(session, view.epoch)
-    sorts = {metric for one in shown for metric in sorts_of(one.rows, one.kind)} | {view.sort}
+    of_kind = [row for row in rows if view.kind in (None, row.kind)]
+    sorts = {metric for kind in Kind for metric in sorts_of(of_kind, kind)} | {view.sort}
     offered = {
         "target": {name: _target_in_words(name) for name in sorted(dict(platforms))}
         | {name: f"{name} (third-party)" for name in published_names(session)},
         "cpu": _as_they_are(_core(cpu) for _, cpu in platforms),
         "kind": {kind.value: name for kind, name in KIND_NAMES.items()},
-        "scheme": _as_they_are(row.scheme for row in rows if view.kind in (None, row.kind)),
+        "scheme": _as_they_are(row.scheme for row in of_kind),
         "level": _as_they_are(row.nist_level for row in rows),
         "compiler": _as_they_are(row.compiler for row in rows),
         "build": _as_they_are(row.build or DEFAULT_BUILD for row in rows),

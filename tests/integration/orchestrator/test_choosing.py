@@ -76,6 +76,7 @@ def test_the_filter_bar_offers_what_the_rows_have(api):
     assert offered(api, "target") == [f"{BOARD} (Cortex-M4)", "x86-64"]
     assert offered(api, "build") == ["-Os", "default"]
     assert not {"peak memory", "sign speed"} & set(offered(api, "sort"))
+    assert "code size" in offered(api, "sort", "ram=0.1")
 
 
 @pytest.mark.parametrize(

@@ -24,17 +24,14 @@ def test_filter_sort_and_compare(farm, open_page):
     page.get_by_role("link", name="code", exact=True).click()
     expect(page.locator("[aria-sort]")).to_have_text("code")
     cells = page.locator(".ranking tbody td:nth-of-type(7)").all_inner_texts()
-    sizes = [int(cell.replace(",", "")) for cell in cells]
+    sizes = [int(cell.split()[0].replace(",", "")) for cell in cells]
     assert sizes == sorted(sizes)
     assert page.url == f"{farm.url}/leaderboard?target={BOARD}&kind=kem&sort=code"
 
     for name in ("ml-kem-512/ref", "ml-kem-1024/ref"):
         page.get_by_label(f"Compare {name}", exact=True).check()
     page.get_by_role("button", name="Compare the ticked rows").click()
-    assert page.get_by_role("row", name="public key").locator(".ratio").inner_text()[:-1] in (
-        "1.96",
-        "0.510",
-    )
+    assert page.get_by_role("row", name="public key").locator(".ratio").inner_text()[:4] == "1.96"
     expect(page.get_by_role("row", name="encaps speed").locator(".ratio")).to_be_visible()
 
     page.get_by_role("link", name="ml-kem-512/ref").click()

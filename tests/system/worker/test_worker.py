@@ -6,6 +6,8 @@ import sys
 import time
 
 import psutil
+from importlib.metadata import version
+
 import pytest
 
 from pqfarm.wire.leases import MAX_LOG
@@ -62,7 +64,8 @@ def test_a_result_on_which_the_farm_breaks_down_gives_way_to_an_error(farm):
     job = farm.submit(name="unstorable", files=FILES)
     eventually(lambda: farm.outcomes(job)[:1] == ["error"])
     farm.sql("ALTER TABLE results DROP CONSTRAINT planted")
-    assert farm.result(job).verdict == "pass"
+    result = farm.result(job)
+    assert (result.verdict, result.pqfarm_version) == ("pass", version("pqfarm"))
     assert (
         "answered 500"
         in farm.sql(f"SELECT reason FROM attempts WHERE job_id = {job} AND fence = 1")[0]
