@@ -4,10 +4,9 @@ import signal
 import subprocess
 import sys
 import time
-
-import psutil
 from importlib.metadata import version
 
+import psutil
 import pytest
 
 from pqfarm.wire.leases import MAX_LOG
