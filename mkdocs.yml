@@ -63,6 +63,7 @@ nav:
           - reference/local-farm.md
           - reference/containers.md
           - reference/accounts.md
+          - reference/public-sign-in.md
           - reference/boards.md
           - reference/nightly.md
           - reference/grafana.md

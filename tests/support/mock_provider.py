@@ -76,6 +76,10 @@ class _Handler(BaseHTTPRequestHandler):
                 "jwks_uri": f"{mock.url}/keys",
             }
             self._answer(found | mock.discovery)
+        elif self.path.startswith("/login/oauth/authorize?"):
+            self.send_response(302)
+            self.send_header("Location", mock.authorize(mock.url + self.path))
+            self.end_headers()
         elif self.path == "/keys":
             self._answer({"keys": [mock.key.as_dict(private=False)]})
         elif (self.path, self.headers["Authorization"]) == (

@@ -9,7 +9,16 @@ from rich.table import Table
 from rich.text import Text
 
 from pqfarm.model.labels import Label, LabelValue
-from pqfarm.model.results import Counter, Finding, JobResult, Platform, Report, Source, Verdict
+from pqfarm.model.results import (
+    CANCELLED,
+    Counter,
+    Finding,
+    JobResult,
+    Platform,
+    Report,
+    Source,
+    Verdict,
+)
 from pqfarm.reports.builds import with_best_builds
 from pqfarm.reports.comparison import Column, SideBySide
 from pqfarm.reports.comparison_text import Grid, grids, message_grid, notes
@@ -66,8 +75,8 @@ def print_report(report: Report, as_json: bool) -> None:
     for result in report.results:
         if result.findings or result.vectors or _labels(result) or _tested(result):
             print_findings(out, result)
-    tally = Tally(result.verdict for result in report.results)
-    counts = (f"{tally[verdict]} {verdict}" for verdict in Verdict if tally[verdict])
+    tally = Tally(result.status for result in report.results)
+    counts = (f"{tally[status]} {status}" for status in (*Verdict, CANCELLED) if tally[status])
     show_verdict(report.verdict, ", ".join(counts))
 
 
@@ -175,7 +184,7 @@ def _functions(platform: Platform, results: Sequence[JobResult]) -> Table:
 
 def print_findings(out: Console, result: JobResult) -> None:
     heading = plain(f"{_title(result)} on {result.target}")
-    verdict = (result.verdict, VERDICT_STYLES[result.verdict])
+    verdict = (result.status, VERDICT_STYLES[result.verdict])
     out.print(Text.assemble("\n", verdict, " ", heading))
     summaries = (vectors.summary for vectors in result.vectors)
     findings = map(_finding_text, result.findings)

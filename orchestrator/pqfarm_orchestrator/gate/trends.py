@@ -59,7 +59,10 @@ def branch_trends(line: Sequence[Pass]) -> Iterator[Trend]:
         if figure[0] is GateMetric.CYCLES:
             unit = f"mean {Origin.of(platform).unit}"
             if platform.source is Source.HOST:
-                readings, unit = _relative_times(line, figure), "thousandths of the first base"
+                readings, unit = (
+                    _relative_times(line, figure),
+                    "(time, with the first commit at 1,000)",
+                )
         points, last_terms = [], None
         for place, (value, terms) in readings.items():
             points.append(_point(line[place], figure, value, joined=terms == last_terms))

@@ -17,11 +17,11 @@ def start_now(session: Session) -> int:
 
 
 def stop_now(session: Session, night_id: int) -> None:
-    """What has run is judged, and the rest is cancelled. One that has ended stays as it is."""
+    """What has run is judged. The rest is cancelled, and so are the soaks of its spare time."""
     night = session.get(NightRow, night_id, with_for_update=True)
     if night is None:
         raise NotFound(f"There is no night {night_id}.")
-    if night.ended_at is None:
-        night.deadline, night.stopped = func.now(), True
-        session.flush()
-        close_if_over(session, NightlySettings())
+    night.deadline = func.least(NightRow.deadline, func.now())
+    night.stopped |= night.ended_at is None
+    session.flush()
+    close_if_over(session, NightlySettings())

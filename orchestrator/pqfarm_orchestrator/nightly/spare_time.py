@@ -33,7 +33,7 @@ _KEPT_FOR = timedelta(days=1)
 def queue_soaks(session: Session, settings: NightlySettings) -> None:
     """Gives each target whose queue is empty a short job for each of its boards."""
     AdvisoryLock.QUEUE_SOAKS.take(session)
-    if not _has_spare_time(session, settings):
+    if not night_that_soaks(session, settings):
         waiting = select(JobRow).where(IS_QUEUED, _IS_SOAK).with_for_update(skip_locked=True)
         for late in session.scalars(waiting).all():
             end_cancelled(session, late)
@@ -63,11 +63,11 @@ def forget_old_soaks(session: Session) -> None:
     session.execute(delete(JobRow).where(_IS_SOAK, *is_old, ~failed))
 
 
-def _has_spare_time(session: Session, settings: NightlySettings) -> bool:
-    """A night that began late, or by hand, gains no hours."""
+def night_that_soaks(session: Session, settings: NightlySettings) -> int | None:
+    """Its id, while it has time. A night that began late, or by hand, gains no hours."""
     within_hours = NightRow.due_at > func.now() - timedelta(hours=settings.nightly_hours)
-    going_on = exists().where(within_hours, NightRow.deadline > func.now())
-    return settings.nightly_soak and bool(session.scalar(select(going_on)))
+    going_on = select(NightRow.id).where(within_hours, NightRow.deadline > func.now())
+    return session.scalar(going_on.limit(1)) if settings.nightly_soak else None
 
 
 def _in_turn(session: Session) -> list[tuple[Soaked, int]]:

@@ -6,6 +6,7 @@ from pqfarm_orchestrator.nightly.by_hand import start_now, stop_now
 from pqfarm_orchestrator.nightly.closing import missing_night
 from pqfarm_orchestrator.nightly.reports import NIGHTS_A_PAGE, list_nights, night_report
 from pqfarm_orchestrator.nightly.settings import NightlySettings
+from pqfarm_orchestrator.nightly.spare_time import night_that_soaks
 from pqfarm_orchestrator.pages.forms import page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
 from pqfarm_orchestrator.web.callers import Admin
@@ -24,6 +25,7 @@ def latest(page: Page, session: Transaction, before: Before = None) -> Response:
         report=shown and night_report(session, shown.id, page.link("")),
         nights=nights,
         running=next((night for night in nights if not night.ended_at), None),
+        soaking=night_that_soaks(session, settings),
         before=before,
         has_older=len(nights) == NIGHTS_A_PAGE,
         alert=missing_night(session, settings),

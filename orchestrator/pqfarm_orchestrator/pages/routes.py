@@ -2,6 +2,7 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from pqfarm.reports.standings import KIND_NAMES
+from pqfarm_orchestrator.leaderboard.filling import filling
 from pqfarm_orchestrator.leaderboard.highlights import fastest_standards
 from pqfarm_orchestrator.pages import (
     account,
@@ -37,7 +38,8 @@ def front_page(page: Page, session: Transaction, before: Before = None) -> HTMLR
     if before:
         return results_page(page, session, before)
     rankings = fastest_standards(session)
-    return page.render("front.html", rankings=rankings, most_rows=_ROWS_ON_THE_FRONT_PAGE)
+    shown = {"rankings": rankings, "most_rows": _ROWS_ON_THE_FRONT_PAGE}
+    return page.render("front.html", filling=filling(session), **shown)
 
 
 @router.get("/jobs")

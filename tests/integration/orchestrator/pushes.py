@@ -17,7 +17,7 @@ from pqfarm.model.statistics import Ratio
 from pqfarm.wire.submissions import API_PREFIX
 from pqfarm_cli.commands.gate import gate
 from pqfarm_cli.remote.client import Client
-from pqfarm_cli.remote.waiting import wait_for
+from pqfarm_cli.remote.waiting import StillWaiting, wait_for
 from pqfarm_orchestrator.records.sources import load_file
 from tests.support.checkouts import git
 from tests.support.results import measured
@@ -39,7 +39,7 @@ _KEM_C = '#include "api.h"\n' + _API_H.split("32\n")[1].replace(";", " { return 
 class Pushes:
     def __init__(self, api, folder, monkeypatch):
         self.api, self.folder = api, folder
-        self.caller = "submit"
+        self.caller, self._answers = "submit", True
         self.load, self.noise = 1, 1
         """On a host: what all ticks are multiplied by, and what the head's are besides."""
         folder.mkdir()
@@ -70,6 +70,13 @@ class Pushes:
         self.report = json.loads(printed.getvalue())
         return ended.value.exit_code
 
+    def queue(self, *targets):
+        """As `gate`, but no agent answers."""
+        self._answers = False
+        with pytest.raises(StillWaiting):
+            self.gate(*targets)
+        self._answers = True
+
     def push(self, subject, *targets, **script):
         self.commit(subject, **script)
         return self.gate(*targets)
@@ -88,9 +95,11 @@ class Pushes:
     def accept(self, step):
         self.send("PUT", f"/steps/{step.id}/acceptance", reason="Masking").raise_for_status()
 
-    def answer(self):
+    def answer(self, only_on=None):
         for job_id in self.api.sql("SELECT id FROM jobs WHERE state = 'queued' ORDER BY id"):
             target = self.api.job(job_id).target
+            if only_on not in (None, target):
+                continue
             lease = self.api.claim(job_id, board=target, target=target)
             assert self.api.tell(lease, "result", self._result(lease.spec)).json()["accepted"]
 
@@ -100,6 +109,8 @@ class Pushes:
         return client
 
     def _answer_and_wait(self, client, submission, seconds):
+        if not self._answers:
+            raise StillWaiting
         self.answer()
         return wait_for(client, client.submission(submission.id), seconds)
 

@@ -11,9 +11,13 @@ from pathlib import Path
 import pytest
 
 from tests.integration.orchestrator.api import emptied
+from tests.integration.orchestrator.busy_farm import INVITATION, add_work
 from tests.integration.orchestrator.entries import BOARD, enter
+from tests.integration.orchestrator.providers import configure
 from tests.support.accessibility import keyboard_faults, serious_violations
 from tests.support.browser import scrolls_sideways
+from tests.support.mock_provider import MockProvider
+from tests.support.packing import as_zip, files_of
 
 VISITOR, MEMBER, ADMIN = None, "submit", "admin"
 PAGES = [
@@ -28,12 +32,29 @@ PAGES = [
     ("/compare", VISITOR),
     ("/api", VISITOR),
 ]
+PAGES += [
+    pytest.param(path, user, marks=pytest.mark.slow)
+    for user, paths in {
+        VISITOR: ["/sign-in", INVITATION, "/nightly/1", "/jobs/5", "/lab/model"],
+        MEMBER: [
+            *("/submit", "/submissions", "/submissions/7/publish", "/submissions/7/delete"),
+            *("/projects", "/projects/lattice", "/projects/lattice/settings"),
+            *("/projects/lattice/commits/3", "/projects/lattice/commits/4", "/jobs/7", "/jobs/14"),
+        ],
+        ADMIN: [
+            *("/people", "/account", "/account/tokens/2/revoke", "/submissions/8", "/jobs/10"),
+            *("/nightly", "/nightly/2", "/lab"),
+        ],
+        "newcomer": ["/account?as=guest"],
+    }.items()
+    for path in paths
+]
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
 _VALIDATORS_WORDS = re.compile(r"Input should|String should|Field required|Value error|\^\[")
 
 
 @pytest.fixture(scope="module")
-def api(app):
+def api(app, tmp_path_factory):
     """One record serves all the pages, so no test here may change it."""
     api = emptied(app)
     clean = {"labels": {"constant-time": "clean", "key-checks": "present"}}
@@ -43,6 +64,8 @@ def api(app):
     enter(api, "fast", 30_000, ratio=0.3, target="x86-64", result=clean)
     enter(api, "fast", (380_000, 390_000, 420_000), 5_400, version="2", result=clean)
     enter(api, "broken", target=BOARD, fails=True)
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        add_work(api, tmp_path_factory.mktemp("work"), monkeypatch)
     return api
 
 
@@ -60,7 +83,32 @@ def photograph(page, path):
 
 @pytest.mark.parametrize(("path", "user"), PAGES)
 def test_a_page_fits_and_is_accessible(tab_of, path, user):
-    page = visit(tab_of, path, user, DESKTOP)
+    examine(visit(tab_of, path, user, DESKTOP), path)
+
+
+@pytest.mark.slow
+def test_the_choices_after_an_upload_fit_and_are_accessible(tab_of):
+    page = visit(tab_of, "/submit", MEMBER, DESKTOP)
+    archive = {"name": "kem.zip", "mimeType": "application/zip", "buffer": as_zip(files_of("pqm4"))}
+    page.get_by_label("Choose an archive").set_input_files(archive)
+    page.wait_for_url("**/submit/choices?*")
+    examine(page, "/submit/choices")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("user", [VISITOR, MEMBER])
+def test_the_pages_of_a_provider_fit_and_are_accessible(app, tab_of, monkeypatch, user):
+    with MockProvider() as mock:
+        configure(app, mock, monkeypatch)
+        page = visit(tab_of, "/account", user, DESKTOP)
+        examine(page, f"/providers/{user}")
+        page.get_by_role("link", name="GitHub").click()
+        page.wait_for_url("**/sign-in/welcome")
+        page.set_viewport_size(DESKTOP)
+        examine(page, f"/sign-in/welcome/{user}")
+
+
+def examine(page, path):
     assert page.locator("h1").inner_text() not in [status.phrase for status in HTTPStatus]
     assert not _VALIDATORS_WORDS.search(page.locator("#content").inner_text())
     for viewport in (DESKTOP, PHONE):

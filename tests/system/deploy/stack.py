@@ -49,7 +49,7 @@ def make_secrets(env_file, **chosen):
 
 
 class Stack(ExitStack):
-    def __init__(self, folder, database_url):
+    def __init__(self, folder, database_url, **settings):
         super().__init__()
         self.folder, database = folder, make_url(database_url)
         with ExitStack() as held:
@@ -66,6 +66,7 @@ class Stack(ExitStack):
             PQFARM_NIGHTLY_AT="off",
             PQFARM_TLS_FOLDER=folder,
             PQFARM_TLS_GID=1,
+            **settings,
         )
         _write_certificate(folder)
         config = compose_config(folder / "env", "deploy/compose.tls.yml")
