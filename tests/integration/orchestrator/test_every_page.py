@@ -108,6 +108,18 @@ def test_the_pages_of_a_provider_fit_and_are_accessible(app, tab_of, monkeypatch
         examine(page, f"/sign-in/welcome/{user}")
 
 
+@pytest.mark.slow
+def test_what_a_page_shows_only_at_times_fits_and_is_accessible(tab_of):
+    page = visit(tab_of, "/account", ADMIN, DESKTOP)
+    page.get_by_label("Scope").select_option("agent")
+    assert page.get_by_label(BOARD).is_visible()
+    examine(page, "/account/agent")
+    page = visit(tab_of, "/lab", ADMIN, DESKTOP)
+    page.context.set_offline(True)
+    page.get_by_text("has lost the farm").wait_for()
+    examine(page, "/lab/lost")
+
+
 def examine(page, path):
     assert page.locator("h1").inner_text() not in [status.phrase for status in HTTPStatus]
     assert not _VALIDATORS_WORDS.search(page.locator("#content").inner_text())
