@@ -10,10 +10,10 @@ from pqfarm.model.epoch import EPOCH
 from pqfarm.model.results import Verdict
 from pqfarm.reports.ranking import Metric, Scale, rank
 from pqfarm.wire.submissions import Job
-from pqfarm_orchestrator.leaderboard.entries import ranked_entries, ranked_tables
+from pqfarm_orchestrator.leaderboard.entries import ranked_entries, ranked_tables, standings
 from pqfarm_orchestrator.leaderboard.unranked import Unranked, why_unranked
 from pqfarm_orchestrator.storage.tables.jobs import JobRow
-from pqfarm_orchestrator.storage.tables.leaderboard import EntryResultRow, EntryRow
+from pqfarm_orchestrator.storage.tables.leaderboard import STANDINGS, EntryResultRow, EntryRow
 from pqfarm_orchestrator.storage.tables.results import PlatformRow
 
 
@@ -38,11 +38,14 @@ class Displaced:
 
 
 def placings(session: Session, jobs: Sequence[Job]) -> dict[int, Placing]:
-    """By job, for those that have a row."""
+    """By job, for those that have a row under their own name."""
     passed = {job.id: job for job in jobs if job.result and job.result.verdict is Verdict.PASS}
     if not passed:
         return {}
     targets = PlatformRow.target.in_({job.target for job in passed.values()})
+    copies = standings().where(PlatformRow.epoch == EPOCH, targets, STANDINGS.c.is_copy)
+    for copy in session.execute(copies):
+        passed.pop(copy.job_id, None)
     found = {}
     # Whole tables, for a host's scale follows from all its rows.
     for table in ranked_tables(session, PlatformRow.epoch == EPOCH, targets):

@@ -38,8 +38,9 @@ def front_page(page: Page, session: Transaction, before: Before = None) -> HTMLR
     if before:
         return results_page(page, session, before)
     rankings = fastest_standards(session)
-    shown = {"rankings": rankings, "most_rows": _ROWS_ON_THE_FRONT_PAGE}
-    return page.render("front.html", filling=filling(session), **shown)
+    return page.render(
+        "front.html", rankings=rankings, most_rows=_ROWS_ON_THE_FRONT_PAGE, filling=filling(session)
+    )
 
 
 @router.get("/jobs")
