@@ -1,0 +1,1 @@
+"""How many planted mistakes does a default job catch? python -m bench.mutants"""
