@@ -63,7 +63,8 @@ def bad_cases(
         description = f"an honest {sent.title} under a key that it had not just made"
         yield BadCase(Family.HONEST, description, {key: other[key], sent: other[sent]})
     if not is_kem:
-        message_bytes = len(honest.case.message or b"")
+        # The sanitizers get here even if signing went wrong, and gave less than the message.
+        message_bytes = min(len(honest.case.message or b""), len(value))
         yield from _resized(value, message_bytes, with_key)
         yield from _made_up(len(value) - message_bytes, with_key)
     for pair in zip_longest(_crafted(session, honest), flipped):
