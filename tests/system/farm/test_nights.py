@@ -1,11 +1,13 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 import httpx
+import pytest
 
 from pqfarm.wire.nights import NightReport
 from tests.support.farm import Farm, eventually
@@ -48,6 +50,28 @@ def test_two_nights_through_the_scheduler(tmp_path):
             assert change.change in eventually(lambda: chat.bodies)[0]["text"]
             assert "in the minority" in farm.get("/nightly").text
             assert farm.query("SELECT count(*) FROM nights") == [(2,)]
+
+
+@pytest.mark.slow
+def test_spare_time_adds_to_an_entrys_running_total(tmp_path):
+    code = Copy(tmp_path / "toy", "toy-signature")
+    (tmp_path / "farm").mkdir()
+    settings = WITH_TOY_SCHEMES | {
+        "PQFARM_NIGHTLY_AT": f"{datetime.now(UTC) - timedelta(minutes=2):%H:%M}",
+        "PQFARM_SOAK_LIMIT": "200",
+    }
+    with Farm(tmp_path / "farm", **settings) as farm:
+        farm.start()
+        farm.await_output("in the queue")
+        ask(farm, "DELETE", "/submissions/1")
+        publish(farm, code)
+        next_night(farm)
+        # The night's own job has 50 fresh seeds, and each soak 200.
+        soaked = "SELECT 1 FROM soak_totals WHERE target = %s AND fresh >= 450"
+        eventually(lambda: farm.query(soaked, BOARD), seconds=200)
+        (table,) = farm.get(f"/api/v1/leaderboard?target={BOARD}").json()["tables"]
+        page = farm.get(f"/entries/{table['rows'][0]['id']}").text
+        assert int(re.search(r"([\d,]+) exchanges, none wrong", page)[1].replace(",", "")) > 700
 
 
 def ask(farm, method, path, body=None):
