@@ -8,6 +8,7 @@ sources that no cache knows, as a submission does; without it, nothing is compil
 
 import argparse
 import os
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,16 +26,21 @@ def main() -> None:
     parser.add_argument("--what", default="ml-kem-768/m4", metavar="SCHEME/IMPLEMENTATION")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--new-folder", action="store_true")
+    parser.add_argument("--only", choices=_EFFORTS)
     arguments = parser.parse_args()
     os.environ.pop(VARIABLE, None)
+    efforts = [arguments.only] if arguments.only else list(_EFFORTS)
+    commands = {"this": PQFARM, "other": arguments.other}
     costs: dict[str, list[Cost]] = {}
-    for _ in range(1 + arguments.rounds):
-        for effort, flags in _EFFORTS.items():
-            for whose, command in (("this", PQFARM), ("other", arguments.other)):
-                cost = _job(command, arguments.what, flags, arguments.new_folder)
-                costs.setdefault(f"{effort}, {whose}", []).append(cost)
+    with TemporaryDirectory() as bytecode:
+        # An installation has its bytecode, which a checkout may have been told not to write.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = bytecode
+        for _, effort, whose in product(range(1 + arguments.rounds), efforts, commands):
+            cost = _job(commands[whose], arguments.what, _EFFORTS[effort], arguments.new_folder)
+            costs.setdefault(f"{effort}, {whose}", []).append(cost)
     cpu = print_medians(costs)
-    for effort in _EFFORTS:
+    for effort in efforts:
         ratio = cpu[f"{effort}, this"] / cpu[f"{effort}, other"]
         print(f"A {effort} job takes {ratio:.2f} times the other's CPU.")
 

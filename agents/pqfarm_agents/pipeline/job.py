@@ -198,7 +198,7 @@ class Pipeline:
         )
 
     def _coverage(self) -> Coverage | None:
-        session = self._session
+        session = None if self.spec.only_soak else self._session
         if not (session and isinstance(session.driver, VirtualDriver) and session.driver.trails):
             return None
         try:

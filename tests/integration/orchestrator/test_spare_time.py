@@ -84,13 +84,13 @@ def test_entries_take_turns_and_show_their_running_totals(api):
     assert "3.1 million exchanges, none wrong" in entry_page(api)
 
 
-def test_peoples_jobs_go_first_and_the_night_ends_on_time(api):
+def test_peoples_jobs_go_first_and_an_admin_can_stop_the_rest(api):
     enter(api, "ranked", result=SOAKED)
     night_due(api)
     tick(api)
     least_urgent = api.submit(BOARD, priority=-100)
     assert take(api).job_id == least_urgent
-    api.sql("UPDATE nights SET deadline = now()")
+    api.post("/nights/1/stop", "admin").raise_for_status()
     tick(api)
     assert queued(api) == []
 
