@@ -90,6 +90,6 @@ class Subject:
             return None
         with TemporaryDirectory() as folder:
             (path := Path(folder, LIBRARY)).write_bytes(archive)
-            strip = [f"{target.toolchain.prefix}strip", "--strip-debug", "-D", path]
+            strip = [f"{target.toolchain.prefix}strip", "--strip-debug", "-D", str(path)]
             subprocess.run(strip, check=True, timeout=60)
             return path.read_bytes()
