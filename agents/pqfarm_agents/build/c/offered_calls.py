@@ -179,7 +179,7 @@ class _Header:
         choices = []
         for arc, name in HASH_FUNCTIONS.items():
             spelling = name.replace("sha512", "sha2?_?512").replace("shake256", "shake_?256")
-            if not (found := re.search(rf"\b[A-Z_]*HASH_(?i:{spelling})\b", self._text)):
+            if not (found := re.search(rf"\b[A-Z0-9_]*HASH_(?i:{spelling})\b", self._text)):
                 return None
             choices.append(f"PQFARM_M[0] == {arc} ? {found[0]} : ")
         return f"({''.join(choices)}0)"
