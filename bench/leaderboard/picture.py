@@ -75,7 +75,15 @@ def _obstacle(result: JobResult) -> str | None:
         return "These are not the sources that this checkout bundles. Measure them again."
     if not result.operations:
         return f"Its verdict is {result.verdict}."
-    return "It is not the default build." if result.build_name else None
+    return (
+        None
+        if result.build_name in ("", _options(result).build)
+        else "It is not the default build."
+    )
+
+
+def _options(result: JobResult) -> JobOptions:
+    return JobOptions(effort=result.effort, only=result.only if result.build_name else None)
 
 
 def _enter(session: Session, submission: SubmissionRow, result: JobResult) -> str | None:
@@ -85,7 +93,7 @@ def _enter(session: Session, submission: SubmissionRow, result: JobResult) -> st
         implementation=bundled_implementation(session, result.scheme, result.implementation),
         reference=None,
         target=result.target,
-        options=JobOptions(effort=result.effort),
+        options=_options(result),
     )
     (job,) = queue_jobs(session, submission, [spec])
     record_result(session, job.id, None, result)

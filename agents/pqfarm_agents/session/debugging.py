@@ -4,15 +4,15 @@ import os
 import shutil
 import signal
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pqfarm.catalogue.targets import Firmware, Target, firmware_of
 from pqfarm.model.errors import FarmError
 from pqfarm.model.operations import Operation
-from pqfarm.model.schemes import Kind
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.drivers.events import CallReturned, CoreFaulted
 from pqfarm_agents.drivers.gdb_listener import GdbListener
@@ -21,7 +21,6 @@ from pqfarm_agents.drivers.serial_line import SerialLine, open_line
 from pqfarm_agents.drivers.simulator import Simulator, run_simulator
 from pqfarm_agents.drivers.virtual import ADAPTER, JTAG_SOCKET, NO_SPEED_CHANGES
 from pqfarm_agents.session import commands
-from pqfarm_agents.session.cases import Case
 from pqfarm_agents.session.frames import FrameReader, ProtocolFrame
 from pqfarm_agents.session.messages import CallReply, FrameType
 from pqfarm_agents.system.processes import (
@@ -41,11 +40,19 @@ _LEAVING_SECONDS = 2
 """For the OpenOCD of a debugger that has just left."""
 
 
+@dataclass(frozen=True)
+class Plan:
+    """What the board does after each reset."""
+
+    preparation: Sequence[commands.Command]
+    operations: Sequence[Operation]
+
+
 class _Exchange:
     """Sends each command once the last is answered, so that a reset leaves none waiting."""
 
-    def __init__(self, line: SerialLine, kind: Kind, case: Case, tell: Callable[[str], None]):
-        self._line, self._kind, self._case, self._tell = line, kind, case, tell
+    def __init__(self, line: SerialLine, plan: Plan, tell: Callable[[str], None]):
+        self._line, self._plan, self._tell = line, plan, tell
         self._reader = FrameReader()
         self._latest = b""
         self._steps: Iterator[tuple[commands.Command, Operation | None]] = iter(())
@@ -68,8 +75,8 @@ class _Exchange:
                 self._send_next()
 
     def _script(self) -> Iterator[tuple[commands.Command, Operation | None]]:
-        yield from ((one, None) for one in (commands.GREETING, *commands.prepare(self._case)))
-        yield from ((commands.call(operation), operation) for operation in self._kind.operations)
+        yield from ((one, None) for one in (commands.GREETING, *self._plan.preparation))
+        yield from ((commands.call(operation), operation) for operation in self._plan.operations)
         self._tell("The exchange is over. `monitor reset halt` starts it again.\n")
 
     def _send_next(self) -> None:
@@ -115,9 +122,9 @@ class DebugBoard:
         while self._line.read_waiting():
             pass
 
-    def serve(self, kind: Kind, case: Case, tell: Callable[[str], None]) -> None:
+    def serve(self, plan: Plan, tell: Callable[[str], None]) -> None:
         """Until the debugger shuts OpenOCD down."""
-        exchange = _Exchange(self._line, kind, case, tell)
+        exchange = _Exchange(self._line, plan, tell)
         descriptors = self._line.fileno(), self._simulator.fileno(), self._listener.fileno()
         with self._server_owner:
             while "shutdown command invoked" not in self._server_log:

@@ -5,26 +5,33 @@ The board runs one exchange after each reset. Ctrl-C ends it.
 
 import shlex
 import tempfile
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from pqfarm.catalogue.targets import host_target
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import Verdict
+from pqfarm.model.schemes import operations_of
 from pqfarm.model.sources import SourceTree
-from pqfarm_agents.build.builder import build
+from pqfarm_agents.build.builder import Build, build
 from pqfarm_agents.build.c.harness import harness_files
 from pqfarm_agents.build.programs import Program
-from pqfarm_agents.session.cases import fixed_cases, seeded_case
-from pqfarm_agents.session.debugging import debug_board, gdb_commands
+from pqfarm_agents.session import commands
+from pqfarm_agents.session.cases import Case, fixed_cases, seeded_case
+from pqfarm_agents.session.debugging import Plan, debug_board, gdb_commands
+from pqfarm_agents.session.exchanges import inputs_of_verify
+from pqfarm_agents.session.oracle import Oracles
 from pqfarm_agents.system.outcomes import Failed, Skipped
-from pqfarm_agents.system.sandbox import INSIDE
+from pqfarm_agents.system.sandbox import INSIDE, Sandbox
 from pqfarm_cli.arguments import options
 from pqfarm_cli.arguments.selection import select_one
 from pqfarm_cli.local.checkup import checked_sandbox
+from pqfarm_cli.local.jobs import job_for
 from pqfarm_cli.output.terminal import say
 
 
@@ -47,6 +54,7 @@ def debug(
             show_default="a Unix socket",
         ),
     ] = None,
+    only: options.OnlyOperation = None,
     no_sandbox: options.NoSandbox = False,
 ) -> None:
     board, seeds = (
@@ -55,9 +63,11 @@ def debug(
     )
     selected, sandbox = select_one(what, scheme, names), checked_sandbox(no_sandbox)
     kind = selected.scheme.kind
+    JobOptions(only=only).require_fit_for(selected.scheme)
     case = seeded_case(kind, bytes.fromhex(seeds[0])) if seeds else next(fixed_cases(kind, "timed"))
     try:
-        built = build(selected.scheme, selected.tree, board, JobOptions(), sandbox)
+        built = build(selected.scheme, selected.tree, board, JobOptions(only=only), sandbox)
+        plan = _plan(selected, built, case, sandbox)
     except (Failed, Skipped) as error:
         say(f"{selected.title} on {board.id}: {error}")
         verdict = Verdict.FAIL if isinstance(error, Failed) else Verdict.SKIP
@@ -76,4 +86,18 @@ def debug(
         say(f"{selected.title} is halted on {board.id}, with {case.label}.")
         say("In another terminal, run this; then set a breakpoint and `continue`:")
         print(shlex.join(["gdb-multiarch", "-q", "-x", str(folder / "gdbinit")]), flush=True)
-        running.serve(kind, case, partial(say, end=""))
+        running.serve(plan, partial(say, end=""))
+
+
+def _plan(selected: LoadedImplementation, built: Build, case: Case, sandbox: Sandbox) -> Plan:
+    scheme = selected.scheme
+    if not built.only:
+        return Plan(list(commands.prepare(case)), scheme.kind.operations)
+    spec, sources = job_for(selected, host_target().id, JobOptions())
+    reference = sources[spec.reference.source_hash] if spec.reference else None
+    with ExitStack() as owner:
+        oracles = Oracles(scheme, reference, sandbox, owner, for_verifier=True)
+        oracle = oracles.of(next(iter(scheme.known_answers), None))
+        inputs = inputs_of_verify(oracle.answers(case) if oracle else None)
+    writes = [one for buffer, value in inputs.items() for one in commands.write(buffer, value)]
+    return Plan(writes, operations_of(scheme.kind, built.only))

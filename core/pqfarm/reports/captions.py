@@ -3,22 +3,27 @@
 from collections.abc import Iterator, Sequence
 
 from pqfarm.model.results import Source
+from pqfarm.model.schemes import Only
 from pqfarm.reports.notes import grouped_notes
-from pqfarm.reports.standings import KIND_NAMES, Ranking
+from pqfarm.reports.standings import Ranking
 from pqfarm.reports.table import Row
 from pqfarm.reports.units import comparative
 
 _WITHOUT_EFFECT_ON_FIGURES = ("-D", "-I", "-g")
+VERIFICATION_LEGEND = (
+    "Flash and RAM are those of verification linked alone, with its symmetric code. RAM is stack, "
+    "heap and static data, without the key, the signature and the message."
+)
 
 
 def caption(ranking: Ranking, rows: Sequence[Row]) -> str:
     """Of these rows, which may be one page of the ranking."""
     origin, metric = ranking.origin, ranking.metric.heading
-    samples = sample_counts(rows)
+    samples = sample_counts(rows, ranking.only)
     of_samples = f" of {samples} sample{'s' * (samples != '1')}" if samples else ""
     is_ranked = ranking.places[0].rank is not None
     sentences = [
-        f"{KIND_NAMES[ranking.kind]} on {origin.in_words}.",
+        f"{ranking.subject} on {origin.in_words}.",
         ranking.conditions,
         f"Times are in {origin.unit}, the {ranking.statistic}{of_samples}. Sizes are in bytes.",
         f"Ranked by {metric}." if is_ranked else "",
@@ -34,13 +39,16 @@ def table_notes(ranking: Ranking, rows: Sequence[Row]) -> list[str]:
         for row in rows
     ]
     legend = "Total RAM is stack, heap and static data, without keys and messages."
-    if ranking.origin.source is not Source.PUBLISHED:
+    if ranking.only:
+        legend = VERIFICATION_LEGEND
+    elif ranking.origin.source is not Source.PUBLISHED:
         legend += " Code leaves out the farm's Keccak, SHA-2 and AES."
     return [legend, *_own_flags(rows), *grouped_notes(scaled, ranking.origin)]
 
 
-def sample_counts(rows: Sequence[Row]) -> str:
-    counts = {one.count for row in rows for one in row.operations.values() if one.count}
+def sample_counts(rows: Sequence[Row], only: Only | None = None) -> str:
+    shown = (one for row in rows for name, one in row.operations.items() if only in (None, name))
+    counts = {one.count for one in shown if one.count}
     ends = sorted({min(counts), max(counts)}) if counts else []
     return " to ".join(f"{count:,}" for count in ends)
 

@@ -43,7 +43,8 @@ def pareto_chart(ranking: Ranking, width: int) -> str | None:
     plotted = [
         ((float(ram), cycles), row)
         for row in ranking.rows
-        if (ram := row.ram_bytes) and (cycles := ranking.scale.score(row, ranking.timed_metric))
+        if (ram := ranking.ram_metric.of(row))
+        and (cycles := ranking.scale.score(row, ranking.timed_metric))
     ]
     if len(plotted) < 2:
         return None
@@ -60,7 +61,14 @@ def pareto_chart(ranking: Ranking, width: int) -> str | None:
         add(chart, "path", class_="grid", d=f"M{x} {up.end}V{up.start}")
         add(chart, "text", label, x=x, y=302, text_anchor="middle")
     add(chart, "text", ranking.origin.unit, x=0, y=12)
-    add(chart, "text", "total RAM, bytes", x=across.end, y=320, text_anchor="end")
+    add(
+        chart,
+        "text",
+        f"{ranking.ram_metric.heading}, bytes",
+        x=across.end,
+        y=320,
+        text_anchor="end",
+    )
     stairs = "".join(f"H{across.at(ram)}V{up.at(cycles)}" for ram, cycles in front)
     add(chart, "path", class_="line", d=f"M{across.at(front[0][0])} {up.end}{stairs}H{across.end}")
     for dot in reversed(dots):

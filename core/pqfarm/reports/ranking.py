@@ -28,6 +28,8 @@ class Metric(StrEnum):
     DECAPS_STACK = "decaps-stack"
     SIGN_STACK = "sign-stack"
     VERIFY_STACK = "verify-stack"
+    VERIFY_FLASH = "verify-flash"
+    VERIFY_RAM = "verify-ram"
     RAM = "ram"
     PEAK_MEMORY = "peak-memory"
     CODE = "code"
@@ -38,7 +40,7 @@ class Metric(StrEnum):
 
     @cached_property
     def operation(self) -> Operation | None:
-        return _OPERATIONS.get(self.removesuffix("-stack"))
+        return _OPERATIONS.get(self.partition("-")[0])
 
     @cached_property
     def counts_cycles(self) -> bool:
@@ -46,11 +48,14 @@ class Metric(StrEnum):
 
     @property
     def heading(self) -> str:
-        if self.operation:
+        if self.operation and self not in _HEADINGS:
             return f"{self.operation} {'speed' if self.counts_cycles else 'stack'}"
         return _HEADINGS.get(self, self.replace("-", " "))
 
     def of(self, row: Row) -> int | None:
+        if self in (Metric.VERIFY_FLASH, Metric.VERIFY_RAM):
+            alone = row.figures(Operation.VERIFY).alone
+            return alone and (alone.ram_bytes if self is Metric.VERIFY_RAM else alone.flash_bytes)
         if self.operation:
             figures = row.figures(self.operation)
             return figures.cycles if self.counts_cycles else figures.stack_bytes
@@ -77,7 +82,13 @@ _HEADINGS = {
     Metric.STACK: "deepest stack",
     Metric.RAM: "total RAM",
     Metric.CODE: "code size",
+    Metric.VERIFY_FLASH: "verify flash",
+    Metric.VERIFY_RAM: "verify RAM",
 }
+OF_VERIFICATION = (
+    *(Metric.VERIFY, Metric.VERIFY_FLASH, Metric.VERIFY_RAM, Metric.VERIFY_STACK),
+    *(Metric.PUBLIC_KEY, Metric.SIGNATURE),
+)
 
 
 def metrics_of(kind: Kind) -> list[Metric]:
@@ -131,16 +142,17 @@ class Scale:
             if {row.doubt, other.doubt} - {None, Doubt.NOISY if in_turns else None}:
                 return None
             if source is Source.HOST and not in_turns:
-                if not self._share_a_reference(row, other):
+                if not self._share_a_reference(row, other, metric):
                     return None
                 above, below = self.score(row, metric), self.score(other, metric)
         return above / below if above is not None and below else None
 
-    def _share_a_reference(self, row: Row, other: Row) -> bool:
+    def _share_a_reference(self, row: Row, other: Row, metric: Metric) -> bool:
+        operations = [metric.operation] if metric.operation else row.kind.operations
         return row.scheme == other.scheme and all(
             one.figures(operation).ratio_to_reference and (row.scheme, operation) in self._reference
             for one in (row, other)
-            for operation in row.kind.operations
+            for operation in operations
         )
 
     def _references(self, rows: Iterable[Row]) -> dict[tuple[str, Operation], float]:

@@ -21,8 +21,8 @@ def ranking_grid(ranking: Ranking, rows: Sequence[Row], metrics: Sequence[Metric
         columns[column_heading(metric)] = [MISSING if n is None else f"{n:,}" for n in values]
         if metric is ranking.metric:
             columns["ratio"] = [ratio_in_words(ranking, row) or MISSING for row in rows]
-    counts = [sample_counts([row]) or MISSING for row in rows]
-    if Metric.CYCLES in metrics and len(set(counts)) > 1:
+    counts = [sample_counts([row], ranking.only) or MISSING for row in rows]
+    if ranking.speeds[-1] in metrics and len(set(counts)) > 1:
         columns["samples"] = counts
     return Grid(list(columns), [list(cells) for cells in zip(*columns.values(), strict=True)])
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pqfarm.model.results import Source
-from pqfarm.model.schemes import Kind
+from pqfarm.model.schemes import Kind, Only
 from pqfarm.reports.ranking import Metric, Placed, Scale
 from pqfarm.reports.table import Origin, Row, Table
 
@@ -31,6 +31,7 @@ class Ranking:
     """One for all rows, or one for each scheme. With none, ratios are to the first row."""
     conditions: str = ""
     """What the rows were chosen by, as a sentence."""
+    only: Only | None = None
 
     @classmethod
     def as_listed(cls, table: Table) -> Iterator["Ranking"]:
@@ -47,7 +48,11 @@ class Ranking:
 
     @property
     def title(self) -> str:
-        return f"{KIND_NAMES[self.kind]} on {self.origin.name}"
+        return f"{self.subject} on {self.origin.name}"
+
+    @property
+    def subject(self) -> str:
+        return "Verification alone" if self.only else KIND_NAMES[self.kind]
 
     @property
     def statistic(self) -> str:
@@ -55,7 +60,11 @@ class Ranking:
 
     @property
     def timed_metric(self) -> Metric:
-        return self.metric if self.metric.counts_cycles else Metric.CYCLES
+        return self.metric if self.metric.counts_cycles else self.speeds[-1]
+
+    @property
+    def ram_metric(self) -> Metric:
+        return Metric.VERIFY_RAM if self.only else Metric.RAM
 
     @property
     def drifts(self) -> bool:
@@ -68,11 +77,15 @@ class Ranking:
 
     @cached_property
     def speeds(self) -> list[Metric]:
+        if self.only:
+            return [Metric.VERIFY]
         return [*map(Metric, self.kind.operations), Metric.CYCLES]
 
     @cached_property
     def memory(self) -> list[Metric]:
         """With the figure that ranks, where that has no column otherwise."""
+        if self.only:
+            return [Metric.VERIFY_FLASH, Metric.VERIFY_RAM, Metric.VERIFY_STACK]
         usual = [Metric.STACK, Metric.RAM, Metric.CODE]
         return (
             usual if self.metric in (*self.speeds, *usual, *self.sizes) else [self.metric, *usual]
@@ -81,7 +94,7 @@ class Ranking:
     @cached_property
     def sizes(self) -> list[Metric]:
         output = Metric.CIPHERTEXT if self.kind is Kind.KEM else Metric.SIGNATURE
-        return [Metric.PUBLIC_KEY, Metric.SECRET_KEY, output]
+        return [Metric.PUBLIC_KEY, *([] if self.only else [Metric.SECRET_KEY]), output]
 
     @cached_property
     def columns(self) -> list[Metric]:

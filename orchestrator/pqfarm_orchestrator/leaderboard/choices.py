@@ -22,9 +22,10 @@ def filter_choices(
     session: Session, tables: Sequence[Table], shown: Sequence[Ranking], view: View
 ) -> dict[str, Choices]:
     rows = [row for table in tables for row in table.rows]
+    rows = [row for row in rows if row.kind is Kind.SIGNATURE or not view.only]
     platforms = ranked_platforms(session, view.epoch)
     of_kind = [row for row in rows if view.kind in (None, row.kind)]
-    sorts = {metric for kind in Kind for metric in sorts_of(of_kind, kind)} | {view.sort}
+    sorts = {one for kind in Kind for one in sorts_of(of_kind, kind, view.only)} | {view.sort}
     offered = {
         "target": {name: _target_in_words(name) for name in sorted(dict(platforms))}
         | {name: f"{name} (third-party)" for name in published_names(session)},

@@ -23,4 +23,4 @@ def fastest_standards(session: Session) -> list[Ranking]:
 
 def _standards(table: Table) -> Table:
     rows = (row for row in table.rows if row.standing == Standing.STANDARD and row.nist_level)
-    return Table(origin=table.origin, rows=tuple(rows))
+    return Table(origin=table.origin, rows=tuple(row for row in rows if not row.only))

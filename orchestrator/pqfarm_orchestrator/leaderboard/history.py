@@ -8,7 +8,7 @@ from sqlalchemy import Text, cast, select
 from sqlalchemy.orm import Session
 
 from pqfarm.model.results import Source
-from pqfarm.model.schemes import Kind
+from pqfarm.model.schemes import Kind, Only
 from pqfarm.reports.charts import Point, Trend
 from pqfarm.reports.ranking import Metric, Scale
 from pqfarm.reports.table import Origin, Row, Table
@@ -77,15 +77,17 @@ def on_other_platforms(session: Session, entry_id: int) -> list[Table]:
     )
 
 
-def history_figures(kind: Kind) -> list[Metric]:
+def history_figures(kind: Kind, only: Only | None = None) -> list[Metric]:
+    if only:
+        return [Metric.VERIFY, Metric.VERIFY_STACK, Metric.VERIFY_RAM, Metric.VERIFY_FLASH]
     return [*map(Metric, kind.operations), Metric.STACK, Metric.RAM, Metric.CODE]
 
 
-def entry_trends(entry: Entry, kind: Kind) -> Iterator[Trend]:
+def entry_trends(entry: Entry, kind: Kind, only: Only | None = None) -> Iterator[Trend]:
     """None of a single run. A line breaks where a run failed."""
     runs = entry.history[::-1]
     scale = Scale(run.row for run in runs if run.row)
-    for metric in history_figures(kind):
+    for metric in history_figures(kind, only):
         points = [
             _point(run, round(value), joined=before.row is not None)
             for before, run in zip([runs[0], *runs], runs, strict=False)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field, model_validator
@@ -11,9 +11,10 @@ from sqlalchemy.orm import Session
 from pqfarm.model.base import Slug
 from pqfarm.model.epoch import EPOCH
 from pqfarm.model.labels import Label, LabelValue
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import Source
-from pqfarm.model.schemes import Kind
-from pqfarm.reports.ranking import Metric, Scale, metrics_of, rank
+from pqfarm.model.schemes import Kind, Only
+from pqfarm.reports.ranking import OF_VERIFICATION, Metric, Scale, metrics_of, rank
 from pqfarm.reports.standings import Ranking
 from pqfarm.reports.table import Name, Origin, Row, Table
 from pqfarm_orchestrator.leaderboard.entries import ranked_tables
@@ -61,6 +62,10 @@ class View(BaseModel):
         EPOCH, ge=1, lt=2**31, description="An earlier one shows the rankings of older tools."
     )
     best: bool = Field(False, description="Only the first row of each scheme, by `sort`.")
+    only: Only | None = Field(
+        None,
+        description="Ranks verification alone. `ram` and `flash` are then of that linked alone.",
+    )
     sort: Metric = Field(
         Metric.CYCLES,
         description="The figure that ranks. A table that lacks it is ranked by `cycles`.",
@@ -77,6 +82,16 @@ class View(BaseModel):
         """A form sends the fields that were left empty too."""
         return {name: value for name, value in given.items() if value not in ("", None)}
 
+    @model_validator(mode="after")
+    def _sort_by_what_is_shown(self) -> Self:
+        if self.only and self.sort not in OF_VERIFICATION:
+            self.sort = self.usual_sort
+        return self
+
+    @property
+    def usual_sort(self) -> Metric:
+        return Metric(self.only) if self.only else Metric.CYCLES
+
     def admits_origin(self, origin: Origin) -> bool:
         """A Cortex-M33 is no Cortex-M3."""
         cpu = re.escape(" ".join((self.cpu or "").split()))
@@ -85,13 +100,21 @@ class View(BaseModel):
     def admits(self, row: Row) -> bool:
         wanted = (self.kind, self.scheme, self.level, self.compiler, self.build)
         has = (row.kind, row.scheme, row.nist_level, row.compiler, row.build or DEFAULT_BUILD)
+        ram, flash = row.ram_with_buffers_bytes, row.flash_bytes
+        if self.only:
+            if Operation.VERIFY not in row.operations:
+                return False
+            alone = row.figures(Operation.VERIFY).alone
+            ram, flash = (
+                (alone.ram_with_buffers_bytes, alone.flash_bytes) if alone else (None, None)
+            )
         is_clean = row.labels.get(Label.CONSTANT_TIME) == LabelValue.CLEAN
         return (
             all(one in (None, other) for one, other in zip(wanted, has, strict=True))
             and (row.symmetric_library or "").startswith(self.symmetric_library or "")
             and (is_clean or not self.constant_time)
-            and (not self.ram or _fits(row.ram_with_buffers_bytes, self.ram))
-            and (not self.flash or _fits(row.flash_bytes, self.flash))
+            and (not self.ram or _fits(ram, self.ram))
+            and (not self.flash or _fits(flash, self.flash))
         )
 
     @property
@@ -134,9 +157,10 @@ def tables_for(session: Session, view: View) -> list[Table]:
     )
 
 
-def sorts_of(rows: list[Row], kind: Kind) -> list[Metric]:
+def sorts_of(rows: list[Row], kind: Kind, only: Only | None = None) -> list[Metric]:
     """Those figures that some row has."""
-    return [one for one in metrics_of(kind) if any(one.of(row) is not None for row in rows)]
+    metrics = OF_VERIFICATION if only else metrics_of(kind)
+    return [one for one in metrics if any(one.of(row) is not None for row in rows)]
 
 
 def rankings(table: Table, view: View) -> Iterator[Ranking]:
@@ -145,15 +169,31 @@ def rankings(table: Table, view: View) -> Iterator[Ranking]:
         of_kind = [row for row in table.rows if row.kind is kind]
         if not (rows := list(filter(view.admits, of_kind))):
             continue
-        metric = view.sort if view.sort in sorts_of(rows, kind) else Metric.CYCLES
-        places = rank(_best_of_each(rows, metric, scale) if view.best else rows, metric, scale)
+        rows = _each_verifier_once(rows) if view.only else rows
+        metric = view.sort if view.sort in sorts_of(rows, kind) else view.usual_sort
+        rows = _best_of_each(rows, metric, scale, view.usual_sort) if view.best else rows
         baselines = [row for row in of_kind if view.baseline in (row.name, row.variant)]
-        yield Ranking(table.origin, kind, metric, scale, places, baselines, view.conditions)
+        shown = rank(rows, metric, scale), baselines, view.conditions, view.only
+        yield Ranking(table.origin, kind, metric, scale, *shown)
 
 
-def _best_of_each(rows: list[Row], metric: Metric, scale: Scale) -> list[Row]:
+def _each_verifier_once(rows: list[Row]) -> list[Row]:
+    """A full job and one with `--only verify` measure the same code. The latter is shown."""
+
+    def code(row: Row) -> object:
+        return row.scheme, row.source_hash, row.compiler, row.compiler_flags
+
+    alone = {code(row) for row in rows if row.only}
+    seen: dict[object, Row] = {}
+    for row in rows:
+        if row.only or code(row) not in alone:
+            seen.setdefault(code(row) if row.only else id(row), row)
+    return list(seen.values())
+
+
+def _best_of_each(rows: list[Row], metric: Metric, scale: Scale, speed: Metric) -> list[Row]:
     """Of rows that tie, as all of a scheme's do in the size of a key, the fastest."""
-    by_speed = [one.row for one in rank(rows, Metric.CYCLES, scale)]
+    by_speed = [one.row for one in rank(rows, speed, scale)]
     scored = [(score, row) for row in by_speed if (score := scale.score(row, metric)) is not None]
     best: dict[str, Row] = {}
     for row in [*(row for _, row in sorted(scored, key=lambda pair: pair[0])), *by_speed]:

@@ -1,5 +1,6 @@
 """The text of a ranking's cells. A page has thousands, and Python writes them faster than Jinja."""
 
+from pqfarm.model.operations import Operation
 from pqfarm.reports.captions import ratio_in_words
 from pqfarm.reports.ranking import Metric
 from pqfarm.reports.standings import Ranking
@@ -13,7 +14,7 @@ _Cell = tuple[str, list[str]]
 
 def column_looks(ranking: Ranking) -> list[str]:
     """The classes of each column. A phone shows the one that ranks, and one beside it."""
-    beside = Metric.CYCLES if ranking.metric is Metric.RAM else Metric.RAM
+    beside = ranking.speeds[-1] if ranking.metric is ranking.ram_metric else ranking.ram_metric
     firsts = ranking.speeds[0], ranking.memory[0], ranking.sizes[0]
     return [
         "number"
@@ -31,10 +32,12 @@ def _small_print(row: Row, metric: Metric, ranking: Ranking) -> list[str]:
     lines = []
     if metric.counts_cycles and (seconds := ranking.origin.seconds(metric.of(row))):
         lines.append(duration(seconds))
-    if metric is Metric.CYCLES and row.constructor_cycles:
+    if metric is ranking.speeds[-1] and row.constructor_cycles:
         lines.append(f"{row.constructor_cycles:,} in constructors")
     if metric is Metric.RAM and (needed := row.ram_with_buffers_bytes):
         lines.append(f"{needed:,} with keys")
+    if metric is Metric.VERIFY_RAM and (alone := row.figures(Operation.VERIFY).alone):
+        lines.append(f"{alone.ram_with_buffers_bytes:,} with buffers")
     if metric is Metric.CODE and row.size and row.size.data:
         lines.append(f"{row.flash_bytes:,} with data")
     if metric is ranking.metric:

@@ -83,6 +83,7 @@ def entry_page(page: Page, entry_id: PathId, session: Transaction) -> Response:
     result = load_results(session, [job.id])[job.id]
     named = {"author": entry.author, "project": entry.project, "build": spec.options.build}
     badge = f"/badges/{job.target}/{job.scheme}/{quote(job.implementation, safe='')}.svg?"
+    badged = (Metric.VERIFY, Metric.VERIFY_FLASH) if result.only else (Metric.CYCLES, Metric.STACK)
     return page.render(
         "leaderboard/entry.html",
         entry=entry,
@@ -93,14 +94,14 @@ def entry_page(page: Page, entry_id: PathId, session: Transaction) -> Response:
         result=result,
         total=running_total(session, job, result),
         unranked=why_unranked(session, job, result),
-        figures=history_figures(spec.scheme.kind),
-        trends=list(entry_trends(entry, spec.scheme.kind)),
+        figures=history_figures(spec.scheme.kind, result.only),
+        trends=list(entry_trends(entry, spec.scheme.kind, result.only)),
         commands=reproducing_commands(spec, page.link(f"/api/v1/jobs/{job.id}/sources")),
         elsewhere=on_other_platforms(session, entry_id),
         badges={
             metric: badge
             + urlencode({"metric": metric} | {key: one for key, one in named.items() if one})
-            for metric in (Metric.CYCLES, Metric.STACK)
+            for metric in badged
         },
         site=page.link(""),
     )

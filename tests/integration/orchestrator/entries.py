@@ -1,6 +1,7 @@
 """Puts made-up results on the leaderboard, by the way that real ones take."""
 
 from pqfarm.model.results import OperationFigures
+from pqfarm.model.schemes import operations_of
 from pqfarm.model.statistics import summarise
 from tests.support.samples import failing_result, passing_result
 
@@ -20,21 +21,28 @@ def enter(
     fails=False,
     result=None,
     files=None,
+    alone=None,
     **request,
 ):
     """Returns the job's id. `cycles` is for every operation, or one for each."""
     files = files or ({"api.h": f"// {name} {version}".encode()} if version else None)
     job = api.submit(target, name=name, files=files, **request)
     lease = api.claim(job, board=target, target=target)
-    operations = lease.spec.scheme.kind.operations
-    counts = cycles if isinstance(cycles, tuple) else (cycles,) * 3
+    operations = operations_of(lease.spec.scheme.kind, lease.spec.options.only)
+    counts = cycles if isinstance(cycles, tuple) else (cycles,) * len(operations)
     figures = {
         operation: OperationFigures(
-            cycles=summarise([count]), samples=(count,), stack_bytes=stack, ratio_to_reference=ratio
+            cycles=summarise([count]),
+            samples=(count,),
+            stack_bytes=stack,
+            ratio_to_reference=ratio,
+            alone=alone,
         )
         for operation, count in zip(operations, counts, strict=True)
     }
-    passed = passing_result(lease.spec, operations=figures, **result or {})
+    passed = passing_result(
+        lease.spec, operations=figures, only=lease.spec.options.only, **result or {}
+    )
     reply = api.tell(lease, "result", failing_result(lease.spec, "wrong") if fails else passed)
     assert reply.is_success, reply.text
     if publish:

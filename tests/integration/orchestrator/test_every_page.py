@@ -27,6 +27,7 @@ PAGES = [
     ("/", VISITOR),
     ("/leaderboard", VISITOR),
     (f"/leaderboard?target={BOARD}&best=true&sort=keypair-stack", VISITOR),
+    ("/leaderboard?only=verify", VISITOR),
     ("/entries/1", VISITOR),
     ("/compare?row=1&row=2&row=4", VISITOR),
     ("/compare", VISITOR),
