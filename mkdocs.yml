@@ -30,6 +30,7 @@ nav:
       - guide/submitting.md
       - guide/gating-ci.md
       - guide/leaderboard.md
+      - guide/secure-boot.md
       - guide/attaching-a-board.md
       - guide/running-a-lab.md
   - Reference:

@@ -11,13 +11,25 @@
 #define PQFARM_SK PQFARM_BYTES(pqfarm_secret_key)
 #define PQFARM_CT PQFARM_BYTES(pqfarm_ciphertext)
 #define PQFARM_SS PQFARM_BYTES(pqfarm_shared_secret)
-#define PQFARM_M PQFARM_BYTES(pqfarm_message)
 #define PQFARM_SM PQFARM_BYTES(pqfarm_signed_message)
 #define PQFARM_OPENED_M PQFARM_BYTES(pqfarm_opened_message)
 #define PQFARM_CTX PQFARM_BYTES(pqfarm_context)
 #define PQFARM_SIZE_OUT ((size_t *)PQFARM_LENGTH_OUT)
 #define PQFARM_SIGNATURE_OUT PQFARM_SM, PQFARM_SIZE_OUT
-#define PQFARM_MESSAGE_IN PQFARM_M, pqfarm_lengths[PQFARM_MESSAGE]
+#define PQFARM_MESSAGE_IN PQFARM_M, PQFARM_M_LENGTH
+
+#ifdef PQFARM_MESSAGE_IN_FLASH /* its length */
+__asm__(".pushsection .rodata.pqfarm_message_in_flash, \"a\"\n"
+        ".balign 32\n"
+        "pqfarm_message_in_flash: .incbin \"../generated/message.bin\"\n"
+        ".popsection");
+extern uint8_t pqfarm_message_in_flash[PQFARM_MESSAGE_IN_FLASH];
+#define PQFARM_M pqfarm_message_in_flash
+#define PQFARM_M_LENGTH PQFARM_MESSAGE_IN_FLASH
+#else
+#define PQFARM_M PQFARM_BYTES(pqfarm_message)
+#define PQFARM_M_LENGTH pqfarm_lengths[PQFARM_MESSAGE]
+#endif
 
 /* Not the bytes that `randombytes` gives, so that a function which draws its seed is noticed. */
 #define PQFARM_SEED (pqfarm_supplied_bytes() + 128)
@@ -25,6 +37,13 @@
 /* Expands the arguments first, in case the function is a macro that counts them. */
 #define PQFARM_APPLY(function, ...) function(__VA_ARGS__)
 #define PQFARM_CALL(name, ...) PQFARM_APPLY(PQFARM_API(name), __VA_ARGS__)
+
+#ifdef PQFARM_BINDS_STATED_VERIFY
+static int pqfarm_verify_detached(void) {
+    return pqfarm_stated_verify_detached(PQFARM_SM, pqfarm_lengths[PQFARM_SIGNED_MESSAGE],
+                                         PQFARM_MESSAGE_IN, PQFARM_PK);
+}
+#endif
 
 #ifdef PQFARM_HAS_crypto_sign_crafted
 static int pqfarm_sign_crafted(void) {

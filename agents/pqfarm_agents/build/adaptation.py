@@ -23,6 +23,8 @@ class Adaptation:
     link_flags: tuple[str, ...] = ()
     optional_calls: tuple[OptionalCall, ...] = ()
     """To bind as well, under whichever names the header offers them."""
+    in_flash: bytes = b""
+    """A message to link into the program. The optional calls then read it, and not the buffer."""
 
     def for_messages_of(self, length: int) -> "Adaptation":
         room = f"-DPQFARM_MAX_MESSAGE={max(length, USUAL_ROOM)}"

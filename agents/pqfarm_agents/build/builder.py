@@ -133,6 +133,9 @@ def build(
         with sandbox.workspace(harness_files(toolchain) | objects | compiled) as workspace:
             workspace.put_all("source", library.binding_sources)
             flags = (*compiled.get(BINDING_FLAGS, b"").decode().split(), *adaptation.binding_flags)
+            if message := adaptation.in_flash:
+                workspace.put("generated/message.bin", message)
+                flags += (f"-DPQFARM_MESSAGE_IN_FLASH={len(message)}",)
             calls = adaptation.optional_calls
             workspace.put("generated/offered_calls.h", as_header(offered() if calls else {}, calls))
             try:

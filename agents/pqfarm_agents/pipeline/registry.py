@@ -24,6 +24,7 @@ MODULES = (
     "checks.odd_addresses",
     "checks.seeded_functions",
     "checks.optional_functions",
+    "checks.fitted_detached",
     "checks.sanitizers",
     "checks.constant_time",
     "checks.known_answers",

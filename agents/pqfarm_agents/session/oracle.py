@@ -143,6 +143,18 @@ class Oracle:
             finding = Finding(kind=FindingKind.WRONG_ANSWER, message=message)
             raise Failed(replayable(finding, exchange.case))
 
+    def detached(self, case: Case) -> Values:
+        """A public key, and a signature without its message."""
+        message = case.message or b""
+        if self.fits_keys and OptionalCall.SIGN_FITTED_DETACHED in self._fitting:
+            fitted = OptionalCall.SIGN_FITTED_DETACHED
+            return self.respond(fitted, {Buffer.MESSAGE: message}, case).outputs
+        values = self.answers(case)
+        signed = values[Buffer.SIGNED_MESSAGE]
+        # Some schemes put the message first.
+        cut = signed.removesuffix if signed.endswith(message) else signed.removeprefix
+        return {Buffer.PUBLIC_KEY: values[Buffer.PUBLIC_KEY], Buffer.SIGNED_MESSAGE: cut(message)}
+
     def flawed(self, honest: Values, flaw: int, position: int) -> Values:
         """What verification reads, with one of the scheme's flaws and otherwise valid."""
         if self._fitting:

@@ -16,7 +16,8 @@ from pqfarm.model.jobs import (
     Optimisation,
 )
 
-_NUMBER = re.compile(r"[0-9]{1,9}|[0-9]{1,3},[0-9]{3}")
+_LENGTH = re.compile(r"([0-9]{1,9}|[0-9]{1,3}(?:,[0-9]{3}){1,2}) ?(|b|kib|mib)", re.I)
+_UNITS = {"": 1, "b": 1, "kib": 2**10, "mib": 2**20}
 _option = partial(typer.Option, rich_help_panel="Builds and sweeps")
 
 CompilerName = Annotated[
@@ -39,7 +40,7 @@ Messages = Annotated[
 ]
 MessageBytes = Annotated[
     list[str] | None,
-    _option(metavar="N", help="Time this length, in place of the usual ones; may be repeated."),
+    _option(metavar="N", help="Time this length instead, such as 500 or 1MiB; may be repeated."),
 ]
 
 
@@ -63,10 +64,11 @@ def with_messages(options: JobOptions, usual: bool, typed: list[str] | None) -> 
 
 
 def _length(typed: str) -> int:
-    digits = typed.strip().replace(",", "")
-    if not _NUMBER.fullmatch(typed.strip()) or int(digits) > MAX_MESSAGE_BYTES:
+    found = _LENGTH.fullmatch(typed.strip())
+    length = int(found[1].replace(",", "")) * _UNITS[found[2].lower()] if found else None
+    if length is None or length > MAX_MESSAGE_BYTES:
         raise BadInput(
             f"A message has 0 to {MAX_MESSAGE_BYTES:,} bytes, and {typed[:40]!r} is not such a "
-            "number. For several, repeat --message-bytes."
+            "number. It may end in KiB or MiB. For several, repeat --message-bytes."
         )
-    return int(digits)
+    return length

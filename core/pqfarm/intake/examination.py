@@ -18,6 +18,7 @@ from pqfarm.intake.upload import Upload
 from pqfarm.model.attribution import as_spdx
 from pqfarm.model.errors import BadInput
 from pqfarm.model.loaded import LoadedImplementation
+from pqfarm.model.operations import Operation
 from pqfarm.model.recipes import RECIPE_FILE, ExpectedAnswers, Language, Layout, Recipe
 from pqfarm.model.schemes import Kind
 from pqfarm.model.text import decode
@@ -146,8 +147,9 @@ def _interface(
         raise BadInput(f"In {RECIPE_FILE}, the header {stated.api.header} does not exist.")
     if (stated.prefix or stated.headers) and not stated.api and (api_h := api_h_of(preprocessor)):
         return read_nist_header(preprocessor, api_h, sources)
+    needed = [Operation(stated.only)] if stated.only else None
     try:
-        return find_api(preprocessor, sources, stated.api)
+        return find_api(preprocessor, sources, stated.api, needed=needed)
     except UnknownApi as unknown:
         if unknown.is_near:
             raise

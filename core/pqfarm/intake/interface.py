@@ -14,13 +14,15 @@ from pqfarm.intake.scheme_choice import bare, fits
 from pqfarm.model.errors import BadInput
 from pqfarm.model.operations import Operation
 from pqfarm.model.recipes import RECIPE_FILE, Api
-from pqfarm.model.schemes import Kind, Scheme
+from pqfarm.model.schemes import Kind, Only, Scheme
 
 __all__ = ["DeclaredApi", "UnknownApi", "api_h_of", "find_api", "may_declare_api"]
 
 _MAX_HEADERS = 8
 _MAKES_KEYS = re.compile(r"key_?(pair|gen)|gen(erate)?_?key", re.I)
 _LAST_CALL = re.compile(r"(?<![a-z])(dec(aps?|apsulate)?|verify|open)(?![a-z])", re.I)
+_DECLARES_KEYPAIR = re.compile(rf"({_MAKES_KEYS.pattern})\w{{0,99}}\)?\s{{0,9}}\(", re.I)
+_OF_A_SIGNATURE = (Operation.VERIFY, Operation.SIGN)
 _NIST_KEYPAIR = re.compile(r"crypto_(kem|sign)\w{0,99}_keypair")
 
 
@@ -44,6 +46,9 @@ def find_api(
 ) -> DeclaredApi:
     """`scheme` chooses among parameter sets that are declared side by side."""
     search = _Search(preprocessor, sources, scheme, needed)
+    if needed is None and search.finds_only_a_verifier(stated):
+        found = find_api(preprocessor, sources, stated, scheme, [Operation.VERIFY])
+        return replace(found, only=Only.VERIFY)
     return search.completed(stated) if stated else search.detected()
 
 
@@ -62,6 +67,19 @@ class _Search:
     ) -> None:
         self._preprocessor, self._sources = preprocessor, sources
         self._scheme, self._needed = scheme, needed
+
+    def finds_only_a_verifier(self, stated: Api | None) -> bool:
+        """Code that so much as names key generation is expected to offer all three calls."""
+        texts = (text for name, text in self._preprocessor.code.items() if name.endswith(".h"))
+        if any(map(_DECLARES_KEYPAIR.search, texts)) or _NIST_KEYPAIR.search(self._source_text):
+            return False
+        if stated and stated.calls:
+            return stated.calls.keys() <= set(KEYS[Operation.VERIFY])
+        search = _Search(self._preprocessor, self._sources, self._scheme, [Operation.VERIFY])
+        headers = [stated.header] if stated else search._headers(api_h_of(self._preprocessor))
+        apis = [api for header in headers for api in apis_in(self._preprocessor, header)]
+        verifies, signs = (any(api.call(one) for api in apis) for one in _OF_A_SIGNATURE)
+        return verifies and not signs
 
     def detected(self) -> DeclaredApi:
         api_h = api_h_of(self._preprocessor)

@@ -122,6 +122,7 @@ def detect_recipe(
         prefix=interface.prefix,
         headers=headers,
         api=interface.api,
+        only=interface.only,
         architectures=tuple(platforms),
         libraries=("ntl",) if preprocessor.finds(_NTL, sources) else (),
         on=_for_hosts(folder, layout, platforms.get(_X86, []), sources, preprocessor),

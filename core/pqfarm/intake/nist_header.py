@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pqfarm.intake.preprocessor import Preprocessor
 from pqfarm.model.operations import Operation
 from pqfarm.model.recipes import Api
-from pqfarm.model.schemes import Kind
+from pqfarm.model.schemes import Kind, Only
 
 _PUBLIC_KEY_SIZE = re.compile(r"#[ \t]{0,9}define[ \t]{1,99}(\w{0,200})CRYPTO_PUBLICKEYBYTES\b")
 _KEYPAIR = re.compile(r"crypto_(?:kem|sign)_keypair\s{0,9}\(")
@@ -28,6 +28,7 @@ class DeclaredApi:
     header: str = "api.h"
     api: Api | None = None
     """How to make the calls, unless that is as NIST has it."""
+    only: Only | None = None
 
 
 def read_nist_header(preprocessor: Preprocessor, api: str, sources: Sequence[str]) -> DeclaredApi:
@@ -39,7 +40,7 @@ def read_nist_header(preprocessor: Preprocessor, api: str, sources: Sequence[str
         text = preprocessor.unit(*headers, api).text
     prefixes = _PUBLIC_KEY_SIZE.findall(text)
     prefix = prefixes[0] if prefixes and "" not in prefixes else ""
-    kind = _kind(text)
+    kind, opens = _kind(text), "crypto_sign_open" in text
     names = {"public_key": "PUBLICKEYBYTES", "secret_key": "SECRETKEYBYTES"}
     if kind is Kind.KEM:
         names |= {"ciphertext": "CIPHERTEXTBYTES", "shared_secret": "BYTES"}
@@ -49,9 +50,11 @@ def read_nist_header(preprocessor: Preprocessor, api: str, sources: Sequence[str
     values = preprocessor.constants((*headers, api), macros.values())
     sizes = {size: value for size in names if isinstance(value := values.get(macros[size]), int)}
     # Where a size cannot be read a macro is missing, and the name may be from the wrong branch.
-    algorithm = values.get(macros["name"]) if sizes.keys() == names.keys() else None
+    needed = names.keys() - ({"secret_key"} if "_keypair" not in text and opens else set())
+    algorithm = values.get(macros["name"]) if sizes.keys() >= needed else None
     algorithm = algorithm if isinstance(algorithm, str) else None
-    return DeclaredApi(kind, prefix or None, headers, "_keypair" in text, algorithm, sizes, api)
+    declares = "_keypair" in text or opens
+    return DeclaredApi(kind, prefix or None, headers, declares, algorithm, sizes, api)
 
 
 def has_nist_form(preprocessor: Preprocessor, read: DeclaredApi, call: Operation) -> bool:

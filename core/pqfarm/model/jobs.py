@@ -25,7 +25,7 @@ Optimisation = Literal["-O0", "-O1", "-O2", "-O3", "-Os"]
 
 USUAL_MESSAGE_LENGTHS = (100, 500, 1_000, 2_500, 5_000, 7_500, 10_000)
 MAX_MESSAGE_LENGTHS = 16
-MAX_MESSAGE_BYTES = 100_000
+MAX_MESSAGE_BYTES = 2**20
 
 
 class Compiler(StrEnum):

@@ -192,8 +192,11 @@ class OperationFigures(Model):
 
 class MessageTiming(Model):
     message_bytes: Count
-    sign: Summary
+    sign: Summary | None = None
+    """None for code that only verifies, and for a message in flash."""
     verify: Summary
+    in_flash: bool = False
+    """It did not fit RAM, so it lay in flash and its signature was detached."""
     peak_memory_bytes: Count | None = None
     """On a host."""
 

@@ -143,9 +143,10 @@ def _draw_messages(sheet: Element, columns: Sequence[Column], top: float) -> flo
     if not drawn:
         return top
     for left, operation in ((80, Operation.SIGN), (560, Operation.VERIFY)):
-        add(sheet, "text", operation, x=left, y=top + 18, font_weight="bold")
-        lines = {colour: _nanoseconds(column, operation) for colour, column in drawn.items()}
-        _draw_lines(sheet, lines, left, top + 32)
+        times = {colour: _nanoseconds(column, operation) for colour, column in drawn.items()}
+        if lines := {colour: line for colour, line in times.items() if line}:
+            add(sheet, "text", operation, x=left, y=top + 18, font_weight="bold")
+            _draw_lines(sheet, lines, left, top + 32)
     top += 296
     for colour, column in drawn.items():
         add(sheet, "rect", x=80, y=top + 4, width=12, height=12, fill=colour)
@@ -159,6 +160,7 @@ def _nanoseconds(column: Column, operation: Operation) -> dict[int, float]:
     return {
         one.message_bytes: 1e9 * (column.origin.seconds(getattr(one, operation).median) or 0)
         for one in column.messages
+        if getattr(one, operation)
     }
 
 

@@ -152,9 +152,13 @@ def _cell(cell: RatioCell, metric: Metric, with_ratio: bool) -> str:
 def _at(column: Column, timing: MessageTiming | None) -> str:
     if timing is None:
         return ""
+
+    def time(cycles: int) -> str:
+        return duration(seconds) if (seconds := column.origin.seconds(cycles)) else f"{cycles:,}"
+
     parts = [
-        duration(seconds) if (seconds := column.origin.seconds(one.median)) else f"{one.median:,}"
-        for one in (timing.sign, timing.verify)
+        time(timing.sign.median) if timing.sign else "\N{EN DASH}",
+        time(timing.verify.median) + ", from flash" * timing.in_flash,
     ]
     peak = timing.peak_memory_bytes
     return " / ".join([*parts, *([mebibytes(peak)] if peak else [])])

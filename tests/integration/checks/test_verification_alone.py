@@ -117,3 +117,39 @@ def test_a_signer_that_agrees_only_with_itself_fails(toy_with_a_verifier_for_ref
     toy.replace("sign.c", "HASH_BYTES, m, mlen);", "HASH_BYTES, m, mlen == 66 ? 65 : mlen);")
     said = run(toy, HOST, "quick").said(FindingKind.WRONG_ANSWER)
     assert said == "In record 1, the reference refuses what sign made."
+
+
+def test_a_folder_that_has_only_a_verifier_needs_no_option(tmp_path):
+    Copy(tmp_path / "boot", "falcon-512")
+    (tmp_path / "boot/pqfarm.toml").unlink()
+    result = pqfarm("run", tmp_path / "boot", "--target", HOST, "--quick", "--json").result
+    assert (result["scheme"], result["verified"], result["only"]) == ("falcon-512", True, "verify")
+
+
+@pytest.mark.parametrize("only", ["", 'only = "verify"'])
+def test_a_verifier_under_its_own_name_is_stated_and_reads_flash(tmp_path, only):
+    boot = Copy(tmp_path, "falcon-padded-512")
+    (tmp_path / "api.h").rename(tmp_path / "falcon.h")
+    boot.replace("verify.c", '"api.h"', '"falcon.h"')
+    (tmp_path / "boot.h").write_text(
+        "int boot_image_is_signed(const void *key, const void *sig, const void *image, int n);"
+    )
+    with (tmp_path / "verify.c").open("a") as source:
+        source.write(
+            "int boot_image_is_signed(const void *k, const void *s, const void *image, int n) {"
+            "return crypto_sign_verify(s, CRYPTO_BYTES, image, n, k) == 0; }"
+        )
+    (tmp_path / "pqfarm.toml").write_text(
+        f'version = 1\nscheme = "falcon-padded-512"\n{only}\n[api]\nheader = "boot.h"\n'
+        'verify_detached = "!boot_image_is_signed(pk, sig, m, mlen)"'
+    )
+    outcome = run(boot, BOARD, "quick", message_lengths=(150_000,))
+    assert (outcome.result.verified, outcome.result.only) == (True, "verify"), outcome.log
+    assert outcome.result.messages[0].in_flash
+
+
+def test_detached_verification_is_checked_though_the_reference_cannot_sign(tmp_path):
+    falcon = Copy(tmp_path, "falcon-512")
+    falcon.replace("params.h", "DETACHED_HEADER (0x30", "DETACHED_HEADER (0x20")
+    said = run(falcon, HOST).said(FindingKind.WRONG_RETURN)
+    assert said == "crypto_sign_verify refused a valid signature by the reference."

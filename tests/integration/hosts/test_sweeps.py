@@ -82,7 +82,9 @@ def test_options_are_taken_as_people_type_them():
         assert with_build(JobOptions(), None, typed, False, False).optimisation == "-Os"
     assert with_messages(JobOptions(), True, None).message_lengths == USUAL_MESSAGE_LENGTHS
     assert with_messages(JobOptions(), True, ["2,500", " 0", "2500"]).message_lengths == (0, 2_500)
-    for typed in ("1,2", "-1", "100001", "ten", ""):
+    longest = with_messages(JobOptions(), False, ["1 MiB", "1024kib", "1,048,576"])
+    assert longest.message_lengths == (2**20,)
+    for typed in ("1,2", "-1", "1048577", "2MiB", "1MB", "ten", ""):
         with pytest.raises(BadInput, match="A message has 0 to"):
             with_messages(JobOptions(), False, [typed])
     with pytest.raises(BadInput, match="is not one of"):

@@ -65,6 +65,13 @@ def test_breakpoints_steps_and_a_second_run_after_a_reset():
     assert [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
 
 
+@pytest.mark.slow
+def test_a_verifier_is_given_a_signature_by_the_reference():
+    with debugging("falcon-padded-512/ref") as (_, command):
+        said = gdb(command, "break crypto_sign_open", "continue", "print signed_length", "finish")
+    assert re.findall(r"\$\d+ = (.*)", said) == [str(666 + 59), "0"]
+
+
 def address_in(command):
     return re.search(r"target extended-remote (.*)", Path(command[-1]).read_text())[1]
 

@@ -34,7 +34,7 @@ _VALUES = VARIABLES | {
     Role.CT: ("PQFARM_CT", "sizeof pqfarm_ciphertext - 2 * PQFARM_GUARD"),
     Role.SS: ("PQFARM_SS", "sizeof pqfarm_shared_secret - 2 * PQFARM_GUARD"),
     Role.SIGNATURE: ("PQFARM_SM", "pqfarm_lengths[PQFARM_SIGNED_MESSAGE]"),
-    Role.MESSAGE: ("PQFARM_M", "pqfarm_lengths[PQFARM_MESSAGE]"),
+    Role.MESSAGE: ("PQFARM_M", "PQFARM_M_LENGTH"),
     Role.MU: ("PQFARM_M", "pqfarm_lengths[PQFARM_MESSAGE]"),
     Role.DIGEST: ("PQFARM_M + 1", "pqfarm_lengths[PQFARM_MESSAGE] - 1"),
     Role.CONTEXT: ("PQFARM_CTX", "pqfarm_lengths[PQFARM_CONTEXT]"),

@@ -1,0 +1,54 @@
+"""The table of the guide to secure boot: `python -m bench.verifiers [FOLDER]`.
+
+Each result is also saved in the folder, where `bench.leaderboard.picture` can read it.
+"""
+
+import sys
+from pathlib import Path
+
+from bench.rig.jobs import WatchedJob
+from pqfarm.catalogue.schemes import find_scheme
+from pqfarm.model.jobs import JobOptions, Via
+from pqfarm.model.operations import Operation
+from pqfarm.model.results import JobResult, Report
+from pqfarm.model.schemes import Only
+
+_VERIFIERS = (
+    "falcon-512/ref",
+    "falcon-1024/ref",
+    "ml-dsa-44/ref",
+    "ml-dsa-44/m4",
+    "ml-dsa-44/m4stack",
+    "ml-dsa-87/m4stack",
+    "lms-sha256-h10-w4/ref",
+    "xmss-sha2-10-256/ref",
+    "slh-dsa-sha2-128s/ref",
+    "ed25519/ref",
+    "p256-ecdsa/ref",
+)
+_HEADINGS = "Verifier", "Level", "Cycles", "ms", "Flash", "RAM", "With buffers", "Key", "Signature"
+
+
+def main() -> None:
+    print(f"| {' | '.join(_HEADINGS)} |\n|---|{'---:|' * (len(_HEADINGS) - 1)}")
+    for name in _VERIFIERS:
+        scheme, implementation = name.split("/")
+        entry, options = find_scheme(scheme), JobOptions(via=Via.DIRECT, only=Only.VERIFY)
+        result = WatchedJob().run_to_pass(entry.load(implementation), options)
+        print(f"| `{name}` | {entry.scheme.nist_level or 'none'} | {_cells(result)} |", flush=True)
+        for folder in sys.argv[1:]:
+            file = Path(folder, f"{scheme}-{implementation}.json")
+            file.write_text(Report.of([result]).model_dump_json())
+
+
+def _cells(result: JobResult) -> str:
+    figures, sizes, platform = result.operations[Operation.VERIFY], result.sizes, result.platform
+    assert figures.cycles and figures.alone and sizes and platform and platform.clock_hz  # noqa: PT018
+    cycles = figures.cycles.median
+    milliseconds = round(1000 * cycles / platform.clock_hz)
+    counts = cycles, milliseconds, *dict(figures.alone).values(), sizes.public_key, sizes.signature
+    return " | ".join(f"{count:,}" for count in counts)
+
+
+if __name__ == "__main__":
+    main()
