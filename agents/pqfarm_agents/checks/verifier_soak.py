@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from pqfarm.model.operations import Buffer
-from pqfarm.model.results import Finding, Stage, Tested
+from pqfarm.model.results import Stage, Tested
+from pqfarm.model.vectors import SOAK, VectorReport
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.bad_cases import BadCase, Family
 from pqfarm_agents.session.budgets import Budget
 from pqfarm_agents.session.cases import Case, fresh_case, seeded_case
 from pqfarm_agents.session.context import Context, RegistryEntry
+from pqfarm_agents.session.evidence import Evidence
 from pqfarm_agents.session.exchanges import Exchange, inputs_of_verify, replayable
 from pqfarm_agents.session.oracle import Oracle
 from pqfarm_agents.session.rejection import judge_rejections
@@ -20,7 +22,7 @@ _ALTERATIONS = 3
 _LONGEST_RUN = 32
 
 
-def _check(context: Context) -> Iterator[Finding | Tested]:
+def _check(context: Context) -> Iterator[Evidence]:
     whole = _budget(context)
     if (budget := within_limit(whole)) != whole:
         yield Tested(soak_limit=budget.runs)
@@ -38,6 +40,7 @@ def _check(context: Context) -> Iterator[Finding | Tested]:
             valid, altered = valid + 1, altered + count
             yield Tested(exchanges=1, bad_inputs=count)
     context.log(f"Soak: valid signatures on fresh seeds: {valid:,}. Altered ones: {altered:,}.")
+    yield VectorReport(name=SOAK, ran=valid, fresh=valid - len(context.spec.options.seeds))
 
 
 def _plan(context: Context, calls: int) -> Iterator[tuple[Case, int]]:

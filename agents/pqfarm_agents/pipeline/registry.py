@@ -44,12 +44,12 @@ MODULES = (
     "measurements.footprint",
 )
 REGISTRY: list[RegistryEntry] = [import_module(f"pqfarm_agents.{name}").ENTRY for name in MODULES]
-_SOAK = REGISTRY[MODULES.index("checks.soak")]
+_SOAKS = [REGISTRY[MODULES.index(name)] for name in ("checks.verifier_soak", "checks.soak")]
 
 
 def run_entries(stage: Stage, context: Context) -> Iterator[Evidence]:
     is_passing = True
-    for entry in [_SOAK] if context.spec.only_soak else REGISTRY:
+    for entry in _SOAKS if context.spec.only_soak else REGISTRY:
         budget = entry.budgets.of(context.spec)
         if entry.budgets.signs and context.only_verifies:
             budget = replace(budget, runs=min(budget.runs, signed_by_oracle(context.spec)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pqfarm.model.results import Source
-from pqfarm.model.schemes import Only
+from pqfarm.model.schemes import Only, operations_of
 from pqfarm.reports.notes import grouped_notes
 from pqfarm.reports.standings import Ranking
 from pqfarm.reports.table import Row
@@ -47,7 +47,7 @@ def table_notes(ranking: Ranking, rows: Sequence[Row]) -> list[str]:
 
 
 def sample_counts(rows: Sequence[Row], only: Only | None = None) -> str:
-    shown = (one for row in rows for name, one in row.operations.items() if only in (None, name))
+    shown = (row.figures(name) for row in rows for name in operations_of(row.kind, only))
     counts = {one.count for one in shown if one.count}
     ends = sorted({min(counts), max(counts)}) if counts else []
     return " to ".join(f"{count:,}" for count in ends)

@@ -54,8 +54,9 @@ class Metric(StrEnum):
 
     def of(self, row: Row) -> int | None:
         if self in (Metric.VERIFY_FLASH, Metric.VERIFY_RAM):
-            alone = row.figures(Operation.VERIFY).alone
-            return alone and (alone.ram_bytes if self is Metric.VERIFY_RAM else alone.flash_bytes)
+            if (alone := row.figures(Operation.VERIFY).alone) is None:
+                return None
+            return alone.ram_bytes if self is Metric.VERIFY_RAM else alone.flash_bytes
         if self.operation:
             figures = row.figures(self.operation)
             return figures.cycles if self.counts_cycles else figures.stack_bytes
