@@ -23,7 +23,7 @@ RAN = Labelled(Label.SANITIZERS, LabelValue.CLEAN)
 
 
 def given_back(monkeypatch, *entries, effort=Effort.STANDARD, kind=Kind.KEM):
-    spec = mock.Mock(**{"options.effort": effort, "scheme.kind": kind})
+    spec = mock.Mock(only_soak=False, **{"options.effort": effort, "scheme.kind": kind})
     context = Context(**dict.fromkeys(one.name for one in fields(Context)) | {"spec": spec})
     monkeypatch.setattr(registry, "REGISTRY", entries)
     return list(registry.run_entries(Stage.TEST, context))
