@@ -9,13 +9,11 @@ from pqfarm.model.profiles import MOST_FUNCTIONS, changes_by_function
 from pqfarm.model.results import PairedTiming, Source, Stage
 from pqfarm.model.statistics import FEWEST_FOR_AN_INTERVAL, Ratio, median_ratio
 from pqfarm_agents.measurements.instructions import count_instructions
-from pqfarm_agents.measurements.turns import Rival, Round, Turns, least
+from pqfarm_agents.measurements.turns import Rival, Round, least, rounds_beside
 from pqfarm_agents.session import budgets
-from pqfarm_agents.session.budgets import Budget
 from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.evidence import OfOperation, Timing
 
-_EACH_ROUND = Budget(runs=10, cycles=100_000_000)
 _USUAL_ROUNDS = 9
 _NARROW_ENOUGH = 1.015
 """The upper end of an interval over its lower end."""
@@ -26,9 +24,9 @@ _TRACEABLE_CYCLES = 2 * 10**9
 def _measure(context: Context) -> Iterator[OfOperation]:
     if (base := context.base_build()) is None or base.only != context.build.only:
         return
-    turns = Turns(context, Rival("The base", base), _EACH_ROUND)
+    endless = rounds_beside(context, Rival("The base", base), budgets.ROUND_BESIDE_BASE)
     rounds: list[Round] = []
-    for finished in islice(turns.rounds(), context.budget.runs):
+    for finished in islice(endless, context.budget.runs):
         rounds.append(finished)
         if _are_enough(rounds, context):
             break

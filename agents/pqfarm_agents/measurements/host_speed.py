@@ -15,7 +15,7 @@ from pqfarm.model.results import Doubt, Effort, Finding, Source, Stage
 from pqfarm_agents.build.builder import build
 from pqfarm_agents.drivers.host import HostDriver
 from pqfarm_agents.measurements.host_counts import Yardstick, doubt_about, hidden_state
-from pqfarm_agents.measurements.turns import Rival, Turns
+from pqfarm_agents.measurements.turns import Rival, rounds_beside
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.context import Context, RegistryEntry, Session
@@ -25,7 +25,6 @@ from pqfarm_agents.session.rejection import require_rejection
 from pqfarm_agents.system import machine
 from pqfarm_agents.system.outcomes import as_farm_error
 
-_ROUNDS = 5
 _WARNINGS = {
     Doubt.NOISY: FindingKind.NOISY_TIMING,
     Doubt.UNCONFIRMED: FindingKind.UNCONFIRMED_TIMING,
@@ -37,12 +36,12 @@ def _measure(context: Context) -> Iterator[Evidence]:
     is_ranked = context.effort is not Effort.QUICK
     reference = _reference(context) if is_ranked else None
     is_reference = reference is not None and reference.build.key == context.build.key
-    most, budget = _ROUNDS if is_ranked else 1, context.budget
+    most, budget = budgets.ROUNDS_OF_A_JOB.of(context.spec).runs, context.budget
     each_round = replace(budget, cycles=budget.cycles // most)
-    turns, rounds = Turns(context, None if is_reference else reference, each_round), []
+    rival, rounds = None if is_reference else reference, []
     with ExitStack() as owner:
         seen = _Observations(context, Yardstick(context.driver, owner) if is_ranked else None)
-        for finished in islice(turns.rounds(seen.after), most):
+        for finished in islice(rounds_beside(context, rival, each_round, seen.after), most):
             rounds.append(finished)
             if sum(one.spent_cycles for one in rounds) > budget.cycles:
                 break

@@ -48,8 +48,11 @@ class Budgets:
 
     def of(self, spec: JobSpec) -> Budget:
         row = self.signatures if self.signatures and spec.scheme.kind is Kind.SIGNATURE else self
-        cells = {Effort.QUICK: row.quick, Effort.STANDARD: row.standard}
-        runs, millions = cells.get(spec.options.effort, row.thorough)
+        return row.at(spec.options.effort)
+
+    def at(self, effort: Effort) -> Budget:
+        cells = {Effort.QUICK: self.quick, Effort.STANDARD: self.standard}
+        runs, millions = cells.get(effort, self.thorough)
         return Budget(runs, millions * 10**6)
 
 
@@ -105,7 +108,17 @@ SPEED = Budgets((1, 200), (10, 2_000), (100, 30_000), signs=True)
 SPEED = replace(SPEED, signatures=Budgets((1, 200), (100, 2_000), (1_000, 30_000)))
 FUNCTION_SPEED = Budgets(standard=(5, 1_000), thorough=(50, 30_000))
 FUNCTION_SPEED = replace(FUNCTION_SPEED, signatures=replace(FUNCTION_SPEED, standard=(15, 1_000)))
+# On a host, programs take turns. A round is one start of each; those of a job share SPEED's cycles.
+ROUNDS_OF_A_JOB = Budgets((1, 0), (5, 0), (5, 0))
 ROUNDS_BESIDE_BASE = Budgets((31, 10_000), (31, 10_000), (31, 10_000))
+ROUND_BESIDE_BASE = Budget(10, 100_000_000)
+# Of each call, unless an exchange takes these cycles. The first finds other code in the caches.
+REPEATS = Budget(5, 20_000_000)
+# For `pqfarm compare`: the rounds; a round's turns, with cycles for each program; a turn's seeds.
+ROUNDS_SIDE_BY_SIDE = Budgets((1, 0), (3, 0), (9, 0))
+ROUND_SIDE_BY_SIDE = Budget(15, 1_000_000_000)
+FEWEST_TURNS_SIDE_BY_SIDE = 2
+TURN = Budget(6, 20_000_000)
 STACK = Budgets((1, 200), (3, 100), (10, 1_000), signs=True)
 # Of each call on a virtual board, which is many times slower while watched. Zero is no limit.
 WATCHING = Budgets(quick=(1, 500))

@@ -9,7 +9,7 @@ from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.results import JobResult
 from pqfarm.model.schemes import Kind
 from pqfarm.model.statistics import summarise
-from pqfarm_agents.measurements.round_robin import Samples, time_in_turns
+from pqfarm_agents.measurements.turns import Samples, time_side_by_side
 from pqfarm_agents.system.outcomes import Failed
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.output.terminal import say
@@ -32,7 +32,7 @@ def retimed_in_turns(
         say(f"Timing {len(places)} implementations in turns")
         entrants = [(selection[at].scheme, selection[at].tree) for at in places]
         try:
-            timed = time_in_turns(entrants, board, options, sandbox)
+            timed = time_side_by_side(entrants, board, options, sandbox)
         except Failed as failed:
             say(f"One of them broke down, so they keep their own times. {failed}")
             continue
