@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TypeVar
 
-from pqfarm.catalogue.schemes import catalogue, find_scheme
+from pqfarm.catalogue.schemes import find_scheme, known_scheme
 from pqfarm.catalogue.unknown_schemes import NEW
 from pqfarm.intake.archives import ARCHIVE_SUFFIX, require_archive_size
 from pqfarm.intake.inspection import Intake, inspect_archive, inspect_folder
@@ -131,7 +131,7 @@ def _filtered(
 def _is_bundled(what: str) -> bool:
     """A folder with sources comes before a bundled scheme of the same name."""
     path = Path(what).expanduser()
-    if what.partition("/")[0].strip().lower() in catalogue():
+    if known_scheme(what.partition("/")[0]):
         return not any(any(path.glob(mark)) for mark in ("api.h", "*/api.h", RECIPE_FILE))
     is_path = what.startswith(("/", ".", "~")) or what.count("/") > 1 or ARCHIVE_SUFFIX.search(what)
     return not (is_path or git_sources.is_git_url(what) or (what and path.exists()))

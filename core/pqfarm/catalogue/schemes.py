@@ -3,17 +3,18 @@
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from pqfarm.catalogue import paths
 from pqfarm.catalogue.contenders import contenders_of, load_contender
 from pqfarm.model.base import Slug, invalid_as_bad_input
-from pqfarm.model.errors import BadInput, unknown_name
+from pqfarm.model.errors import BadInput, reading, unknown_name
 from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.recipes import Recipe
 from pqfarm.model.schemes import Only, Scheme
 from pqfarm.model.sources import SourceTree, read_folder
+from pqfarm.model.text import decode
 from pqfarm.model.toml_files import read_toml
 
 
@@ -92,25 +93,46 @@ class CatalogueEntry:
 
 
 def catalogue() -> dict[str, CatalogueEntry]:
-    extra = os.environ.get("PQFARM_SCHEME_PATH", "").split(os.pathsep)
-    return _read_catalogue((paths.SCHEMES, *(Path(folder) for folder in extra if folder)))
+    return _read_catalogue(_manifests(_folders()))
 
 
 def find_scheme(scheme_id: str) -> CatalogueEntry:
-    entries = catalogue()
-    if entry := entries.get(scheme_id.strip().lower()):
+    if entry := known_scheme(scheme_id):
         return entry
-    raise unknown_name("scheme", scheme_id, entries)
+    raise unknown_name("scheme", scheme_id, catalogue())
+
+
+def known_scheme(scheme_id: str) -> CatalogueEntry | None:
+    """To parse every manifest is a tenth of a quick job, so those that name it are tried first."""
+    wanted = scheme_id.strip().lower()
+    naming = tuple(path for path in _manifests(_folders()) if wanted in _text_of(path))
+    return _read_catalogue(naming).get(wanted) or catalogue().get(wanted)
+
+
+def _folders() -> tuple[Path, ...]:
+    extra = os.environ.get("PQFARM_SCHEME_PATH", "").split(os.pathsep)
+    return paths.SCHEMES, *(Path(folder) for folder in extra if folder)
 
 
 @cache
-def _read_catalogue(folders: tuple[Path, ...]) -> dict[str, CatalogueEntry]:
-    return {
-        entry.scheme.id: entry
-        for folder in folders
-        for manifest in sorted(folder.glob("*/manifest.toml"))
-        for entry in _read_manifest(manifest)
-    }
+def _manifests(folders: tuple[Path, ...]) -> tuple[Path, ...]:
+    return tuple(path for folder in folders for path in sorted(folder.glob("*/manifest.toml")))
+
+
+@cache
+def _text_of(manifest: Path) -> str:
+    with reading(manifest):
+        return decode(manifest.read_bytes())
+
+
+@lru_cache(256)
+def _read_catalogue(manifests: tuple[Path, ...]) -> dict[str, CatalogueEntry]:
+    return {entry.scheme.id: entry for path in manifests for entry in _entries_of(path)}
+
+
+@cache
+def _entries_of(manifest: Path) -> tuple[CatalogueEntry, ...]:
+    return tuple(_read_manifest(manifest))
 
 
 def _read_manifest(path: Path) -> Iterator[CatalogueEntry]:

@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import yaml
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from pqfarm.intake.source_folder import SourceFolder
@@ -58,6 +57,8 @@ def read_meta(upload: Upload, folder: SourceFolder) -> Meta | None:
         return None
     if upload.files[path].size > _MAX_BYTES:
         raise BadInput(f"META.yml is past the limit of {_MAX_BYTES:,} bytes.")
+    import yaml  # Slow to load, and most folders have no such file.
+
     text = upload.text(path)
     try:
         # A few aliases can stand for more data than memory holds.
