@@ -125,6 +125,14 @@ def test_a_mistake_in_a_function_names_it(tmp_path, said):
 
 
 @slow
+def test_seeded_functions_may_be_declared_in_kem_h_alone(kem):
+    api = (kem.folder / "api.h").read_text()
+    (kem.folder / "kem.h").write_text(api.replace("MLKEM_API_H", "KEM_H"))
+    (kem.folder / "api.h").write_text(api.replace("_derand", "_unrelated"))
+    assert len(run(kem, HOST).result.functions) == 2
+
+
+@slow
 def test_signing_mu_may_be_deterministic(tmp_path):
     copy = Copy(tmp_path / "copy", "ml-dsa-44")
     copy.replace("ml_dsa.c", "randombytes(rnd, sizeof rnd) != 0", "!memset(rnd, 0, sizeof rnd)")

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from pqfarm.c_api.declarations import Function, Returns, functions_in
 from pqfarm.c_api.operations import VARIABLES
@@ -83,7 +83,9 @@ def _ask(library: Library, sandbox: Sandbox) -> OfferedCalls:
     names = [prefix + kind.c_function(call) for call in STYLES]
     names += [name for call in stated for name in _CALLED.findall(call)]
     header = f"source/{recipe.api.header}" if recipe.api else "api.h"
-    question = f'#include "{header}"\n' + "".join(f'"{name}" = {name};\n' for name in names)
+    more = "".join(f'#include "../source/{name}"\n' for name in _seeded_elsewhere(library))
+    asked = "".join(f'"{name}" = {name};\n' for name in names)
+    question = f'#include "{header}"\n{more.replace("../", "")}{asked}'
     archive = {LIBRARY: library.files(sandbox)[LIBRARY]}
     with sandbox.workspace(harness_files(toolchain) | archive) as workspace:
         workspace.put_all("source", library.binding_sources)
@@ -94,7 +96,16 @@ def _ask(library: Library, sandbox: Sandbox) -> OfferedCalls:
             return {}
         answer = _without_system_headers(as_text(workspace.read("answer.i")))
         defined = set(_DEFINED.findall(Tools(toolchain, workspace).global_symbols(LIBRARY)))
-    return dict(_Header(answer, kind, prefix, stated).offered(defined))
+    offered = _Header(answer, kind, prefix, stated).offered(defined)
+    return {call: replace(one, code=more + one.code) for call, one in offered}
+
+
+def _seeded_elsewhere(library: Library) -> list[str]:
+    """PQClean's api.h leaves the functions that take a seed to kem.h."""
+    files, recipe = library.tree.files, library.recipe
+    name = OptionalCall.ENCAPS_FROM_SEED.c_function.encode()
+    is_read = recipe.api or "kem.h" in recipe.headers or name in files.get("api.h", name)
+    return ["kem.h"] if not is_read and name in files.get("kem.h", b"") else []
 
 
 def _without_system_headers(text: str) -> str:
