@@ -3,7 +3,7 @@
 from enum import StrEnum
 from pathlib import Path
 
-from pqfarm.catalogue.schemes import CatalogueEntry, catalogue
+from pqfarm.catalogue.schemes import CatalogueEntry, known_scheme
 from pqfarm.model.base import invalid_as_bad_input
 from pqfarm.model.corners import Corners
 from pqfarm.model.toml_files import read_toml
@@ -21,7 +21,7 @@ def corner_file(entry: CatalogueEntry, variant: str | None, origin: Origin) -> P
 
 
 def corner_files(scheme_id: str, variant: str | None) -> list[Path]:
-    entry = catalogue().get(scheme_id)
+    entry = known_scheme(scheme_id)
     named = [corner_file(entry, variant, origin) for origin in Origin] if entry else []
     return [path for path in named if path.is_file()]
 
