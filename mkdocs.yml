@@ -58,6 +58,7 @@ nav:
           - reference/gate.md
           - reference/hosts.md
           - reference/profile.md
+          - reference/disassembly.md
           - reference/harness.md
           - reference/timing-rules.md
       - A farm:

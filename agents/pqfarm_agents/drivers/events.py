@@ -6,6 +6,7 @@ from enum import StrEnum
 from pqfarm.model.base import Model
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.residue import MemoryKind
+from pqfarm.model.timing_rules import Rule
 
 
 class SimulatorEvent(Model):
@@ -85,6 +86,9 @@ class AddressProfile(Model):
     """Cycles by address."""
     nodes: list[CallTreeNode]
     deepest_stack: list[FrameAtAddress]
+    runs: list[tuple[int, int]] = []
+    """By address. Only a watch that asks for stalls gets these and the next."""
+    stalls: list[tuple[int, Rule, int]] = []
 
 
 class SecretUseKind(StrEnum):

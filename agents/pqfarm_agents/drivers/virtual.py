@@ -1,7 +1,7 @@
 """A virtual board: the physical board's image, flashed and read in the same way."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -64,6 +64,8 @@ class VirtualDriver(BoardDriver):
     watches_test: bool = True
     host_keccak: bool = False
     """The simulator itself does the farm's Keccak permutation, so counts are not exact."""
+    explains_stalls: Collection[Program] = ()
+    """Those whose profiles give the rule behind each cycle, which takes about twice as long."""
     trails: list[Trail] = field(default_factory=list)
     """Of the programs that have ended. The copies of a job's driver share it."""
 
@@ -113,7 +115,10 @@ class VirtualDriver(BoardDriver):
     def _watch_for(self, image: Image) -> Watch | None:
         is_test = image.program is Program.TEST
         by_default = is_test and self.watches_test and not self.extra_stack_bytes
-        return self.watch or (Watch(cycles=self.watched_cycles) if by_default else None)
+        watch = self.watch or (Watch(cycles=self.watched_cycles) if by_default else None)
+        return watch and replace(
+            watch, stalls=watch.stalls or image.program in self.explains_stalls
+        )
 
     def platform(self, counter: Counter) -> Platform:
         timing_model = read_toml(self.target.folder / CHIP_FILE)["timing_model"]

@@ -35,6 +35,8 @@ class Watch:
     secrets: Secrets | None = None
     cycles: int | None = None
     """Of each call. A longer one runs on unwatched, and has no profile."""
+    stalls: bool = False
+    """Whether a profile also gives the rule behind each cycle."""
 
     def plan(self, image: Image, firmware: Firmware) -> bytes:
         layout, ram = layout_of(image.elf), firmware.ram
@@ -47,6 +49,7 @@ class Watch:
             "stack": _stack(layout),
             "heap_size_at": layout.find("pqfarm_heap_bytes"),
             "profiled_calls": 0 if self.secrets else _CALLS_OF_AN_EXCHANGE,
+            "stalls": self.stalls,
             "watched_cycles": self.cycles,
             "secrets": _secrets_plan(self.secrets, image, layout) if self.secrets else None,
         }

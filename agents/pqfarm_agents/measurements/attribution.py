@@ -1,7 +1,7 @@
 """Turns the simulator's cycles by address into cycles by function and by line."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -20,6 +20,7 @@ from pqfarm.model.profiles import (
 from pqfarm_agents.build.binaries.layout import SymbolMap
 from pqfarm_agents.build.binaries.locations import Location
 from pqfarm_agents.build.c.symmetric_code import primitive_of
+from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.events import AddressProfile, FrameAtAddress
 
 _NARROWEST_FRAME = 0.002
@@ -52,14 +53,33 @@ class Attribution:
     exchange: str
     seen: AddressProfile
     """The simulator's profile of one call."""
+    program: Program
     layout: SymbolMap
     places: Mapping[int, list[Location]]
 
     @cached_property
     def lines(self) -> list[LineCycles]:
         """Every line that ran, the costliest first."""
+        return self._by_line(self.seen.instructions)
+
+    @property
+    def function_names(self) -> set[str]:
+        """With those that were inlined."""
+        return {name for address, _ in self.seen.instructions for name in self._names_at(address)}
+
+    def lines_of(self, function: str) -> list[LineCycles]:
+        """An inlined function's lines each name the function that holds them."""
+        return self._by_line(
+            one for one in self.seen.instructions if function in self._names_at(one[0])
+        )
+
+    def _names_at(self, address: int) -> list[str]:
+        inlined = (place.function for place in self.places[address][:-1])
+        return [self.layout.name_at(address), *filter(None, inlined)]
+
+    def _by_line(self, instructions: Iterable[tuple[int, int]]) -> list[LineCycles]:
         cycles: Counter[tuple[str, str, int]] = Counter()
-        for address, count in self.seen.instructions:
+        for address, count in instructions:
             place = next(iter(self.places[address]), None)
             if place and place.file and place.line:
                 cycles[self.layout.name_at(address), _cut(place.file), place.line] += count

@@ -24,10 +24,11 @@ def _measure(context: Context) -> Iterator[OfOperation]:
     seen = {name: call.seen.profile for name, call in exchange.calls.items() if call.seen.profile}
     if unseen := [operation for operation in exchange.calls if operation not in seen]:
         context.log(f"Too long to profile in a quick run: {', '.join(unseen)}.")
-    layout = layout_of(context.build.image(harness.hello.program).elf)
+    program = harness.hello.program
+    layout = layout_of(context.build.image(program).elf)
     places = harness.locator.locate_all(at for one in seen.values() for at in addresses_in(one))
     for operation, one in seen.items():
-        yield OfOperation(operation, Attribution(exchange.case.label, one, layout, places))
+        yield OfOperation(operation, Attribution(exchange.case.label, one, program, layout, places))
 
 
 ENTRY = RegistryEntry(Stage.SPEED, _measure, lambda c: c.target.source is Source.MODEL)

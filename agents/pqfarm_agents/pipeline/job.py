@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
 from pqfarm.model.coverage import Coverage
+from pqfarm.model.disassembly import DISASSEMBLY_FILE, MOST_BYTES, Disassembly
 from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import JobSpec, Progress
 from pqfarm.model.operations import Operation
 from pqfarm.model.residue import Residue
 from pqfarm.model.results import (
     Comparison,
+    Effort,
     Finding,
     Footprint,
     FunctionTiming,
@@ -21,6 +23,7 @@ from pqfarm.model.results import (
     MessageTiming,
     OperationFigures,
     PairedTiming,
+    Source,
     Stage,
     Tested,
     Verdict,
@@ -30,6 +33,7 @@ from pqfarm.model.statistics import summarise
 from pqfarm.model.vectors import VectorReport
 from pqfarm_agents.build.alone import Linked
 from pqfarm_agents.build.builder import build
+from pqfarm_agents.build.languages.choice import library_for
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.checks.sanitizers import explain_crash
 from pqfarm_agents.drivers.choice import driver_for
@@ -37,6 +41,7 @@ from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.virtual import VirtualDriver
 from pqfarm_agents.measurements.attribution import Attribution
 from pqfarm_agents.measurements.coverage import coverage_of
+from pqfarm_agents.measurements.disassembly import disassembly_of
 from pqfarm_agents.measurements.stack import Memory, skip_if_more_ram_would_do
 from pqfarm_agents.pipeline.base import BaseRun, LogOnly
 from pqfarm_agents.pipeline.first_exchange import first_context, require_sizes, sizes_of
@@ -61,12 +66,21 @@ def run_job(
     board: Board,
     sandbox: Sandbox,
     progress: Progress,
+    keeps_disassembly: bool = False,
 ) -> JobResult:
     """`sources` holds the trees that `spec.source_hashes` names."""
     soak_limit()  # A bad one is refused before any work is done.
-    return run_guarded(
-        spec, board, sandbox, progress, lambda *job: Pipeline(sources, sandbox, *job).run()
-    )
+    is_virtual = find_target(spec.target).source is Source.MODEL
+    annotates = keeps_disassembly and is_virtual and spec.options.effort is not Effort.QUICK
+
+    def run(spec: JobSpec, board: Board, progress: Progress, clearance: Clearance) -> JobResult:
+        pipeline = Pipeline(sources, sandbox, spec, board, progress, clearance, annotates=annotates)
+        result = pipeline.run()
+        if annotates and result.verdict is Verdict.PASS:
+            pipeline.keep_disassembly()
+        return result
+
+    return run_guarded(spec, board, sandbox, progress, run)
 
 
 @dataclass
@@ -79,6 +93,8 @@ class Pipeline:
     clearance: Clearance | None = None
     watches_every_cycle: bool = False
     """For a profile, whatever the effort."""
+    annotates: bool = False
+    """Whether a virtual board notes what `disassembly` needs."""
 
     def __post_init__(self) -> None:
         self._target = target = find_target(self.spec.target)
@@ -89,6 +105,7 @@ class Pipeline:
         self._session: Session | None = None
         self._hello: Hello | None = None
         self._is_measured = False
+        self._programs: dict[str, bytes] = {}
         self._base = None
         if self.spec.baseline:
             self._base = BaseRun(self.spec, self.sources, self.board, self.sandbox, self._run_base)
@@ -113,12 +130,17 @@ class Pipeline:
             built = build(scheme, tree, self._target, spec.options, sandbox)
             log(f"{built.record.compiler}\n{' '.join(built.record.flags)}\n{built.warnings}")
         products = {} if spec.only_soak else built.products  # The farm has them already.
-        self.progress.built({name: products[name] for name in products if name.endswith(".elf")})
+        self._programs = {name: products[name] for name in products if name.endswith(".elf")}
+        self.progress.built(self._programs)
         if out_of_process := built.language.is_out_of_process:
             self.ledger.stages.pop(Stage.STACK, None)
         watched = None if self.watches_every_cycle else budgets.WATCHING.of(spec).cycles or None
         shared = self.board, spec.options.via, sandbox, scheme.deadline_cycles, log
         driver = driver_for(*shared, watched, out_of_process, self.clearance)
+        if self.annotates and isinstance(driver, VirtualDriver):
+            # `test` gives the profile of a scheme that runs once, and is slow enough as it is.
+            profiled = Program if self.watches_every_cycle else [Program.SPEED]
+            driver = replace(driver, explains_stalls=tuple(profiled))
         reference = self.sources[spec.reference.source_hash] if spec.reference else None
         oracles = Oracles(scheme, reference, sandbox, owner, for_verifier=bool(built.only))
         variant = next(iter(scheme.known_answers), None)
@@ -196,6 +218,28 @@ class Pipeline:
             ram_bytes=ram,
             ram_with_buffers_bytes=ram + self._hello.sizes.of_buffers(operation),
         )
+
+    def disassembly(self) -> Disassembly | None:
+        """Of the exchange that was profiled, if its stalls were noted."""
+        profiled, session, spec = self.ledger.by_operation(Attribution), self._session, self.spec
+        if not (session and (first := next(iter(profiled.values()), None)) and first.seen.runs):
+            return None
+        library = library_for(spec.scheme, session.tree, self._target, spec.options)
+        seen = {operation: one.seen for operation, one in profiled.items()}
+        image = session.build.image(first.program)
+        return disassembly_of(first.exchange, seen, image, library, self.sandbox)
+
+    def keep_disassembly(self) -> None:
+        """With the programs. The verdict stands without it."""
+        try:
+            content = found.model_dump_json().encode() if (found := self.disassembly()) else b""
+        except (FarmError, OSError) as error:
+            self.progress.log(f"No disassembly is kept. {error}\n")
+            return
+        if len(content) > MOST_BYTES:
+            self.progress.log(f"The disassembly is past {MOST_BYTES >> 20} MiB, and is not kept.\n")
+        elif content:
+            self.progress.built(self._programs | {DISASSEMBLY_FILE: content})
 
     def _coverage(self) -> Coverage | None:
         session = None if self.spec.only_soak else self._session

@@ -112,7 +112,7 @@ class Session:
         shared = driver.board, twin, driver.sandbox, driver.deadline_cycles, driver.log
         virtual = VirtualDriver(*shared, Via.DIRECT, extra_stack_bytes, watch)
         if isinstance(driver, VirtualDriver):
-            virtual = replace(virtual, trails=driver.trails)
+            virtual = replace(virtual, trails=driver.trails, explains_stalls=driver.explains_stalls)
         return connect(virtual, self.build.image(program))
 
     def expected(self, case: Case) -> Values | None:

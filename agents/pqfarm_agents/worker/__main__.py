@@ -45,7 +45,9 @@ def _serve() -> int:
     cpu_flags = [] if target.firmware else sorted(machine.cpu_flags())
     return serve_board(
         BoardIdentity(name=board.name, target=board.target, cpu_flags=tuple(cpu_flags)),
-        lambda spec, sources, progress: run_job(spec, sources, board, sandbox, progress),
+        lambda spec, sources, progress: run_job(
+            spec, sources, board, sandbox, progress, keeps_disassembly=True
+        ),
         partial(examine, board, sandbox),
         settings,
     )

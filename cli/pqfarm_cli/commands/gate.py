@@ -4,6 +4,7 @@ Exit status: 0 passed, 1 failed or regressed, 2 wrong call, 3 could not compare.
 """
 
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ import typer
 
 from pqfarm.gate.judging import GateReport, judge_all
 from pqfarm.gate.junit import junit as as_junit
+from pqfarm.gate.links import with_links
 from pqfarm.gate.markdown import markdown as as_markdown
 from pqfarm.gate.thresholds import read_thresholds
 from pqfarm.intake.project_file import gate_table
@@ -20,7 +22,7 @@ from pqfarm_cli.arguments import options
 from pqfarm_cli.arguments.bad_input import as_bad_input, write_text
 from pqfarm_cli.arguments.selection import able_to, select
 from pqfarm_cli.gate.bases import read_base
-from pqfarm_cli.gate.local import compare_locally
+from pqfarm_cli.gate.local import compare_locally, profile_command
 from pqfarm_cli.gate.project import ProjectGate
 from pqfarm_cli.gate.remote import FarmGate, targets_of
 from pqfarm_cli.gate.repository import Head
@@ -115,7 +117,8 @@ def gate(
         here = JobOptions(effort=effort, via=Via.DIRECT, only=only)
         sandbox = checked_sandbox(no_sandbox)
         results = compare_locally(heads, bases, boards, here, sandbox, not no_shortcut)
-        report = judge_all(results, thresholds)
+        link = partial(profile_command, what, base or "", scheme, len(heads) > 1 or bool(names))
+        report = with_links(judge_all(results, thresholds), link)
     print_gate_report(report, as_json)
     for path, form in files:
         write_text(path, form(report))

@@ -1,32 +1,31 @@
 """Show where the cycles and the stack go on a virtual board, after the quick checks."""
 
 import json
-from difflib import get_close_matches
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from pqfarm.gate.matching import match_bases
 from pqfarm.model.boards import Board
+from pqfarm.model.disassembly import Disassembly
 from pqfarm.model.errors import BadInput
-from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.loaded import LoadedImplementation
 from pqfarm.model.operations import Operation
-from pqfarm.model.profiles import LineCycles
-from pqfarm.model.results import Effort, JobResult, Report, Verdict
+from pqfarm.model.results import Report, Verdict
+from pqfarm.reports.annotation import annotate, cycles_by_function, no_such_function
 from pqfarm.reports.flame_graph import flame_graphs
 from pqfarm_agents.measurements.attribution import Attribution
-from pqfarm_agents.pipeline.job import Pipeline
-from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.arguments import options
 from pqfarm_cli.arguments.bad_input import write_text
 from pqfarm_cli.arguments.selection import select_one
+from pqfarm_cli.gate.bases import named, read_base
 from pqfarm_cli.local.checkup import checked_sandbox
-from pqfarm_cli.local.jobs import job_for, stage_line
+from pqfarm_cli.local.profiling import Profiled, run_profile
+from pqfarm_cli.output.disassembly import print_annotation, print_functions, print_side_by_side
 from pqfarm_cli.output.profiles import print_function, print_profile
 from pqfarm_cli.output.reports import print_report
-
-_Attributions = dict[Operation, Attribution]
 
 
 def profile(
@@ -37,6 +36,16 @@ def profile(
     operation: Annotated[Operation | None, typer.Option(help="Show only this one.")] = None,
     function: Annotated[
         str | None, typer.Option(metavar="NAME", help="List this function line by line.")
+    ] = None,
+    disassemble: Annotated[
+        bool,
+        typer.Option(
+            "--disassemble", help="Sum the stalls by cause, and list the function's instructions."
+        ),
+    ] = False,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="BASE", help="Disassemble beside other sources, or a git ref."),
     ] = None,
     svg: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the flame graphs here.")
@@ -49,49 +58,88 @@ def profile(
     operations = selected.scheme.kind.operations
     if operation and operation not in operations:
         raise BadInput(f"{selected.scheme.id} has no {operation}, but {', '.join(operations)}.")
-    result, found = _run(selected, board, checked_sandbox(no_sandbox))
-    report = Report.of([result])
-    if result.verdict is not Verdict.PASS:
-        print_report(report, as_json)
-        raise typer.Exit(report.verdict.exit_status)
-    shown = {name: one for name, one in found.items() if operation in (None, name)}
-    lines = _lines_of(function, shown) if function else {}
+    other = None if against is None else _base_of(selected, against, what, scheme)
+    sandbox, annotates = checked_sandbox(no_sandbox), disassemble or other is not None
+    head = _passing(run_profile(selected, board, sandbox, annotates), as_json)
+    base = _passing(run_profile(other, board, sandbox, annotates), as_json) if other else None
+    shown = {name: one for name, one in head.attributions.items() if operation in (None, name)}
     if svg:
         profiles = {f"{selected.title} {name}": one.profile for name, one in shown.items()}
         write_text(svg, flame_graphs(profiles))
+    if function:
+        shown = {name: shown[name] for name in _running(function, shown, head, base)}
     if as_json:
-        listed = {name: [one.model_dump() for one in some] for name, some in lines.items()}
-        document = report.model_dump(mode="json") | ({"lines": listed} if function else {})
-        print(json.dumps(document, indent=2))
+        print(json.dumps(_document(shown, function, head, base), indent=2))
         return
     for name, attribution in shown.items():
         heading = f"{selected.title} {name} on {board.target}"
-        if not function:
+        if head.disassembly:
+            _print_disassembly(heading, name, function, selected, head.disassembly, base)
+        elif function:
+            lines = attribution.lines_of(function)
+            print_function(heading, function, lines, attribution.profile, selected.tree)
+        else:
             print_profile(heading, attribution.profile, selected.tree)
-        elif name in lines:
-            print_function(heading, function, lines[name], attribution.profile, selected.tree)
 
 
-def _run(
-    selected: LoadedImplementation, board: Board, sandbox: Sandbox
-) -> tuple[JobResult, _Attributions]:
-    quick = JobOptions(effort=Effort.QUICK, via=Via.DIRECT)
-    spec, sources = job_for(selected, board.target, quick)
-    with stage_line(spec) as progress:
-        pipeline = Pipeline(sources, sandbox, spec, board, progress, watches_every_cycle=True)
-        return pipeline.run(), pipeline.ledger.by_operation(Attribution)
+def _base_of(
+    head: LoadedImplementation, typed: str, what: str, scheme_id: str | None
+) -> LoadedImplementation:
+    bases = read_base(typed, what, [head], scheme_id)
+    if isinstance(bases, int):
+        raise BadInput("--against takes sources or a git ref. Compare a farm's jobs on its pages.")
+    by_name = {named(one): one for one in bases}
+    if not (match := match_bases([named(head)], list(by_name)).get(named(head))):
+        raise BadInput(f"{typed} has no implementation to set beside {head.title}.")
+    return by_name[match]
 
 
-def _lines_of(function: str, shown: _Attributions) -> dict[Operation, list[LineCycles]]:
-    """For each operation in which the function ran."""
-    ran = {name: {one.function for one in shown[name].profile.functions} for name in shown}
-    if not any(function in names for names in ran.values()):
-        known = sorted(set().union(*ran.values()))
-        near = [name for name in known if function in name] or get_close_matches(function, known)
-        hint = f"Did you mean {' or '.join(near[:3])}?" if near else "It may have been inlined."
-        raise BadInput(f"No function named {function[:200]} ran. {hint}")
-    return {
-        name: [line for line in shown[name].lines if line.function == function]
-        for name in shown
-        if function in ran[name]
-    }
+def _passing(profiled: Profiled, as_json: bool) -> Profiled:
+    if profiled.result.verdict is not Verdict.PASS:
+        print_report(Report.of([profiled.result]), as_json)
+        raise typer.Exit(profiled.result.verdict.exit_status)
+    return profiled
+
+
+def _running(
+    function: str, operations: Iterable[Operation], head: Profiled, base: Profiled | None
+) -> list[Operation]:
+    """Those in which the function ran, in either version."""
+    ran: dict[Operation, set[str]] = {name: set() for name in operations}
+    for version in filter(None, (head, base)):
+        for name in ran.keys() & version.attributions.keys():
+            ran[name] |= version.attributions[name].function_names
+    if found := [name for name in ran if function in ran[name]]:
+        return found
+    raise no_such_function(function, set().union(*ran.values()))
+
+
+def _document(
+    shown: dict[Operation, Attribution], function: str | None, head: Profiled, base: Profiled | None
+) -> dict[str, object]:
+    document = Report.of([head.result]).model_dump(mode="json")
+    if function:
+        lines = {name: one.lines_of(function) for name, one in shown.items()}
+        document["lines"] = {name: [one.model_dump() for one in lines[name]] for name in lines}
+    for key, version in ("disassembly", head), ("base_disassembly", base):
+        if version and (code := version.disassembly):
+            annotations = {name: annotate(code, name, function) for name in shown}
+            document[key] = {name: one.model_dump(mode="json") for name, one in annotations.items()}
+    return document
+
+
+def _print_disassembly(
+    heading: str,
+    operation: Operation,
+    function: str | None,
+    selected: LoadedImplementation,
+    code: Disassembly,
+    base: Profiled | None,
+) -> None:
+    annotation = annotate(code, operation, function)
+    if base and base.disassembly:
+        print_side_by_side(heading, annotate(base.disassembly, operation, function), annotation)
+    else:
+        print_annotation(heading, annotation, selected.tree.files.get)
+    if not function:
+        print_functions(cycles_by_function(code, operation))

@@ -1,11 +1,14 @@
 """The gate with no server: this machine builds and runs both base and head."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 
+from pqfarm.gate.judging import Judgement
 from pqfarm.gate.matching import Named, baseline_of, match_bases
 from pqfarm.model.boards import Board
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.loaded import LoadedImplementation
+from pqfarm.model.operations import Operation
 from pqfarm.model.results import JobResult
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_cli.gate.bases import named
@@ -35,3 +38,18 @@ def compare_locally(
                 spec = spec.model_copy(update={"baseline": baseline})
                 sources |= its_sources
             yield run(spec, sources, board, role="Head")
+
+
+def profile_command(
+    what: str,
+    base: str,
+    scheme_id: str | None,
+    is_one_of_several: bool,
+    of: Judgement,
+    operation: Operation,
+    function: str,
+) -> str:
+    head = [what, f"{of.scheme}/{of.implementation}"] if is_one_of_several else [what]
+    head += ["--scheme", scheme_id] if scheme_id else []
+    part = ["--target", of.target, "--operation", operation, "--function", function]
+    return shlex.join(["pqfarm", "profile", *head, "--against", base, *part])

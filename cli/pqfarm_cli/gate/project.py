@@ -119,7 +119,8 @@ class ProjectGate:
 
     def _report(self, submission: Submission) -> GateReport:
         self._wait(submission)
-        return self._client.call("GET", f"/gates/{submission.id}", GateReport)
+        report = self._client.call("GET", f"/gates/{submission.id}", GateReport)
+        return self._farm.linked(report, submission)
 
     def _wait(self, submission: Submission) -> None:
         wait_for(self._client, submission, max(math.ceil(self._deadline - time.monotonic()), 0))

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pqfarm.gate.judging import GateReport, judge_all
+from pqfarm.gate.judging import GateReport, Judgement, judge_all
+from pqfarm.gate.links import disassembly_query, with_links
 from pqfarm.gate.matching import require_a_match
 from pqfarm.gate.projects import GateRequest
 from pqfarm.gate.thresholds import Thresholds
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.loaded import LoadedImplementation
+from pqfarm.model.operations import Operation
+from pqfarm.model.results import Effort
 from pqfarm.wire.submissions import Submission, SubmissionRequest
 from pqfarm_cli.gate.bases import named
 from pqfarm_cli.output.terminal import say
@@ -32,7 +35,17 @@ class FarmGate:
         )
         submission = self.submit(self.upload_heads(), base_submission=base.id)
         results = wait_for(self.client, submission, self.timeout).results
-        return judge_all(results, self.thresholds, targets_of(base))
+        return self.linked(judge_all(results, self.thresholds, targets_of(base)), submission)
+
+    def linked(self, report: GateReport, submission: Submission) -> GateReport:
+        """A farm keeps no disassembly of a quick run."""
+        ids = {(job.scheme, job.implementation, job.target): job.id for job in submission.jobs}
+
+        def link(of: Judgement, operation: Operation, function: str) -> str:
+            page = self.client.job_page(ids[of.scheme, of.implementation, of.target])
+            return f"{page}/disassembly?{disassembly_query(operation, function)}"
+
+        return report if self.options.effort is Effort.QUICK else with_links(report, link)
 
     def upload_heads(self) -> SubmissionRequest:
         return self.client.request_for(self.heads, self.targets, self.options)

@@ -32,11 +32,17 @@ def print_function(
 ) -> None:
     rows = [one for one in profile.functions if one.function == function]
     own, calls = sum(one.self_cycles for one in rows), sum(one.calls for one in rows)
+    inlined = [one for one in lines if one.function != function]
     show(f"\n{heading}: {function}", "bold")
-    show(
-        f"Own cycles: {own:,}, {profile.share(own):.1%} of all. "
-        f"Calls: {calls:,}, of {own / calls:,.0f} cycles each.\n"
-    )
+    if calls:
+        show(
+            f"Own cycles: {own:,}, {profile.share(own):.1%} of all. "
+            f"Calls: {calls:,}, of {own / calls:,.0f} cycles each."
+        )
+    if holders := ", ".join(dict.fromkeys(one.function for one in inlined)):
+        cycles = sum(one.cycles for one in inlined)
+        show(f"Inlined into {holders}: {cycles:,} cycles, {profile.share(cycles):.1%} of all.")
+    show("")
     in_order = sorted(lines, key=lambda one: (one.file, one.line))
     standard_output().print(
         _lines(in_order, profile, tree) if lines else "Its source is not known."

@@ -56,6 +56,8 @@ class Judgement(Model):
     reasons: tuple[str, ...] = ()
     """All that the changes do not say."""
     changes: tuple[Change, ...] = ()
+    disassembly: str | None = None
+    """The address, or the command, that sets the most changed function beside the base's."""
 
 
 class GateReport(Report):

@@ -39,6 +39,9 @@ def _section(judgement: Judgement) -> Iterator[str]:
             yield f"\nFigures that are the same: {same}."
     elif judgement.changes:
         yield "\nEvery figure is the same."
+    if (judgement.disassembly or "").startswith(("http://", "https://")):
+        yield f"\n[Base and head, instruction by instruction](<{judgement.disassembly}>)"
+        judgement = judgement.model_copy(update={"disassembly": None})
     if notes := "\n".join(wording.notes(judgement)):
         # These quote the submitted code, which must not be able to mention, link or format.
         shown = "".join(char if char.isprintable() or char == "\n" else " " for char in notes)

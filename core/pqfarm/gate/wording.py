@@ -86,6 +86,8 @@ def notes(judgement: Judgement) -> Iterator[str]:
     for change in judgement.changes:
         if change.functions and change.operation in marked:
             yield "\n".join(_functions(change))
+    if judgement.disassembly:
+        yield f"Instruction by instruction: {judgement.disassembly}"
     if judgement.outcome is Outcome.UNCHANGED:
         yield "The programs are the base's, byte for byte, so they were not run again."
 

@@ -127,6 +127,6 @@ class Progress(Protocol):
     def stage_ended(self, stage: Stage, verdict: Verdict) -> None: ...
 
     def built(self, programs: Mapping[str, bytes]) -> None:
-        """The ELF files, by name."""
+        """The ELF files, by name. They may come again, with their disassembly."""
 
     def log(self, text: str) -> None: ...

@@ -56,7 +56,7 @@ def list_artifacts(viewer: Viewer, job_id: PathId, session: Transaction) -> list
 
 @router.get("/artifacts/{name}", response_class=Download)
 def read_artifact(viewer: Viewer, job_id: PathId, name: Slug, session: Transaction) -> Download:
-    """One of those programs, as an ELF file."""
+    """One of those programs, as an ELF file, or their `disassembly.json`."""
     content = artifacts.read_artifact(session, jobs.visible_job(session, viewer, job_id).id, name)
     return _download(content, f"job-{job_id}-{name}")
 

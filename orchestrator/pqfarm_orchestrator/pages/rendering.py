@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from pqfarm.gate import wording as gate_wording
+from pqfarm.gate.links import disassembly_query, most_changed
 from pqfarm.intake import limits
 from pqfarm.model.labels import assurances, is_checked_by_exchange, label_meaning, warning_labels
 from pqfarm.model.results import Source, Verdict
@@ -55,6 +56,7 @@ _templates.filters.update(
     constant_time_caveat=wording.constant_time_caveat,
     counted=wording.counted,
     counter=wording.counter,
+    disassembly_query=lambda changed: disassembly_query(*changed),
     doubt=DOUBTS.get,
     duration=units.duration,
     flame_graph=flame_graph,
@@ -62,6 +64,7 @@ _templates.filters.update(
     gaps=gaps,
     label=label_meaning,
     megahertz=units.megahertz,
+    most_changed=most_changed,
     number=wording.number,
     pareto_chart=pareto_chart,
     source_term=wording.source_term,

@@ -7,6 +7,7 @@ from pqfarm_orchestrator.leaderboard.highlights import fastest_standards
 from pqfarm_orchestrator.pages import (
     account,
     api_reference,
+    disassembly,
     glossary,
     job,
     lab,
@@ -29,7 +30,7 @@ _ROWS_ON_THE_FRONT_PAGE = 6
 router = APIRouter(include_in_schema=False)
 _ACCOUNTS = signing_in, providers, account, people
 _TOPICS = upload, submissions, job, leaderboard, projects, project_settings, nightly, lab
-for topic in (*_ACCOUNTS, *_TOPICS, api_reference):
+for topic in (*_ACCOUNTS, *_TOPICS, disassembly, api_reference):
     router.include_router(topic.router)
 
 

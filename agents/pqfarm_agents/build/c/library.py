@@ -105,11 +105,11 @@ class Library:
     @property
     def has_cpp(self) -> bool:
         is_compiled = self.recipe.language is Language.C
-        return is_compiled and any(name.endswith(CPP_SUFFIXES) for name in self._sources)
+        return is_compiled and any(name.endswith(CPP_SUFFIXES) for name in self.sources)
 
     @property
     def has_assembly(self) -> bool:
-        return any(name.endswith((".s", ".S")) for name in self._sources)
+        return any(name.endswith((".s", ".S")) for name in self.sources)
 
     @property
     def binding_sources(self) -> Files:
@@ -138,12 +138,12 @@ class Library:
         tools = toolchain.flags, asdict(identify(toolchain))
         inputs = (
             self.tree.hash,
-            self._sources,
+            self.sources,
             self.flags,
             self.preprocessor_flags,
             public_headers(),
         )
-        drivers = sorted({self._driver(source) for source in self._sources} - {"gcc"})
+        drivers = sorted({self._driver(source) for source in self.sources} - {"gcc"})
         others = [stamp(installed(name, name.replace("clang++", "clang"))) for name in drivers]
         others += library_stamps(self.recipe.libraries, self.target)
         return build_key("library", *inputs, *tools, *others)
@@ -162,7 +162,7 @@ class Library:
         return Failed(diagnostics.compile_error(str(error)))
 
     @cached_property
-    def _sources(self) -> list[str]:
+    def sources(self) -> list[str]:
         listed = self.compilation.sources
         at_the_top = (name for name in sorted(self.tree.files) if "/" not in name)
         found = [name for name in at_the_top if name.endswith(SOURCE_SUFFIXES)]
@@ -177,7 +177,7 @@ class Library:
         compiler = self.options.compiler
         return _CPP_DRIVERS[compiler] if source.endswith(CPP_SUFFIXES) else compiler.value
 
-    def _flags_for(self, source: str) -> list[str]:
+    def flags_for(self, source: str) -> list[str]:
         flags = ["-Wall", *self.flags, *self.preprocessor_flags]
         is_cpp = source.endswith(CPP_SUFFIXES)
         # Each language takes only its own -std.
@@ -185,7 +185,7 @@ class Library:
         return [*cpp.FLAGS, *kept] if is_cpp else kept
 
     def _compile(self, sandbox: Sandbox) -> Files:
-        if not self._sources:
+        if not self.sources:
             raise failure(
                 FindingKind.COMPILE_ERROR, "There is no .c, .cpp, .s or .S file beside api.h."
             )
@@ -197,11 +197,11 @@ class Library:
                 headers = (*self.recipe.headers, api)
                 workspace.put_all(".", cpp.with_c_linkage(headers, self._on_include_path))
             tools = Tools(self.target.toolchain, workspace, "source")
-            objects = [f"../objects/{source.replace('/', '%')}.o" for source in self._sources]
+            objects = [f"../objects/{source.replace('/', '%')}.o" for source in self.sources]
             binding_flags = []
             try:
-                for source, output in zip(self._sources, objects, strict=True):
-                    tools.compile(source, output, self._flags_for(source), self._driver(source))
+                for source, output in zip(self.sources, objects, strict=True):
+                    tools.compile(source, output, self.flags_for(source), self._driver(source))
                     if architecture_of(self.target).word_bytes < 8 and source.endswith(".c"):
                         binding_flags += self._match_lengths(source, output, tools, workspace)
                 if self.options.lto:
@@ -222,7 +222,7 @@ class Library:
         self, source: str, output: str, tools: Tools, workspace: Workspace
     ) -> list[str]:
         """Gives the object the generator that its source declares. Returns the binding's flags."""
-        flags, compiled = self._flags_for(source), workspace.read(f"source/{output}")
+        flags, compiled = self.flags_for(source), workspace.read(f"source/{output}")
 
         def length_of(function: str, place: int) -> Parameter | None:
             is_named = f"{function}\0".encode() in compiled
