@@ -1,7 +1,9 @@
 """What `--only verify` saves on a scheme that is slow to sign: `python -m bench.verification_cost`.
 
-Each job runs once to warm the cache, and is then measured.
+It takes another scheme as its argument. Each job runs once to warm the cache, and is then measured.
 """
+
+import sys
 
 from bench.rig.costs import cpu_seconds
 from bench.rig.jobs import WatchedJob, reference
@@ -15,18 +17,18 @@ _TARGET_RATIO = 0.2
 
 
 def main() -> None:
-    seconds = {}
+    scheme, seconds = next(iter(sys.argv[1:]), _SCHEME), {}
     for name, only in (("verification alone", Only.VERIFY), ("the full job", None)):
         for run in ("warming the cache", "measured"):
             job = WatchedJob(cpu_seconds)
             tested = job.run_to_pass(
-                reference(_SCHEME), JobOptions(via=Via.DIRECT, only=only)
+                reference(scheme), JobOptions(via=Via.DIRECT, only=only)
             ).tested
             seconds[name] = [*job.seconds.values(), sum(job.seconds.values())]
             print(
                 f"{name}, {run}: {seconds[name][-1]:.1f} s, {tested and tested.summary}", flush=True
             )
-    print_table(f"{_SCHEME}, seconds of CPU", (*Stage, "all"), seconds)
+    print_table(f"{scheme}, seconds of CPU", (*Stage, "all"), seconds)
     alone, full = (one[-1] for one in seconds.values())
     print(f"Ratio: {alone / full:.2f}. The target is below {_TARGET_RATIO}.")
 

@@ -15,6 +15,7 @@ def falcon(tmp_path):
     return Copy(tmp_path, "falcon-512")
 
 
+@pytest.mark.slow
 def test_a_message_lies_in_flash_only_where_ram_is_too_small(falcon):
     result = run(falcon, LARGE_BOARD, "quick", message_lengths=(MIB, 10_000)).result
     short, long = result.messages
@@ -34,6 +35,7 @@ def test_a_verifier_that_loses_the_top_of_a_length_fails(falcon):
     assert "refused a valid signature of 200,000 bytes in flash" in outcome.said("wrong-return")
 
 
+@pytest.mark.slow
 def test_a_message_that_fills_the_flash_is_skipped_with_the_bytes(falcon):
     outcome = run(falcon, BOARD, "quick", message_lengths=(MIB,))
     assert outcome.result.verdict == "skip"

@@ -63,6 +63,7 @@ def test_a_lax_verifier_fails(toy):
     assert FindingKind.ACCEPTS_BAD_INPUT in run(toy, HOST, "quick", only="verify").problems
 
 
+@pytest.mark.slow
 def test_a_verifier_that_refuses_one_length_fails(toy):
     toy.replace("sign.c", COMPARISON, f"smlen == CRYPTO_BYTES + 112 || {COMPARISON}")
     said = run(toy, HOST, only="verify").said(FindingKind.ROUND_TRIP)
@@ -93,6 +94,7 @@ def test_a_kem_is_refused():
     assert "ml-kem-512 is a KEM" in ran.stderr
 
 
+@pytest.mark.slow
 def test_the_gate_compares_verification_alone(toy):
     toy.replace(
         "sign.c", "    uint8_t hedge[", "for (volatile int i = 0; i < 9999; i++); uint8_t hedge["
@@ -126,7 +128,7 @@ def test_a_folder_that_has_only_a_verifier_needs_no_option(tmp_path):
     assert (result["scheme"], result["verified"], result["only"]) == ("falcon-512", True, "verify")
 
 
-@pytest.mark.parametrize("only", ["", 'only = "verify"'])
+@pytest.mark.parametrize("only", ["", pytest.param('only = "verify"', marks=pytest.mark.slow)])
 def test_a_verifier_under_its_own_name_is_stated_and_reads_flash(tmp_path, only):
     boot = Copy(tmp_path, "falcon-padded-512")
     (tmp_path / "api.h").rename(tmp_path / "falcon.h")
@@ -148,6 +150,7 @@ def test_a_verifier_under_its_own_name_is_stated_and_reads_flash(tmp_path, only)
     assert outcome.result.messages[0].in_flash
 
 
+@pytest.mark.slow
 def test_detached_verification_is_checked_though_the_reference_cannot_sign(tmp_path):
     falcon = Copy(tmp_path, "falcon-512")
     falcon.replace("params.h", "DETACHED_HEADER (0x30", "DETACHED_HEADER (0x20")
