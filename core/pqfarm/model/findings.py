@@ -156,6 +156,10 @@ class FindingKind(StrEnum):
         "library.",
     )
     UNKNOWN_API = "unknown-api", "Say how to make each call, in the `[api]` table of `pqfarm.toml`."
+    CANNOT_BUILD = (
+        "cannot-build",
+        "Add the line that the finding gives to `pqfarm.toml`; `pqfarm init` writes a first one.",
+    )
     MISSING_TOOLCHAIN = "missing-toolchain", "Install the tool that the finding names."
     LIBRARY_NOT_ALLOWED = (
         "library-not-allowed",
