@@ -8,7 +8,7 @@ from functools import cache
 from pqfarm.catalogue.targets import Target, firmware_of
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import JobOptions
-from pqfarm.model.recipes import ExpectedAnswers, Language
+from pqfarm.model.recipes import ExpectedAnswers, Language, Linking
 from pqfarm.model.results import BuildRecord, CodeSize
 from pqfarm.model.schemes import Only, Scheme
 from pqfarm.model.sources import SourceTree
@@ -17,6 +17,7 @@ from pqfarm_agents.architectures.registry import architecture_of
 from pqfarm_agents.build.adaptation import STANDARD, Adaptation
 from pqfarm_agents.build.binaries.elf import find_symbols, load_address_outside
 from pqfarm_agents.build.binaries.link_map import PlacedSection, placed_sections
+from pqfarm_agents.build.c import reach
 from pqfarm_agents.build.c.binding import compile_binding
 from pqfarm_agents.build.c.harness import (
     SYMMETRIC_LIBRARY,
@@ -162,6 +163,7 @@ def _link(
     tools = Tools(target.toolchain, workspace)
     files = {name: workspace.read(name) for name in (BINDING, LIBRARY, SYMMETRIC_LIBRARY)}
     try:
+        counted = _needed_part(library, tools, workspace)
         for program in adaptation.programs:
             main = "main.o" if adaptation.main else f"programs/{program}.o"
             if adaptation.main:
@@ -172,19 +174,45 @@ def _link(
             files[f"{program}.elf"] = workspace.read(f"{program}.elf")
             if target.firmware:
                 files |= _for_flashing(program, target, tools, workspace)
-        text, data, bss = tools.section_totals(LIBRARY)
+        text, data, bss = tools.section_totals(counted)
         elf = files[f"{adaptation.programs[-1]}.elf"]
         files["symmetric.json"] = symmetric_code(tools, elf).model_dump_json().encode()
         libraries = libraries_used(elf, library.recipe.libraries, tools)
         files["libraries.json"] = json.dumps(list(libraries)).encode()
     except ToolFailed as error:
-        if target.firmware and (reason := diagnostics.overflow(str(error), target.firmware)):
-            raise Skipped(reason) from None
-        if reason := diagnostics.missing_dependency(str(error), library.recipe.layout, target):
-            raise Skipped(reason) from None
-        refusal = unknown_api(library, str(error)) or Failed(diagnostics.link_error(str(error)))
-        raise refusal from None
+        raise _link_refusal(library, str(error), workspace) from None
     return files | {"size.json": CodeSize(text=text, data=data, bss=bss).model_dump_json().encode()}
+
+
+def _link_refusal(library: Library, output: str, workspace: Workspace) -> Failed | Skipped:
+    target, refused = library.target, _refused(library, workspace)
+    reason = diagnostics.overflow(output, target.firmware) if target.firmware else None
+    if reason := reason or diagnostics.missing_dependency(output, library.recipe.layout, target):
+        return Skipped(reason)
+    if unbound := unknown_api(library, output):
+        return unbound
+    if refused and diagnostics.undefined_symbols(output):
+        return library.refusal(ToolFailed(next(iter(refused.values()))))
+    if reason := library.guess.behind_link_error(output, workspace.read(WARNINGS).decode()):
+        return Skipped(reason)
+    return Failed(diagnostics.link_error(output))
+
+
+def _refused(library: Library, workspace: Workspace) -> dict[str, str]:
+    is_tolerant = library.recipe.link is Linking.NEEDED
+    return json.loads(workspace.read(reach.REFUSED)) if is_tolerant else {}
+
+
+def _needed_part(library: Library, tools: Tools, workspace: Workspace) -> str:
+    """The file whose size counts."""
+    if library.recipe.link is Linking.ALL:
+        return LIBRARY
+    part, refused = reach.reached_part(LIBRARY, "binding.o", tools), _refused(library, workspace)
+    # Before the link, in which the farm's symmetric library would stand in for such a source.
+    missing = reach.symbols_of(part, tools).undefined if refused else frozenset()
+    if source := reach.refused_and_needed(refused, missing, library.tree):
+        raise library.refusal(ToolFailed(refused[source]))
+    return part
 
 
 def _for_flashing(program: Program, target: Target, tools: Tools, workspace: Workspace) -> Files:

@@ -13,6 +13,8 @@ _DEFINITION = re.compile(
     r"\b(?!(?:if|for|while|switch)\b)(\w{1,200})\s{0,9}"
     r"\((?:[^(){};]|\([^(){};]{0,99}\)){0,999}\)\s{0,99}\{"
 )
+_NAMESPACED = re.compile(r"\b[A-Z_][A-Z0-9_]{0,99}\((\w{1,200})\)(?=\s{0,9}[(\[:])")
+_DATA_OR_LABEL = re.compile(r"^(?:\w[\w *]{0,99}[ *])?(\w{1,200})(?:(?:\[[^\]\n]*\])+ ?=|:)", re.M)
 
 
 def without_comments(text: str) -> str:
@@ -31,3 +33,9 @@ def pieces(code: str) -> Iterator[tuple[str, str]]:
 
 def functions_defined(code: str) -> set[str]:
     return set(_DEFINITION.findall(code))
+
+
+def symbols_defined(code: str) -> set[str]:
+    """Functions, tables and labels. `NAMESPACE(name)` counts as `name`."""
+    plain = _NAMESPACED.sub(r"\1", code)
+    return functions_defined(plain) | set(_DATA_OR_LABEL.findall(plain))

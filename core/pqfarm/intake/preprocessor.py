@@ -144,7 +144,8 @@ class _TargetlessCpp(BoundedCpp):
         self._undefined_is_zero = True
 
     def read(self, defines: Mapping[str, str], files: Sequence[str]) -> None:
-        self._note({name: f"{name} {value}" for name, value in defines.items()}, sure=True)
+        stated = {name.partition("(")[0]: f"{name} {value}" for name, value in defines.items()}
+        self._note(stated, sure=True)
         for path in files:
             text = self.on_file_open(False, f"/{path}").read()
             self.temp_path = [f"/{path.rpartition('/')[0]}"]

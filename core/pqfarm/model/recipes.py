@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import tomli_w
 from pydantic import (
@@ -59,6 +59,10 @@ def _on_one_line(value: object) -> object:
 
 
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$", max_length=200)]
+MacroName = Annotated[
+    str, StringConstraints(pattern=r"^[A-Za-z_]\w*(\([\w, .]*\))?$", max_length=200)
+]
+"""With its parameters, if it has any."""
 MacroValue = Annotated[
     str,
     StringConstraints(pattern=r"^[^\x00-\x1f]*$", max_length=500),
@@ -100,12 +104,25 @@ class Language(StrEnum):
         return self in (Language.PYTHON, Language.EXECUTABLE)
 
 
-class Compilation(Model):
+class CompilerSettings(Model):
+    include_folders: tuple[InnerPath, ...] = ()
+    defines: dict[MacroName, MacroValue] = {}
+    flags: tuple[Flag, ...] = ()
+    included_first: tuple[InnerPath, ...] = ()
+    """As by `-include`."""
+
+
+class SourceGroup(CompilerSettings):
+    """Settings that add to the general ones, for some of the sources."""
+
+    sources: tuple[InnerPath, ...] = ()
+
+
+class Compilation(CompilerSettings):
     sources: tuple[InnerPath, ...] | None = None
     """The default is every .c, .s and .S file at the top."""
-    include_folders: tuple[InnerPath, ...] = ()
-    defines: dict[Identifier, MacroValue] = {}
-    flags: tuple[Flag, ...] = ()
+    groups: tuple[SourceGroup, ...] = Field(default=(), max_length=200)
+    """The API's header is read with the settings of the first."""
     cpu_flags: tuple[Slug, ...] = ()
     """As /proc/cpuinfo names them. A host that lacks one skips the job."""
 
@@ -153,8 +170,24 @@ class ExpectedAnswers(Model):
     """That made their seeds. The default is the scheme's."""
 
 
+class Linking(StrEnum):
+    ALL = "all"
+    NEEDED = "needed"
+    """Only sources that the API reaches count, and the farm's `randombytes` replaces their own."""
+
+
+class Asked(Model):
+    """The build system that the recipe was learnt from."""
+
+    command: Annotated[str, StringConstraints(max_length=1_000)]
+    architectures: tuple[Slug, ...]
+    """Those that it answered for. On any other, the recipe is a guess."""
+
+
 class Recipe(Compilation):
     layout: Layout = Layout.PLAIN
+    link: Linking = Linking.ALL
+    asked: Asked | None = None
     prefix: Identifier | None = None
     """Of the functions and sizes in api.h."""
     headers: tuple[InnerPath, ...] = ()
@@ -185,6 +218,8 @@ class Recipe(Compilation):
             raise ValueError('`command` and `language = "executable"` go together')
         if self.features and self.language is not Language.RUST:
             raise ValueError('`features` needs `language = "rust"`')
+        if self.link is Linking.NEEDED and self.language is not Language.C:
+            raise ValueError("`link` is for C")
         if self.sizes and self.language is Language.C:
             raise ValueError("C has its `sizes` in api.h, or in the [api] table")
         return self
@@ -201,9 +236,13 @@ class Recipe(Compilation):
     def beside(self, files: Mapping[str, bytes]) -> SourceTree:
         """So the hash of the sources covers the way in which they are built."""
         others = {name: content for name, content in files.items() if name != RECIPE_FILE}
-        if keys := self.model_dump(mode="json", exclude_defaults=True):
+        if keys := self.as_written():
             others[RECIPE_FILE] = tomli_w.dumps({"version": RECIPE_VERSION, **keys}).encode()
         return SourceTree(files=others)
+
+    def as_written(self) -> dict[str, Any]:
+        """`sources` comes first. The order of the keys is part of the hash."""
+        return _sources_first(self.model_dump(mode="json", exclude_defaults=True))
 
     def compilation_for(self, *names: str) -> Compilation:
         """`names` are a target's architecture and ids, the most general first."""
@@ -214,8 +253,16 @@ class Recipe(Compilation):
             include_folders=tuple(folder for part in parts for folder in part.include_folders),
             defines={name: value for part in parts for name, value in part.defines.items()},
             flags=tuple(flag for part in parts for flag in part.flags),
+            included_first=tuple(name for part in parts for name in part.included_first),
+            groups=next((part.groups for part in reversed(parts) if part.groups), ()),
             cpu_flags=tuple(flag for part in parts for flag in part.cpu_flags),
         )
+
+
+def _sources_first(keys: dict[str, Any]) -> dict[str, Any]:
+    if "on" in keys:
+        keys["on"] = {name: _sources_first(table) for name, table in keys["on"].items()}
+    return {"sources": keys["sources"], **keys} if "sources" in keys else keys
 
 
 def require_version(version: object, file: str) -> None:

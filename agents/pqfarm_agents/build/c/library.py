@@ -1,5 +1,6 @@
 """Compiles an implementation's sources into a static library, as its recipe says."""
 
+import json
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -11,12 +12,13 @@ from pqfarm.intake.supercop import LENGTH_TYPE, namespace_macros
 from pqfarm.model.errors import BadInput
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.jobs import Compiler, JobOptions
-from pqfarm.model.recipes import Compilation, Language, Layout, Recipe
+from pqfarm.model.recipes import Compilation, Language, Layout, Linking, Recipe, SourceGroup
 from pqfarm.model.results import BuildRecord
 from pqfarm.model.schemes import Scheme
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.architectures.registry import architecture_of
-from pqfarm_agents.build.c import cpp
+from pqfarm_agents.build.c import cpp, reach
+from pqfarm_agents.build.c.guesses import Guess
 from pqfarm_agents.build.c.harness import (
     SECTION_FLAGS,
     public_folders,
@@ -47,7 +49,6 @@ ATTACHED = "attached.zip"
 BINDING_FLAGS = "binding-flags.txt"
 """What the binding must know of the library as it was compiled, a flag on each line."""
 
-_GENERATORS = ("randombytes", "PQCLEAN_randombytes")
 _WIDE_GENERATOR = "pqfarm_randombytes64"
 _OWN_HEADERS = (Layout.SUPERCOP, Layout.PQM4_2018)
 _PQM4_MACROS = ("-DPQM4", "-DMUPQ", "-DMUPQ_NAMESPACE=")
@@ -98,7 +99,7 @@ class Library:
             compiler=identify(toolchain).version
             if is_usual
             else version_of(installed(compiler), sandbox),
-            flags=(*toolchain.flags, *self.flags),
+            flags=(*toolchain.flags, *self.flags, *_shaping(self._group_of(None))),
             symmetric_library=symmetric_library_hash(toolchain),
         )
 
@@ -123,13 +124,12 @@ class Library:
 
     @cached_property
     def preprocessor_flags(self) -> list[str]:
-        """The macros and headers that code of its layout expects. Its own headers come first."""
-        layout = self.recipe.layout
-        folders = [".", *(f"./{name}" for name in self.compilation.include_folders)]
-        folders += [f"../harness/include/{layout}"] if layout in _OWN_HEADERS else []
-        macros = {Layout.PQM4: _PQM4_MACROS, Layout.SUPERCOP: namespace_macros(self.scheme.kind)}
-        includes = (f"-I{folder}" for folder in (*folders, *public_folders(self.target)))
-        return [*macros.get(layout, ()), *includes]
+        """With which the API's header is read."""
+        return self._preprocessor_flags(self._group_of(None))
+
+    @property
+    def guess(self) -> Guess:
+        return Guess(self.tree, self.recipe, self.sources, self.target)
 
     @cached_property
     def key(self) -> str:
@@ -141,6 +141,7 @@ class Library:
             self.sources,
             self.flags,
             self.preprocessor_flags,
+            [group.model_dump() for group in self.compilation.groups],
             public_headers(),
         )
         drivers = sorted({self._driver(source) for source in self.sources} - {"gcc"})
@@ -155,9 +156,8 @@ class Library:
     def refusal(self, error: ToolFailed) -> Failed | Skipped:
         output = diagnostics.as_the_author_names_them(str(error))
         reason = foreign_code(output, self.recipe, self.target)
-        if reason := reason or diagnostics.missing_dependency(
-            output, self.recipe.layout, self.target
-        ):
+        reason = reason or diagnostics.missing_dependency(output, self.recipe.layout, self.target)
+        if reason := reason or self.guess.behind_compile_error(output):
             return Skipped(reason)
         return Failed(diagnostics.compile_error(str(error)))
 
@@ -173,12 +173,33 @@ class Library:
         folders = {PurePosixPath(name) for name in (".", *self.compilation.include_folders)}
         return [name for name in self.tree.files if PurePosixPath(name).parent in folders]
 
+    @cached_property
+    def _generator_names(self) -> reach.GeneratorNames:
+        return reach.GeneratorNames(self.tree)
+
+    def _group_of(self, source: str | None) -> SourceGroup:
+        """None stands for the API's header."""
+        holding = (one for one in self.compilation.groups if source in (None, *one.sources))
+        return next(holding, SourceGroup())
+
+    def _preprocessor_flags(self, group: SourceGroup) -> list[str]:
+        """The macros and headers that code of its layout expects. Its own headers come first."""
+        layout, general = self.recipe.layout, self.compilation
+        folders = [f"./{name}" for name in (*general.include_folders, *group.include_folders)]
+        # A build system's order stands, and it may never have searched the top.
+        folders.insert(len(folders) if self.recipe.link is Linking.NEEDED else 0, ".")
+        folders += [f"../harness/include/{layout}"] if layout in _OWN_HEADERS else []
+        macros = {Layout.PQM4: _PQM4_MACROS, Layout.SUPERCOP: namespace_macros(self.scheme.kind)}
+        includes = (f"-I{folder}" for folder in (*folders, *public_folders(self.target)))
+        first = (f"-include./{name}" for name in (*general.included_first, *group.included_first))
+        return [*_shaping(group), *macros.get(layout, ()), *includes, *first]
+
     def _driver(self, source: str) -> str:
         compiler = self.options.compiler
         return _CPP_DRIVERS[compiler] if source.endswith(CPP_SUFFIXES) else compiler.value
 
     def flags_for(self, source: str) -> list[str]:
-        flags = ["-Wall", *self.flags, *self.preprocessor_flags]
+        flags = ["-Wall", *self.flags, *self._preprocessor_flags(self._group_of(source))]
         is_cpp = source.endswith(CPP_SUFFIXES)
         # Each language takes only its own -std.
         kept = [one for one in flags if not one.startswith("-std=") or ("++" in one) == is_cpp]
@@ -197,13 +218,19 @@ class Library:
                 headers = (*self.recipe.headers, api)
                 workspace.put_all(".", cpp.with_c_linkage(headers, self._on_include_path))
             tools = Tools(self.target.toolchain, workspace, "source")
-            objects = [f"../objects/{source.replace('/', '%')}.o" for source in self.sources]
-            binding_flags = []
+            objects, binding_flags, refused = list[str](), list[str](), dict[str, str]()
+            for source in self.sources:
+                output = f"../objects/{source.replace('/', '%')}.o"
+                try:
+                    binding_flags += self._compile_source(source, output, tools, workspace)
+                    objects.append(output)
+                except ToolFailed as error:
+                    if self.recipe.link is Linking.ALL:
+                        raise self.refusal(error) from None
+                    refused[source] = str(error)
             try:
-                for source, output in zip(self.sources, objects, strict=True):
-                    tools.compile(source, output, self.flags_for(source), self._driver(source))
-                    if architecture_of(self.target).word_bytes < 8 and source.endswith(".c"):
-                        binding_flags += self._match_lengths(source, output, tools, workspace)
+                if not objects:
+                    raise ToolFailed(refused[self.sources[0]])
                 if self.options.lto:
                     whole = "../objects/whole.o"
                     tools.optimise_together(objects, whole, self.flags, self.options.compiler)
@@ -216,29 +243,39 @@ class Library:
                 LIBRARY: workspace.read(LIBRARY),
                 WARNINGS: warnings.encode(),
                 BINDING_FLAGS: "\n".join(binding_flags).encode(),
+                reach.REFUSED: json.dumps(refused).encode(),
             }
 
-    def _match_lengths(
+    def _compile_source(
         self, source: str, output: str, tools: Tools, workspace: Workspace
     ) -> list[str]:
         """Gives the object the generator that its source declares. Returns the binding's flags."""
-        flags, compiled = self.flags_for(source), workspace.read(f"source/{output}")
+        flags = self.flags_for(source)
+        tools.compile(source, output, flags, self._driver(source))
+        compiled, renamed = workspace.read(f"source/{output}"), dict[str, str]()
+        if self.recipe.link is Linking.NEEDED and reach.may_clash(compiled):
+            symbols = reach.symbols_of(output.removeprefix("../"), tools)
+            renamed = reach.without_own_generator(symbols, self._generator_names)
+        is_narrow_c = architecture_of(self.target).word_bytes < 8 and source.endswith(".c")
 
         def length_of(function: str, place: int) -> Parameter | None:
-            is_named = f"{function}\0".encode() in compiled
-            return (
-                parameter_of(function, place, source, flags, tools, workspace) if is_named else None
-            )
+            if is_narrow_c and f"{function}\0".encode() in compiled:
+                return parameter_of(function, place, source, flags, tools, workspace)
+            return None
 
-        lengths = {name: length_of(name, 1) for name in _GENERATORS}
-        calls_wide = Parameter(is_wide=True, in_definition=False)
-        if renamed := [
-            f"-D{name}={_WIDE_GENERATOR}" for name in lengths if lengths[name] == calls_wide
-        ]:
-            tools.compile(source, output, [*flags, *renamed, "-w"])
+        for name in dict.fromkeys((*reach.GENERATORS, *renamed)):
+            is_called = renamed.get(name, name) in reach.GENERATORS
+            if is_called and length_of(name, 1) == Parameter(is_wide=True, in_definition=False):
+                renamed[name] = _WIDE_GENERATOR
+        if macros := [f"-D{name}={other}" for name, other in sorted(renamed.items())]:
+            tools.compile(source, output, [*flags, *macros, "-w"], self._driver(source))
         is_generated = self.recipe.headers == ("crypto_sign.h",)
         if is_generated and length_of("crypto_sign", 3) == Parameter(
             is_wide=False, in_definition=True
         ):
             return [f"-D{LENGTH_TYPE}=__SIZE_TYPE__"]
         return []
+
+
+def _shaping(group: SourceGroup) -> list[str]:
+    return [*group.flags, *(f"-D{name}={value}" for name, value in group.defines.items())]

@@ -30,8 +30,8 @@ _PRIMITIVE = re.compile(r"(crypto_(?!kem|sign)[a-z0-9]+\w*)(\.h)?")
 
 
 def compile_error(output: str) -> Finding:
-    for name in _files_not_found(output):
-        if name.startswith("/") or ".." in name.split("/"):
+    for name in files_not_found(output):
+        if is_outside(name):
             heading = f"It includes {name}, which is outside its folder and so is not there:"
             return _finding(FindingKind.COMPILE_ERROR, heading, output, _ERROR)
     return _finding(FindingKind.COMPILE_ERROR, "It does not compile:", output, _ERROR)
@@ -53,8 +53,8 @@ def missing_dependency(output: str, layout: Layout, target: Target) -> Finding |
     if target.firmware:
         lacking[_OPENSSL] = "a part of OpenSSL other than its hashes and AES encryption"
         lacking[_GMP] = "GMP"
-    files, needed = _files_not_found(output), []
-    for name in (*files, *map("".join, _UNDEFINED.findall(output))):
+    files, needed = files_not_found(output), []
+    for name in (*files, *undefined_symbols(output)):
         needed += [what for pattern, what in lacking.items() if pattern.fullmatch(name)]
         if layout is Layout.SUPERCOP and (primitive := _PRIMITIVE.fullmatch(name)):
             needed.append(f"SUPERCOP's {primitive[1]}")
@@ -99,8 +99,20 @@ def as_the_author_names_them(text: str) -> str:
     return re.sub(r"^/usr/\S*/ld: ", "", text, flags=re.M)
 
 
-def _files_not_found(output: str) -> list[str]:
+def files_not_found(output: str) -> list[str]:
     return [included or embedded for included, embedded in _NOT_FOUND.findall(output)]
+
+
+def is_outside(included: str) -> bool:
+    return included.startswith("/") or ".." in included.split("/")
+
+
+def undefined_symbols(output: str) -> list[str]:
+    return list(map("".join, _UNDEFINED.findall(output)))
+
+
+def quoting(kind: FindingKind, heading: str, output: str) -> Finding:
+    return _finding(kind, heading, output, _ERROR)
 
 
 def _finding(kind: FindingKind, heading: str, output: str, pattern: re.Pattern[str]) -> Finding:

@@ -107,6 +107,10 @@ class Tools:
         # With embedded bitcode, the other tools would hand the object to a plugin.
         self._run("objcopy", ["--remove-section=.llvmbc", "--remove-section=.llvmcmd", output])
 
+    def extract(self, library: str, symbols: Iterable[str], output: str) -> None:
+        """Joins the whole of each member that the symbols reach."""
+        self._run("ld", ["-r", *(f"--undefined={one}" for one in symbols), library, "-o", output])
+
     def archive(self, objects: Sequence[str], output: str) -> None:
         self._run("ar", ["rcsD", output, *objects])
 
