@@ -75,7 +75,7 @@ class Workspace:
         self._isolated = isolated
         # The kernel holds root to no limit on processes, even inside a user namespace.
         self._as_nobody = isolated and os.geteuid() == 0
-        self._hand_over(root)
+        self.hand_over(root)
 
     @property
     def seen_as(self) -> str:
@@ -87,7 +87,7 @@ class Workspace:
             folder /= part
             if not folder.is_dir():
                 folder.mkdir()
-                self._hand_over(folder)
+                self.hand_over(folder)
         return folder
 
     def put(self, name: str, content: bytes, executable: bool = False) -> None:
@@ -186,9 +186,10 @@ class Workspace:
         flags = (f"--{name}={value}" for name, value in wanted.items() if value is not None)
         return ["prlimit", *flags, "--"]
 
-    def _hand_over(self, folder: Path) -> None:
+    def hand_over(self, path: Path) -> None:
+        """So that commands may change it."""
         if self._as_nobody:
-            os.chown(folder, _NOBODY, _NOBODY)
+            os.chown(path, _NOBODY, _NOBODY)
 
 
 class Sandbox:

@@ -1,38 +1,55 @@
 """Turns the WHAT of a command line into implementations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TypeVar
 
 from pqfarm.catalogue.schemes import find_scheme, known_scheme
 from pqfarm.catalogue.unknown_schemes import NEW
-from pqfarm.intake.archives import ARCHIVE_SUFFIX, require_archive_size
-from pqfarm.intake.inspection import Intake, inspect_archive, inspect_folder
+from pqfarm.intake.archives import ARCHIVE_SUFFIX, require_archive_size, unpack
+from pqfarm.intake.folders import read_checkout
+from pqfarm.intake.inspection import Intake
 from pqfarm.intake.limits import MAX_ARCHIVE_BYTES
-from pqfarm.model.errors import BadInput
+from pqfarm.intake.upload import Upload
+from pqfarm.model.errors import BadInput, reading
 from pqfarm.model.jobs import JobOptions
-from pqfarm.model.loaded import LoadedImplementation
+from pqfarm.model.loaded import Detected, LoadedImplementation, Unusable
 from pqfarm.model.recipes import RECIPE_FILE
 from pqfarm.model.schemes import Kind, Only
 from pqfarm_cli.arguments import git_sources
+from pqfarm_cli.arguments.detection import USUAL, Detection
 from pqfarm_cli.output.terminal import plain, say
 
 _Item = TypeVar("_Item")
 _MOST_NAMED = 8
 
 
+class Selection(list[LoadedImplementation]):
+    left_out = 0
+    """How many more were found, and could not be taken in."""
+
+
 def select(
-    what: str, scheme_id: str | None, only: Sequence[str] = (), exclude: Sequence[str] = ()
-) -> list[LoadedImplementation]:
-    if _is_bundled(what):
+    what: str,
+    scheme_id: str | None,
+    only: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    detection: Detection = USUAL,
+) -> Selection:
+    if is_bundled(what):
+        if detection.hints != USUAL.hints:
+            raise BadInput(f"{what} is bundled. -D, -I and the like are for sources of your own.")
         bundled = _from_catalogue(what, scheme_id, only)
-        return _filtered([(one, [one.title]) for one in bundled], only, exclude)
-    return selected_from(narrowed(inspect(what, scheme_id), only, exclude))
+        return Selection(_filtered([(one, [one.title]) for one in bundled], only, exclude))
+    return selected_from(narrowed(inspect(what, scheme_id, detection), only, exclude))
 
 
-def select_one(what: str, scheme_id: str | None, names: list[str] | None) -> LoadedImplementation:
-    first, *others = selection = select(what, scheme_id, names or ())
+def select_one(
+    what: str, scheme_id: str | None, names: list[str] | None, detection: Detection = USUAL
+) -> LoadedImplementation:
+    first, *others = selection = select(what, scheme_id, names or (), (), detection)
     if others:
         titles = ", ".join(one.title for one in selection[:_MOST_NAMED])
         more = ", ..." if len(selection) > _MOST_NAMED else ""
@@ -46,27 +63,39 @@ def origin(what: str) -> str:
     return str(path.resolve()) if path.exists() else what
 
 
-def at_git_ref(folder: Path, ref: str, scheme_id: str | None) -> list[LoadedImplementation]:
-    with git_sources.as_it_was(folder, ref) as earlier:
-        return selected_from(inspect_folder(earlier, scheme_id))
+def at_git_ref(
+    folder: Path, ref: str, scheme_id: str | None, detection: Detection = USUAL
+) -> list[LoadedImplementation]:
+    with git_sources.as_it_was(folder, ref) as earlier, reading(earlier):
+        return selected_from(detection.inspect(read_checkout(earlier), scheme_id))
 
 
-def inspect(what: str, scheme_id: str | None) -> Intake:
-    """Of a folder, an archive or a git URL."""
+def inspect(what: str, scheme_id: str | None, detection: Detection = USUAL) -> Intake:
+    with opened(what) as upload:
+        return detection.inspect(upload, scheme_id)
+
+
+@contextmanager
+def opened(what: str) -> Iterator[Upload]:
+    """A folder, an archive or a git URL."""
     if git_sources.is_git_url(what):
         with git_sources.cloned(what) as folder:
-            return inspect_folder(folder, scheme_id)
+            yield read_checkout(folder)
+        return
     path = Path(what).expanduser()
     try:
         if path.is_dir():
-            return inspect_folder(path, scheme_id)
-        require_archive_size(path.stat().st_size, path.name)
-        with path.open("rb") as archive:
-            return inspect_archive(archive.read(MAX_ARCHIVE_BYTES + 1), path.name, scheme_id)
+            with reading(path):
+                upload = read_checkout(path)
+        else:
+            require_archive_size(path.stat().st_size, path.name)
+            with path.open("rb") as archive:
+                upload = unpack(archive.read(MAX_ARCHIVE_BYTES + 1), path.name)
     except FileNotFoundError:
         raise BadInput(f"There is no folder or archive {what}.") from None
     except OSError as error:
         raise BadInput(f"Cannot read {what}: {error.strerror}.") from None
+    yield upload
 
 
 def narrowed(intake: Intake, only: Sequence[str], exclude: Sequence[str]) -> Intake:
@@ -81,25 +110,27 @@ def narrowed(intake: Intake, only: Sequence[str], exclude: Sequence[str]) -> Int
     )
 
 
-def selected_from(intake: Intake) -> list[LoadedImplementation]:
-    """Says what is left out and why. That is an error only if nothing else remains."""
-    left_out = [(one.path, one.reason) for one in intake.unusable]
-    selection = []
-    for one in intake.implementations:
-        for warning in one.warnings:
-            say(f"{one.path or one.name}: {warning}", "yellow")
-        if one.identified:
-            selection.append(one)
-        else:
-            left_out.append((one.path or one.name, _question(one)))
-    if not selection:
-        raise BadInput("\n".join(plain(f"{path}: {reason}").plain for path, reason in left_out))
-    for path, reason in left_out:
-        say(f"Left out {path}. {reason}", "yellow")
+def selected_from(intake: Intake) -> Selection:
+    selection = Selection(one for one in intake.implementations if one.identified)
+    selection.left_out = tell_of(intake.implementations, intake.unusable)
     return selection
 
 
-def _question(detected: LoadedImplementation) -> str:
+def tell_of(found: Sequence[Detected], unusable: Sequence[Unusable]) -> int:
+    """Says what is left out and why, and counts it. That is an error if nothing else remains."""
+    warnings = (f"{one.path or one.name}: {warning}" for one in found for warning in one.warnings)
+    for warning in dict.fromkeys(warnings):
+        say(warning, "yellow")
+    left_out = [(one.path, one.reason) for one in unusable]
+    left_out += [(one.path or one.name, _question(one)) for one in found if not one.identified]
+    if not any(one.identified for one in found):
+        raise BadInput("\n".join(plain(f"{path}: {reason}").plain for path, reason in left_out))
+    for path, reason in left_out:
+        say(f"Left out {path}. {reason}", "yellow")
+    return len(left_out)
+
+
+def _question(detected: Detected) -> str:
     candidates = ", ".join(detected.candidates)
     return (
         f"Say with --scheme which scheme it implements. The candidates are: {candidates}. "
@@ -128,7 +159,7 @@ def _filtered(
     return kept
 
 
-def _is_bundled(what: str) -> bool:
+def is_bundled(what: str) -> bool:
     """A folder with sources comes before a bundled scheme of the same name."""
     path = Path(what).expanduser()
     if known_scheme(what.partition("/")[0]):

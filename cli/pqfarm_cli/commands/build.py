@@ -15,7 +15,7 @@ from pqfarm.model.results import Verdict, overall_verdict
 from pqfarm_agents.build import builder
 from pqfarm_agents.system.outcomes import Failed, Skipped
 from pqfarm_agents.system.sandbox import Sandbox
-from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments import detection, options
 from pqfarm_cli.arguments.bad_input import as_bad_input
 from pqfarm_cli.arguments.selection import select
 from pqfarm_cli.local.checkup import checked_sandbox
@@ -29,10 +29,16 @@ def build(
     out: Annotated[
         Path, typer.Option("--out", "-o", metavar="DIR", help="Where the files go.")
     ] = Path("pqfarm-build"),
+    define: detection.Defines = None,
+    include: detection.IncludeFolders = None,
+    leave_out: detection.LeaveOut = None,
+    build_option: detection.BuildOption = None,
     no_sandbox: options.NoSandbox = False,
 ) -> None:
     targets = options.chosen_targets(target)
-    builds = [(selected, one) for selected in select(what, scheme) for one in targets]
+    hints = detection.chosen_hints(what, define, include, leave_out, build_option)
+    selection = select(what, scheme, detection=detection.Detection(hints, no_sandbox))
+    builds = [(selected, one) for selected in selection for one in targets]
     sandbox = checked_sandbox(no_sandbox)
     verdicts = []
     for selected, one in builds:

@@ -15,7 +15,7 @@ from pqfarm.model.results import JobResult, Report, Verdict
 from pqfarm.reports.baselines import ComparisonReport, require_among, under_baselines
 from pqfarm.reports.charts import comparisons_chart
 from pqfarm.reports.comparison_text import ComparisonFormat, export_comparison
-from pqfarm_cli.arguments import build_options, options
+from pqfarm_cli.arguments import build_options, detection, options
 from pqfarm_cli.arguments.bad_input import write_text
 from pqfarm_cli.arguments.figure_files import read_report
 from pqfarm_cli.arguments.selection import origin, select
@@ -61,7 +61,7 @@ def compare(
     job_options = JobOptions(effort=options.chosen_effort(quick, thorough), via=Via.DIRECT)
     job_options = build_options.with_messages(job_options, messages, message_bytes)
     boards = options.chosen_boards([target], None, None)
-    named = _named(whats)
+    named = _named(whats, detection.Detection(no_sandbox=no_sandbox))
     if len(named) < 2:
         raise BadInput("Name at least two implementations to compare.")
     require_among(baseline or (), [_name_of(one) for one in named])
@@ -87,14 +87,16 @@ def compare(
     raise typer.Exit(report.verdict.exit_status)
 
 
-def _named(whats: Sequence[str]) -> list[LoadedImplementation | JobResult]:
+def _named(
+    whats: Sequence[str], how: detection.Detection
+) -> list[LoadedImplementation | JobResult]:
     """In the order given, and each implementation once."""
     named: list[LoadedImplementation | JobResult] = []
     for what in whats:
         if what.lower().endswith(".json"):
             named += read_report(Path(what).expanduser()).results
         else:
-            named += [one for one in select(what, None) if one not in named]
+            named += [one for one in select(what, None, detection=how) if one not in named]
     return named
 
 

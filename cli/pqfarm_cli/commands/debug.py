@@ -28,7 +28,7 @@ from pqfarm_agents.session.exchanges import inputs_of_verify
 from pqfarm_agents.session.oracle import Oracles
 from pqfarm_agents.system.outcomes import Failed, Skipped
 from pqfarm_agents.system.sandbox import INSIDE, Sandbox
-from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments import detection, options
 from pqfarm_cli.arguments.selection import select_one
 from pqfarm_cli.local.checkup import checked_sandbox
 from pqfarm_cli.local.jobs import job_for
@@ -55,13 +55,21 @@ def debug(
         ),
     ] = None,
     only: options.OnlyOperation = None,
+    define: detection.Defines = None,
+    include: detection.IncludeFolders = None,
+    leave_out: detection.LeaveOut = None,
+    build_option: detection.BuildOption = None,
     no_sandbox: options.NoSandbox = False,
 ) -> None:
     board, seeds = (
         options.chosen_virtual_board(target),
         options.chosen_seeds([seed] if seed is not None else []),
     )
-    selected, sandbox = select_one(what, scheme, names), checked_sandbox(no_sandbox)
+    hints = detection.chosen_hints(what, define, include, leave_out, build_option)
+    selected, sandbox = (
+        select_one(what, scheme, names, detection.Detection(hints, no_sandbox)),
+        checked_sandbox(no_sandbox),
+    )
     kind = selected.scheme.kind
     JobOptions(only=only).require_fit_for(selected.scheme)
     case = seeded_case(kind, bytes.fromhex(seeds[0])) if seeds else next(fixed_cases(kind, "timed"))

@@ -18,7 +18,7 @@ from pqfarm.gate.thresholds import read_thresholds
 from pqfarm.intake.project_file import gate_table
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions, Via
-from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments import detection, options
 from pqfarm_cli.arguments.bad_input import as_bad_input, write_text
 from pqfarm_cli.arguments.selection import able_to, select
 from pqfarm_cli.gate.bases import read_base
@@ -93,12 +93,13 @@ def gate(
     flags |= {"cycles": threshold, "host_cycles": threshold}
     effort = options.chosen_effort(quick, thorough)
     targets = [chosen.id for chosen in options.chosen_targets(target)]
+    how = detection.Detection(no_sandbox=no_sandbox)
     head = None if project is None else Head.of(what)
     with head.exported() if head else nullcontext(what) as sources:
         folder = Path(sources).expanduser()
         table = gate_table(folder) if sources and folder.is_dir() else {}
         thresholds = read_thresholds(table, flags)
-        heads = able_to(only, select(sources, scheme, names or (), exclude or ()))
+        heads = able_to(only, select(sources, scheme, names or (), exclude or (), how))
 
     def on_farm(client: Client, targets: list[str]) -> FarmGate:
         wanted = JobOptions(effort=effort, only=only)
@@ -108,7 +109,7 @@ def gate(
     if head and project is not None:
         with Client.from_environment() as client:
             report = ProjectGate(on_farm(client, targets), project, head, branch).run(base, scheme)
-    elif isinstance(bases := read_base(base or "", what, heads, scheme), int):
+    elif isinstance(bases := read_base(base or "", what, heads, scheme, how), int):
         with Client.from_environment() as client:
             earlier = client.submission(bases)
             report = on_farm(client, targets if target else targets_of(earlier)).against(earlier)

@@ -108,7 +108,9 @@ def _sent_before(client: Client, finished: ResultCache, key: str) -> Submission 
 
 def _listing(intake: Intake) -> list[dict[str, object]]:
     found = [
-        one.model_dump(mode="json", exclude={"tree", "identified", "name", "sizes", "bundled"})
+        one.model_dump(
+            mode="json", exclude={"folder", "tree", "identified", "name", "sizes", "bundled"}
+        )
         | {"scheme": one.identified and one.scheme.id, "implementation": one.name}
         | {"known": one.identified is not None and one.scheme.is_known}
         for one in intake.implementations

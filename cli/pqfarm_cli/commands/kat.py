@@ -11,7 +11,7 @@ from pqfarm.model.jobs import JobOptions, Via
 from pqfarm.model.results import JobResult, Report
 from pqfarm.vectors.files import read_vector_file
 from pqfarm_agents.pipeline.vector_job import run_vector_job
-from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments import detection, options
 from pqfarm_cli.arguments.selection import select
 from pqfarm_cli.local.checkup import checked_sandbox
 from pqfarm_cli.local.jobs import job_for, stage_line
@@ -42,7 +42,8 @@ def kat(
 ) -> None:
     boards = options.chosen_boards(target or [HOST_TARGET], serial_port, probe)
     vector_file = read_vector_file(file.expanduser())
-    work = [(one, vector_file.for_scheme(one.scheme)) for one in select(what, scheme)]
+    selection = select(what, scheme, detection=detection.Detection(no_sandbox=no_sandbox))
+    work = [(one, vector_file.for_scheme(one.scheme)) for one in selection]
     if output and not vector_file.is_request:
         raise BadInput(f"--output is for a .req, and {file.name} has its answers already.")
     sandbox = checked_sandbox(no_sandbox)

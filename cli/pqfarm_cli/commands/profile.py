@@ -17,7 +17,7 @@ from pqfarm.model.results import Report, Verdict
 from pqfarm.reports.annotation import annotate, cycles_by_function, no_such_function
 from pqfarm.reports.flame_graph import flame_graphs
 from pqfarm_agents.measurements.attribution import Attribution
-from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments import detection, options
 from pqfarm_cli.arguments.bad_input import write_text
 from pqfarm_cli.arguments.selection import select_one
 from pqfarm_cli.gate.bases import named, read_base
@@ -50,11 +50,16 @@ def profile(
     svg: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the flame graphs here.")
     ] = None,
+    define: detection.Defines = None,
+    include: detection.IncludeFolders = None,
+    leave_out: detection.LeaveOut = None,
+    build_option: detection.BuildOption = None,
     no_sandbox: options.NoSandbox = False,
     as_json: options.AsJson = False,
 ) -> None:
     board = Board(name="local", target=options.chosen_virtual_board(target).id)
-    selected = select_one(what, scheme, names)
+    hints = detection.chosen_hints(what, define, include, leave_out, build_option)
+    selected = select_one(what, scheme, names, detection.Detection(hints, no_sandbox))
     operations = selected.scheme.kind.operations
     if operation and operation not in operations:
         raise BadInput(f"{selected.scheme.id} has no {operation}, but {', '.join(operations)}.")

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from pqfarm.model.jobs import JobOptions, Via
-from pqfarm_cli.arguments import build_options, options
+from pqfarm_cli.arguments import build_options, detection, options
 from pqfarm_cli.arguments.selection import able_to, origin, select
 from pqfarm_cli.local.batches import run_batch
 from pqfarm_cli.local.checkup import checked_sandbox
@@ -35,6 +35,10 @@ def run(
     sweep: build_options.Sweep = False,
     messages: build_options.Messages = False,
     message_bytes: build_options.MessageBytes = None,
+    define: detection.Defines = None,
+    include: detection.IncludeFolders = None,
+    leave_out: detection.LeaveOut = None,
+    build_option: detection.BuildOption = None,
     serial_port: options.SerialPort = None,
     probe: options.Probe = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show the log.")] = False,
@@ -47,9 +51,12 @@ def run(
     job_options = build_options.with_build(job_options, compiler, optimisation, lto, sweep)
     job_options = build_options.with_messages(job_options, messages, message_bytes)
     boards = options.chosen_boards(target, serial_port, probe)
-    selection = able_to(only, select(what, scheme, names or (), exclude or ()))
+    hints = detection.chosen_hints(what, define, include, leave_out, build_option)
+    how = detection.Detection(hints, no_sandbox)
+    found = select(what, scheme, names or (), exclude or (), how)
+    selection = able_to(only, found)
     runner = LocalRunner(checked_sandbox(no_sandbox), verbose, fresh)
     finished = ResultCache("run", origin(what), fresh=fresh)
     report = run_batch(selection, boards, job_options, finished, runner.run, sweep)
-    print_report(report, as_json)
+    print_report(report, as_json, found.left_out)
     raise typer.Exit(report.verdict.exit_status)

@@ -7,6 +7,7 @@ from pqfarm.catalogue.schemes import catalogue
 from pqfarm.gate.matching import Named, require_a_match
 from pqfarm.model.errors import BadInput
 from pqfarm.model.loaded import LoadedImplementation
+from pqfarm_cli.arguments.detection import USUAL, Detection
 from pqfarm_cli.arguments.git_sources import is_git_url
 from pqfarm_cli.arguments.selection import at_git_ref, select
 from pqfarm_cli.gate.repository import Repository
@@ -21,7 +22,11 @@ def named(selected: LoadedImplementation) -> Named:
 
 
 def read_base(
-    typed: str, what: str, heads: list[LoadedImplementation], scheme_id: str | None
+    typed: str,
+    what: str,
+    heads: list[LoadedImplementation],
+    scheme_id: str | None,
+    detection: Detection,
 ) -> list[LoadedImplementation] | int:
     """Where a word has several readings, sources come first, then git, then a submission."""
     base = typed.strip()
@@ -31,7 +36,7 @@ def read_base(
     sha = repository.find(base) if repository and base else None
     # A branch may well be named after the scheme that it works on.
     if _is_a_path(base) or (is_bundled and not sha) or (is_git_url(base) and not submission):
-        bases = _of_the_base(base, scheme_id)
+        bases = _of_the_base(base, scheme_id, detection)
         require_a_match([*map(named, heads)], [*map(named, bases)])
         return bases
     if repository and (fork := _FORK_POINT.fullmatch(base)):
@@ -40,7 +45,7 @@ def read_base(
     if submission and not (sha and (len(base) >= 7 or not sha.startswith(base))):
         return int(submission[1])
     if repository and sha:
-        return at_commit(repository, sha, scheme_id)
+        return at_commit(repository, sha, scheme_id, detection)
     if repository:
         why = f"no commit in the repository of {what}.{repository.advice()}"
     else:
@@ -49,21 +54,23 @@ def read_base(
 
 
 def at_commit(
-    repository: Repository, sha: str, scheme_id: str | None
+    repository: Repository, sha: str, scheme_id: str | None, detection: Detection = USUAL
 ) -> list[LoadedImplementation]:
     """Empty if the head's folder is new since then."""
     say(f"The base is commit {sha[:12]}.")
     if not repository.has_folder_at(sha):
         return []
     try:
-        return at_git_ref(repository.folder, sha, scheme_id)
+        return at_git_ref(repository.folder, sha, scheme_id, detection)
     except BadInput as error:
         raise BadInput(f"In the base: {error}") from None
 
 
-def _of_the_base(base: str, scheme_id: str | None) -> list[LoadedImplementation]:
+def _of_the_base(
+    base: str, scheme_id: str | None, detection: Detection
+) -> list[LoadedImplementation]:
     try:
-        return select(base, scheme_id)
+        return select(base, scheme_id, detection=detection)
     except BadInput as error:
         raise BadInput(f"In the base: {error}") from None
 

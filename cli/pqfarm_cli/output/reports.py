@@ -39,6 +39,7 @@ from pqfarm_cli.output.terminal import (
 )
 
 _BAR_WIDTH = 40
+_MOST_NAMED = 3
 _SOURCE_NOTES = {
     Source.SILICON: "silicon",
     Source.MODEL: "model, not silicon",
@@ -47,7 +48,8 @@ _SOURCE_NOTES = {
 }
 
 
-def print_report(report: Report, as_json: bool) -> None:
+def print_report(report: Report, as_json: bool, left_out: int = 0) -> None:
+    """`left_out` counts the implementations that were found and could not be taken in."""
     report = with_best_builds(report)
     if as_json:
         print(report.model_dump_json(indent=2), flush=True)
@@ -77,7 +79,19 @@ def print_report(report: Report, as_json: bool) -> None:
             print_findings(out, result)
     tally = Tally(result.status for result in report.results)
     counts = (f"{tally[status]} {status}" for status in (*Verdict, CANCELLED) if tally[status])
-    show_verdict(report.verdict, ", ".join(counts))
+    undone = [_skipped(report), f"left out {left_out}, as said at the start" if left_out else ""]
+    show_verdict(report.verdict, ", ".join(counts), "; and ".join(filter(None, undone)))
+
+
+def _skipped(report: Report) -> str:
+    """Under any other verdict, a reader could take it that everything ran."""
+    names = [
+        f"{_title(one)} on {one.target}" for one in report.results if one.verdict is Verdict.SKIP
+    ]
+    if not names or report.verdict is Verdict.SKIP:
+        return ""
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return f"skipped {', '.join(names[:_MOST_NAMED])}{more}"
 
 
 def print_comparison(compared: SideBySide) -> None:

@@ -38,9 +38,10 @@ def show(text: str, style: str | None = None) -> None:
     standard_output().print(plain(text), style=style, soft_wrap=True)
 
 
-def show_verdict(verdict: Verdict, tally: str) -> None:
-    word = (verdict, VERDICT_STYLES[verdict])
-    standard_output().print(Text.assemble("\nVerdict: ", word, f" ({tally})"))
+def show_verdict(verdict: Verdict, tally: str, undone: str = "") -> None:
+    word, but = (verdict, VERDICT_STYLES[verdict]), plain(f", but {undone}" if undone else "")
+    but.stylize(VERDICT_STYLES[Verdict.SKIP])
+    standard_output().print(Text.assemble("\nVerdict: ", word, f" ({tally})", but), soft_wrap=True)
 
 
 def ruled_table(*columns: Column, compact: bool = False) -> Table:

@@ -37,5 +37,5 @@ def functions_defined(code: str) -> set[str]:
 
 def symbols_defined(code: str) -> set[str]:
     """Functions, tables and labels. `NAMESPACE(name)` counts as `name`."""
-    plain = _NAMESPACED.sub(r"\1", code)
+    plain = _NAMESPACED.sub(r"\1", _LITERAL.sub('""', code))
     return functions_defined(plain) | set(_DATA_OR_LABEL.findall(plain))

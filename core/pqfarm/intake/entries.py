@@ -2,10 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from pqfarm.intake.limits import MAX_ENTRIES, MAX_UNPACKED_BYTES
-from pqfarm.intake.upload import File, Upload, is_clutter, tidy_name
+from pqfarm.intake.upload import File, Upload, is_clutter, is_only_hidden, tidy_name
 from pqfarm.model.errors import BadInput
 
 _MAX_LINK_HOPS = 40
@@ -17,6 +17,7 @@ class Entries:
     def __init__(self, title: str) -> None:
         self.title = title
         self._files: dict[str, File] = {}
+        self._hidden: dict[str, File] = {}
         self._links: dict[str, str] = {}
         self._count = 0
         self._bytes = 0
@@ -28,6 +29,8 @@ class Entries:
             if path in self._files and self._files[path].read() != content:
                 raise BadInput(f"{self.title} holds two different files named {path}.")
             self._files[path] = File.holding(content)
+        elif (parts := _parts(name)) and all(map(is_only_hidden, filter(is_clutter, parts))):
+            self._hidden["/".join(parts)] = File.holding(read())
 
     def add_link(self, name: str, target: str, from_top: bool = False) -> None:
         if path := self.admit(name):
@@ -43,8 +46,7 @@ class Entries:
             raise self.too_many()
         if len(name) > _MAX_PATH:
             raise BadInput(f"A path in {self.title} is past the limit of {_MAX_PATH} characters.")
-        path = tidy_name(name).replace("\\", "/")
-        parts = [part for part in path.split("/") if part not in ("", ".")]
+        path, parts = tidy_name(name).replace("\\", "/"), _parts(name)
         if _ABSOLUTE.match(path) or ".." in parts:
             raise BadInput(f"The path {path} leads outside {self.title}.")
         return None if any(map(is_clutter, parts)) else "/".join(parts)
@@ -69,7 +71,9 @@ class Entries:
                 dangling[f"{top}/{path}"] = typed
             if len(files) > MAX_ENTRIES:
                 raise self.too_many()
-        return Upload(top, {f"{top}/{path}": file for path, file in files.items()}, dangling)
+        named = {f"{top}/{path}": file for path, file in files.items()}
+        hidden = {f"{top}/{path}": file for path, file in self._hidden.items()}
+        return Upload(top, named, dangling, hidden=lambda _: hidden)
 
     def _weigh(self, size: int) -> None:
         self._bytes += size
@@ -98,3 +102,15 @@ class Entries:
             f"The link {link} points to {target}, outside {self.title}. Pack the whole checkout, "
             "or pack the files that the links point to (tar --dereference)."
         )
+
+
+def upload_of(files: Mapping[str, bytes]) -> Upload:
+    """The files of a form."""
+    entries = Entries("the upload")
+    for name, content in files.items():
+        entries.add_file(name, len(content), File.holding(content).read)
+    return entries.as_upload("upload")
+
+
+def _parts(name: str) -> list[str]:
+    return [part for part in tidy_name(name).replace("\\", "/").split("/") if part not in ("", ".")]

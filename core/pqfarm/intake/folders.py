@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
 
 from pqfarm.intake.provenance import is_licence_file
-from pqfarm.intake.upload import File, Upload, is_clutter, tidy_name
+from pqfarm.intake.upload import File, Upload, is_clutter, is_only_hidden, tidy_name
 from pqfarm.model.errors import BadInput, reading
 from pqfarm.model.recipes import RECIPE_FILE
 
@@ -41,11 +41,18 @@ class _CheckoutReader:
         self._files: dict[str, File] = {}
         self._dangling: dict[str, str] = {}
         self._refused: dict[str, str] = {}
+        self._hidden: set[Path] = set()
 
     def upload(self) -> Upload:
         for path in (*self._walk(self._folder, (self._folder,)), *self._context()):
             self._add(path)
-        return Upload(self._name(self._folder), self._files, self._dangling, self._refused)
+        top = self._name(self._folder)
+        return Upload(top, self._files, self._dangling, self._refused, self._hidden_files)
+
+    def _hidden_files(self, names: Collection[str]) -> dict[str, File]:
+        named = [one for one in self._hidden if one.name in names and not one.is_symlink()]
+        below = [one for path in named if path.is_dir() for one in self._walk(path, (path,))]
+        return {self._name(path): _file(path) for path in (*named, *below) if path.is_file()}
 
     def _name(self, path: Path) -> str:
         return tidy_name(path.relative_to(self._base).as_posix())
@@ -56,6 +63,7 @@ class _CheckoutReader:
         except OSError as error:
             self._refused[self._name(folder)] = f"Cannot read {folder}: {error.strerror}."
             return
+        self._hidden.update(path for path in children if is_only_hidden(path.name))
         for path in children:
             if is_clutter(path.name) or (path.is_symlink() and not self._may_follow(path)):
                 continue
@@ -88,7 +96,11 @@ class _CheckoutReader:
         if len(self._files) == _MAX_FILES:
             raise BadInput(f"{self._folder} is past the limit of {_MAX_FILES:,} files.")
         if path.is_file():
-            self._files[self._name(path)] = File(path.stat().st_size, partial(_read, path))
+            self._files[self._name(path)] = _file(path)
+
+
+def _file(path: Path) -> File:
+    return File(path.stat().st_size, partial(_read, path))
 
 
 def _read(path: Path) -> bytes:

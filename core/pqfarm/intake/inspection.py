@@ -1,39 +1,31 @@
 """Finds every implementation in a folder, an archive or the files of a form."""
 
-import posixpath
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from pqfarm.catalogue.unknown_schemes import chosen_scheme, known_kind
+from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
 from pqfarm.intake.archives import unpack
-from pqfarm.intake.entries import Entries
+from pqfarm.intake.asking import Asking
+from pqfarm.intake.build_roots import BuildRoots
+from pqfarm.intake.builds import Ask
+from pqfarm.intake.entries import upload_of
 from pqfarm.intake.examination import Examiner, NotAnImplementation
 from pqfarm.intake.folders import read_checkout
 from pqfarm.intake.limits import MAX_IMPLEMENTATIONS, MAX_TAKEN_BYTES
-from pqfarm.intake.project_file import ProjectFile, Statement, parse_project_file
+from pqfarm.intake.places import Places, read_place
 from pqfarm.intake.scheme_choice import fits
-from pqfarm.intake.upload import File, Upload, folders_above
+from pqfarm.intake.upload import Upload
 from pqfarm.model.base import Model, describe_invalid
 from pqfarm.model.errors import BadInput, reading
+from pqfarm.model.hints import NO_HINTS, Hints
 from pqfarm.model.implementations import name_from_path
-from pqfarm.model.loaded import LoadedImplementation
+from pqfarm.model.loaded import LoadedImplementation, Unusable
 from pqfarm.model.recipes import RECIPE_FILE
 
-_OTHER_PRIMITIVE = re.compile(
-    r"(^|/)crypto_(aead|auth|box|core|decode|dh|encode|encrypt|hash\w*|onetimeauth|rng"
-    r"|scalarmult|secretbox|sort|stream|verify|xof)/"
-)
-
-
-class Unusable(Model):
-    """A folder that looks like an implementation, and cannot be taken in."""
-
-    path: str
-    reason: str
+_MOST_QUOTED = 3
 
 
 class Intake(Model):
@@ -42,72 +34,74 @@ class Intake(Model):
 
 
 def inspect_archive(content: bytes, name: str, scheme: str | None = None) -> Intake:
-    return _inspect(unpack(content, name), scheme)
+    return inspect_upload(unpack(content, name), scheme)
 
 
 def inspect_files(files: Mapping[str, bytes], scheme: str | None = None) -> Intake:
-    entries = Entries("the upload")
-    for name, content in files.items():
-        entries.add_file(name, len(content), File.holding(content).read)
-    return _inspect(entries.as_upload("upload"), scheme)
+    return inspect_upload(upload_of(files), scheme)
 
 
 def inspect_folder(folder: Path, scheme: str | None = None) -> Intake:
     with reading(folder):
-        return _inspect(read_checkout(folder), scheme)
+        return inspect_upload(read_checkout(folder), scheme)
 
 
-def _inspect(upload: Upload, scheme: str | None) -> Intake:
-    """`scheme` names that of a sole implementation, and chooses among several."""
-    kind = known_kind(scheme)
-    places = list(_places(upload))
+def has_builds_to_ask(upload: Upload) -> bool:
+    return bool(BuildRoots(upload, Places(upload, NO_HINTS).all))
+
+
+def inspect_upload(
+    upload: Upload, scheme: str | None = None, hints: Hints = NO_HINTS, ask: Ask | None = None
+) -> Intake:
+    """`scheme` names that of a sole implementation, and chooses among several.
+
+    Without `ask`, every folder is read as it is.
+    """
+    known, examiner = Places(upload, hints), Examiner(upload)
+    places, found, unusable = known.all, list[LoadedImplementation](), list[Unusable]()
+    tried: list[str] = []
     if len(places) > MAX_IMPLEMENTATIONS:
         raise BadInput(f"It is past the limit of {MAX_IMPLEMENTATIONS:,} implementations.")
-    examiner, found, unusable, taken = Examiner(upload), [], [], 0
-    for path, stated in places:
-        shown = upload.within(path)
+    if ask:
+        asking = Asking(upload, examiner, ask, scheme)
+        places = asking.places_left(BuildRoots(upload, places), places, known.statement_for)
+        found, unusable, tried = asking.found, asking.unusable, asking.tried
+    if not (places or found or unusable):
+        places = known.without_api_h()
+    is_sole = len(places) == 1 and not found
+    taken = sum(len(content) for one in found for content in one.tree.files.values())
+    for place in places:
+        shown = upload.within(place.path)
         try:
-            found.append(examiner.examine(path, stated, kind if len(places) == 1 else None))
-            taken += sum(map(len, found[-1].tree.files.values()))
+            own = read_place(upload, examiner, place, scheme if is_sole else None, is_sole)
+            found += (
+                one.model_copy(update={"warnings": (*one.warnings, *_first_lines(tried, is_sole))})
+                for one in own
+            )
+            taken += sum(len(content) for one in own for content in one.tree.files.values())
         except ValidationError as error:
             unusable.append(Unusable(path=shown, reason=f"{describe_invalid(error)}."))
         except BadInput as error:
-            if len(places) == 1 or not isinstance(error, NotAnImplementation):
+            if is_sole or not isinstance(error, NotAnImplementation):
                 unusable.append(Unusable(path=shown, reason=str(error)))
         if taken > MAX_TAKEN_BYTES:
             raise BadInput(f"Its sources are past the limit of {MAX_TAKEN_BYTES >> 20} MiB in all.")
     if not found:
-        raise _nothing_usable(upload, unusable)
+        raise _nothing_usable(upload, unusable, tried)
     detected = found if scheme is None else _of_scheme(found, scheme)
     return Intake(implementations=tuple(_told_apart(detected)), unusable=tuple(unusable))
 
 
-def _places(upload: Upload) -> Iterator[tuple[str, Statement]]:
-    """Each folder to examine, with what its author states of it."""
-    projects: dict[str, ProjectFile] = {}
-    for folder in (*folders_above(upload.top), *upload.named(RECIPE_FILE)):
-        if (path := f"{folder}/{RECIPE_FILE}") in upload.files:
-            projects[folder] = parse_project_file(upload.read(path))
-    claimed = set()
-    for folder, project in projects.items():
-        for stated in project.statements if project.defines_implementations else ():
-            path = posixpath.normpath(f"{folder}/{stated.folder}")
-            if f"{path}/".startswith(f"{upload.top}/"):
-                if not upload.below(path):
-                    raise BadInput(f"In {RECIPE_FILE}, the folder {stated.folder} has no files.")
-                claimed.add(path)
-                yield path, stated
-    for path in sorted(upload.named("api.h")):
-        lineage = [path, *folders_above(path)]
-        if claimed.isdisjoint(lineage) and not _OTHER_PRIMITIVE.search(path):
-            claimed.add(path)
-            above = (projects[folder] for folder in lineage if folder in projects)
-            general = (one.statements[0] for one in above if not one.defines_implementations)
-            yield path, next(general, Statement())
+def _first_lines(tried: list[str], is_sole: bool) -> list[str]:
+    """Why a folder that has build files was read as it is."""
+    causes = (one.partition(" It ended with:")[0] for one in tried if is_sole)
+    return [f"{cause} Its sources are taken as they lie." for cause in causes]
 
 
 def _of_scheme(found: list[LoadedImplementation], typed: str) -> list[LoadedImplementation]:
-    surely, perhaps = [], []
+    surely, perhaps, own = [], [], typed.strip().lower()
+    if any(one.identified and not one.scheme.is_known and one.scheme.id == own for one in found):
+        typed = NEW + own
     for one in found:
         scheme = chosen_scheme(typed, one.kind)
         renamed = one.model_copy(update={"identified": scheme, "candidates": ()})
@@ -117,8 +111,13 @@ def _of_scheme(found: list[LoadedImplementation], typed: str) -> list[LoadedImpl
             surely.append(renamed)
         elif is_open and scheme.kind is one.kind and fits(scheme, one.sizes):
             perhaps.append(renamed)
+    titles = {one.title for one in perhaps}
+    if not surely and any(one.built_with for one in perhaps) and len(titles) < len(perhaps):
+        perhaps = []  # They are the parameter sets of one build, which cannot share a name.
     if not (surely or perhaps):
-        raise BadInput(f"None of its {len(found)} implementations is of {typed}.")
+        ids = ", ".join(dict.fromkeys(one.scheme.id for one in found[:50] if one.identified))
+        listed = f" It has {ids}." if ids else ""
+        raise BadInput(f"None of its {len(found)} implementations is of {typed}.{listed}")
     return surely or perhaps
 
 
@@ -133,10 +132,16 @@ def _told_apart(implementations: list[LoadedImplementation]) -> Iterator[LoadedI
             yield one
 
 
-def _nothing_usable(upload: Upload, unusable: list[Unusable]) -> BadInput:
+def _nothing_usable(upload: Upload, unusable: list[Unusable], tried: list[str]) -> BadInput:
     title = upload.top.rpartition("/")[2]
     if unusable:
-        return BadInput(f"Cannot use {unusable[0].path or title}. {unusable[0].reason}")
+        cause = f"Cannot use {unusable[0].path or title}. {unusable[0].reason}"
+        return BadInput("\n".join([cause, *tried[:_MOST_QUOTED]]))
+    if tried:
+        lines = [f"pqfarm cannot work out how to build {title}.", *tried[:_MOST_QUOTED]]
+        lines.append("Missing: the sources that define a scheme's API.")
+        lines.append(f'To settle it, in {RECIPE_FILE}: sources = ["FOLDER/*.c"]')
+        return BadInput("\n".join(lines))
     for path, reason in upload.refused.items():
         if path.endswith("/api.h") or path == upload.top:
             return BadInput(reason)
@@ -145,5 +150,6 @@ def _nothing_usable(upload: Upload, unusable: list[Unusable]) -> BadInput:
             return BadInput(f"In {title}, api.h is a link to {target}, which does not exist.")
     return BadInput(
         f"{title} holds no implementation: no folder in it has the api.h of a KEM or a signature "
-        f"scheme. A {RECIPE_FILE} can describe any other layout."
+        f"scheme, or a header or a build file for one. A {RECIPE_FILE} can describe any other "
+        "layout."
     )

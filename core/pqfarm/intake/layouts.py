@@ -1,44 +1,37 @@
 """Recognises each layout, and reads from it the recipe that its own build system would follow."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from pqfarm.intake import source_list
+from pqfarm.intake.build_roots import LIBRARY_OF_2018, is_nist_package
+from pqfarm.intake.cpu_flags import CPU_FLAGS, HASWELL, MEANINGFUL_FLAGS
 from pqfarm.intake.interface import DeclaredApi
 from pqfarm.intake.pqclean_meta import Meta
 from pqfarm.intake.preprocessor import Preprocessor
 from pqfarm.intake.project_file import Statement
 from pqfarm.intake.source_folder import SourceFolder
 from pqfarm.intake.supercop import generated_headers, operation_of
-from pqfarm.model.recipes import Compilation, Layout, Recipe
+from pqfarm.model.recipes import Compilation, Layout, Recipe, SourceGroup
 from pqfarm.model.schemes import Kind
 from pqfarm.model.text import decode
 
 _X86, _M4 = "x86-64", "cortex-m4"
 _FLAG_VARIABLES = ("CFLAGS", "CPPFLAGS", "NISTFLAGS", "DEFINES", "DEFS")
 _DEFINE = re.compile(r"-D([A-Za-z_]\w{0,199})(?:=([\w.+-]{0,200}))?", re.ASCII)
-_MEANINGFUL_FLAGS = ("-fwrapv", "-fno-strict-aliasing", "-fcommon", "-fsigned-char")
-_CPU_FLAGS = {"-msse4.1": "sse4_1", "-msse4.2": "sse4_2", "-mbmi": "bmi1", "-mpclmul": "pclmulqdq"}
-_CPU_FLAGS |= {f"-m{name}": name for name in ("ssse3", "aes", "avx", "avx2", "bmi2", "popcnt")}
-_CPU_FLAGS |= {f"-mavx512{part}": f"avx512{part}" for part in ("f", "bw", "dq", "vl")}
-# Stands in for -march=native, so that every host builds the same program.
-_HASWELL = ("-mavx2", "-mbmi", "-mbmi2", "-mpopcnt", "-maes", "-mpclmul")
 _INTRINSIC = re.compile(r"\b_mm(256)?_\w")
 _NTL = re.compile(r'include\s{0,9}[<"]NTL/')
 _SUPERCOP_MARKERS = {"architectures", "implementors", "goal-constbranch", "goal-constindex"}
 _SUPERCOP_ARCHITECTURES = {"amd64": _X86, "arm": _M4, "armeabi": _M4}
-_NIST_FOLDER = re.compile(r"_implementations?(/|$)", re.I)
 
 
 def recognise(folder: SourceFolder, meta: Meta | None, preprocessor: Preprocessor) -> Layout:
     operations = {"crypto_kem.h", "crypto_sign.h"}
-    if folder.makefile.has_rule("libpqm4.a"):
+    if LIBRARY_OF_2018.search(folder.files.get("Makefile", b"")):
         return Layout.PQM4_2018
     if re.search(r"define PQCLEAN_\w+_CRYPTO_BYTES", preprocessor.unit("api.h").text):
         return Layout.PQCLEAN
-    if any(name.startswith("PQCgenKAT") for name in folder.files) or _NIST_FOLDER.search(
-        folder.path
-    ):
+    if any(name.startswith("PQCgenKAT") for name in folder.files) or is_nist_package(folder.path):
         return Layout.NIST
 
     def needs_supercop(name: str) -> bool:
@@ -61,19 +54,21 @@ def recognise(folder: SourceFolder, meta: Meta | None, preprocessor: Preprocesso
 
 
 def stated_defines(folder: SourceFolder) -> dict[str, str]:
-    found = map(_DEFINE.fullmatch, folder.makefile.words(*_FLAG_VARIABLES))
+    found = map(_DEFINE.fullmatch, folder.make_variables.words(*_FLAG_VARIABLES))
     return {match[1]: "1" if match[2] is None else match[2] for match in found if match}
 
 
 def preprocessor_for(folder: SourceFolder, stated: Statement) -> Preprocessor:
     by_target = stated.on.values()
+    own = next(iter(stated.compilation_for(_X86).groups), SourceGroup())
     folders = (
         *stated.include_folders,
+        *own.include_folders,
         *(name for one in by_target for name in one.include_folders),
     )
     return Preprocessor(
         folder.code,
-        stated_defines(folder) | stated.defines,
+        stated_defines(folder) | stated.defines | own.defines,
         (*folders, *_include_folders(folder)),
         undecided={name for one in by_target for name in one.defines},
     )
@@ -85,9 +80,7 @@ def find_sources(
     """Drops from the folder what the farm's harness stands in for."""
     if stated.sources is not None:
         return stated.sources_in(folder)
-    if layout is Layout.PQM4_2018:
-        return folder.makefile.sources_of("libpqm4.a")
-    if layout not in (Layout.NIST, Layout.PLAIN):
+    if layout not in (Layout.NIST, Layout.PLAIN, Layout.PQM4_2018):
         return folder.top_sources
     seen_by_programs = source_list.drop_own_harness(folder, preprocessor)
     api = stated.api.header if stated.api else "api.h"
@@ -104,33 +97,44 @@ def detect_recipe(
     preprocessor: Preprocessor,
 ) -> Recipe:
     """Adds to the folder any header that its layout would generate."""
-    headers = interface.headers
-    if layout is Layout.SUPERCOP or not interface.declares_functions:
-        primitive = next(iter(folder.below_primitive), None)
-        # Stored sources have theirs already, made when the primitive's name was known.
-        kept = folder.files if layout is Layout.SUPERCOP else {}
-        folder.files |= generated_headers(kind, primitive, layout is Layout.SUPERCOP) | kept
-        headers = (f"{operation_of(kind)}.h",)
+    headers = supply_headers(folder, layout, kind, interface)
     platforms = _platforms(folder, layout, meta)
-    flags = folder.makefile.words(*_FLAG_VARIABLES)
+    flags = folder.make_variables.words(*_FLAG_VARIABLES)
     return Recipe(
         layout=layout,
         sources=None if sources == folder.top_sources else tuple(sources),
         include_folders=_include_folders(folder),
         defines=stated_defines(folder),
-        flags=tuple(flag for flag in _MEANINGFUL_FLAGS if flag in flags),
+        flags=tuple(flag for flag in MEANINGFUL_FLAGS if flag in flags),
         prefix=interface.prefix,
         headers=headers,
         api=interface.api,
         only=interface.only,
         architectures=tuple(platforms),
-        libraries=("ntl",) if preprocessor.finds(_NTL, sources) else (),
+        libraries=libraries_of(sources, preprocessor),
         on=_for_hosts(folder, layout, platforms.get(_X86, []), sources, preprocessor),
     )
 
 
+def supply_headers(
+    folder: SourceFolder, layout: Layout, kind: Kind, interface: DeclaredApi
+) -> tuple[str, ...]:
+    """Returns those to read before api.h."""
+    if layout is not Layout.SUPERCOP and interface.declares_functions:
+        return interface.headers
+    primitive = next(iter(folder.below_primitive), None)
+    # Stored sources have theirs already, made when the primitive's name was known.
+    kept = folder.files if layout is Layout.SUPERCOP else {}
+    folder.files |= generated_headers(kind, primitive, layout is Layout.SUPERCOP) | kept
+    return (f"{operation_of(kind)}.h",)
+
+
+def libraries_of(sources: Sequence[str], preprocessor: Preprocessor) -> tuple[str, ...]:
+    return ("ntl",) if preprocessor.finds(_NTL, sources) else ()
+
+
 def _include_folders(folder: SourceFolder) -> tuple[str, ...]:
-    words = folder.makefile.words(*_FLAG_VARIABLES, "INCLUDE", "INCLUDES", "INC")
+    words = folder.make_variables.words(*_FLAG_VARIABLES, "INCLUDE", "INCLUDES", "INC")
     named = (word[2:].strip().removeprefix("./").rstrip("/") for word in words if word[:2] == "-I")
     inner = {name.rpartition("/")[0] for name in folder.files} - {""}
     return tuple(dict.fromkeys(name for name in named if name in inner))
@@ -141,7 +145,7 @@ def _platforms(folder: SourceFolder, layout: Layout, meta: Meta | None) -> Mappi
     name = folder.path.rpartition("/")[2]
     if ".m4ignore" in folder.files:
         return {_X86: []}
-    if layout is Layout.PQM4_2018 and not folder.makefile.has_rule("libpqhost.a"):
+    if layout is Layout.PQM4_2018 and b"libpqhost.a" not in folder.files.get("Makefile", b""):
         return {_M4: []}
     if layout is Layout.PQM4 and name.startswith("m4"):
         return {_M4: []}
@@ -158,18 +162,14 @@ def _for_hosts(
     sources: list[str],
     preprocessor: Preprocessor,
 ) -> dict[str, Compilation]:
-    stated = folder.makefile.words(*_FLAG_VARIABLES)
-    flags = [flag for flag in _CPU_FLAGS if flag in stated]
+    stated = folder.make_variables.words(*_FLAG_VARIABLES)
+    flags = [flag for flag in CPU_FLAGS if flag in stated]
     left_to_the_host = "-march=native" in stated or layout is Layout.SUPERCOP
     named_for_it = not flags and "avx" in folder.path.rpartition("/")[2].lower()
-    own_sources = sources
-    if folder.makefile.has_rule("libpqhost.a"):
-        own_sources = folder.makefile.sources_of("libpqhost.a") or sources
-    if (left_to_the_host or named_for_it) and preprocessor.finds(_INTRINSIC, own_sources):
-        flags += _HASWELL
+    if (left_to_the_host or named_for_it) and preprocessor.finds(_INTRINSIC, sources):
+        flags += HASWELL
     host = Compilation(
-        sources=None if own_sources == sources else tuple(own_sources),
         flags=tuple(dict.fromkeys(flags)),
-        cpu_flags=tuple(sorted({*cpu_flags, *(_CPU_FLAGS[flag] for flag in flags)})),
+        cpu_flags=tuple(sorted({*cpu_flags, *(CPU_FLAGS[flag] for flag in flags)})),
     )
     return {} if host == Compilation() else {_X86: host}

@@ -1,5 +1,7 @@
 """An author's `pqfarm.toml`, which states whatever cannot be detected."""
 
+import posixpath
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,6 +14,7 @@ from pqfarm.intake.folders import checkout_of
 from pqfarm.intake.source_folder import SourceFolder, matches
 from pqfarm.model.base import invalid_as_bad_input
 from pqfarm.model.errors import BadInput, unknown_name
+from pqfarm.model.hints import BuildOptions, Hints
 from pqfarm.model.implementations import ImplementationName
 from pqfarm.model.recipes import RECIPE_FILE, Compilation, InnerPath, Recipe, require_version
 from pqfarm.model.schemes import Kind
@@ -35,6 +38,32 @@ class Statement(Recipe):
     files: tuple[InnerPath, ...] | None = Field(default=None, max_length=200)
     """Those to take in. The default is all."""
 
+    leave_out: tuple[InnerPath, ...] = Field(default=(), max_length=200)
+    """Patterns of sources that are not to be compiled."""
+    build_options: BuildOptions = {}
+
+    def with_hints(self, hints: Hints, folder: str) -> "Statement":
+        """`folder` is where its paths start. An include folder may then lie outside it."""
+        inner = (posixpath.relpath(f"/{one}", f"/{folder}") for one in hints.include_folders)
+        patterns = (one.removeprefix(f"{folder}/") for one in hints.leave_out)
+        merged = {
+            "defines": self.defines | hints.defines,
+            "include_folders": (*self.include_folders, *inner),
+            "leave_out": (*self.leave_out, *patterns),
+            "build_options": self.build_options | hints.build_options,
+        }
+        return self.model_copy(update={key: merged[key] for key in merged if getattr(hints, key)})
+
+    def over_asked(self, asked: Recipe, folder: SourceFolder) -> Recipe:
+        """Its defines and include folders are in `asked` already. Its flags add to the build's."""
+        own = self.model_fields_set & (Recipe.model_fields.keys() - Compilation.model_fields.keys())
+        on = {
+            name: _added(asked.on.get(name), _listed(one, folder)) for name, one in self.on.items()
+        }
+        lists = {key: (*getattr(asked, key), *getattr(self, key)) for key in ("flags", "cpu_flags")}
+        stated = {key: getattr(self, key) for key in own - {"api"}}
+        return asked.model_copy(update=stated | lists | {"on": asked.on | on})
+
     def sources_in(self, folder: SourceFolder) -> list[str]:
         return list(_listed(self, folder).sources or ())
 
@@ -45,6 +74,7 @@ class Statement(Recipe):
         stated["defines"] = detected.defines | self.defines
         stated["api"] = detected.api or self.api
         stated["on"] = detected.on | {name: _listed(one, folder) for name, one in self.on.items()}
+        stated["groups"] = _listed(self, folder).groups
         if self.sources is not None:
             stated["sources"] = _listed(self, folder).sources
         return detected.model_copy(update=stated)
@@ -96,6 +126,10 @@ def _require_known_targets(statement: Statement) -> None:
             raise BadInput(f"{RECIPE_FILE} is not valid. {mistake}")
 
 
+def _added(asked: Compilation | None, stated: Compilation) -> Compilation:
+    return Recipe(**dict(asked or Compilation()), on={"stated": stated}).compilation_for("stated")
+
+
 def _merged(shared: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     merged = shared | own
     for key in shared.keys() & own.keys():
@@ -106,11 +140,18 @@ def _merged(shared: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
 
 def _listed(compilation: Compilation, folder: SourceFolder) -> Compilation:
     """With each pattern replaced by the sources that it matches."""
-    if compilation.sources is None:
-        return compilation
+    sources = compilation.sources and _matching(compilation.sources, folder)
+    groups = (
+        one.model_copy(update={"sources": _matching(one.sources, folder)})
+        for one in compilation.groups
+    )
+    return compilation.model_copy(update={"sources": sources, "groups": tuple(groups)})
+
+
+def _matching(patterns: Sequence[str], folder: SourceFolder) -> tuple[str, ...]:
     compilable = [name for name in sorted(folder.code) if name.endswith(SOURCE_SUFFIXES)]
     sources: list[str] = []
-    for pattern in compilation.sources:
+    for pattern in patterns:
         found = (
             [pattern]
             if pattern in compilable
@@ -119,4 +160,4 @@ def _listed(compilation: Compilation, folder: SourceFolder) -> Compilation:
         if not found:
             raise BadInput(f"In {RECIPE_FILE}, the source {pattern} matches no .c, .s or .S file.")
         sources += found
-    return compilation.model_copy(update={"sources": tuple(dict.fromkeys(sources))})
+    return tuple(name for name in dict.fromkeys(sources) if name not in folder.left_out)

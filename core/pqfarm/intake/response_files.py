@@ -13,6 +13,7 @@ from pqfarm.model.recipes import ExpectedAnswers
 from pqfarm.model.rsp import read_records
 from pqfarm.model.schemes import SIZE_OF_FIELD, KatGenerator
 
+_RESPONSE_FILE = re.compile(r"\.rsp$|/PQC(kem|sign)KAT_[^./]+$")
 _HEADING = re.compile(r"\s*#(.*)")
 _SECOND_RECORD = re.compile(r"^count *= *1\b", re.M | re.I)
 _FIELD = re.compile(r"^(pk|sk|ct|ss) *= *([0-9a-f]+)", re.M | re.I)
@@ -54,7 +55,7 @@ class ResponseFiles:
 
     @cached_property
     def paths(self) -> list[str]:
-        return sorted(path for path in self._upload.files if path.endswith(".rsp"))
+        return sorted(path for path in self._upload.files if _RESPONSE_FILE.search(path))
 
     @cached_property
     def _all(self) -> list[ResponseFile]:

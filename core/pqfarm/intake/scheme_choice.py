@@ -8,6 +8,9 @@ from pqfarm.catalogue.schemes import CatalogueEntry, catalogue
 from pqfarm.catalogue.unknown_schemes import unknown_scheme
 from pqfarm.model.schemes import Kind, Scheme, Standing
 
+NAMING_LEVELS = 3
+"""How many folders of a path may say what it holds: `crypto_kem/kyber768/ref`."""
+
 _VERSION_SUFFIX = re.compile(r"-(r\d|20\d\d)$")
 
 
@@ -46,6 +49,20 @@ def fits(scheme: Scheme, sizes: Mapping[str, int]) -> bool:
     """A signature's size is only a bound, which implementations set as they like."""
     exact = (name for name in sizes if name != "signature")
     return all(getattr(scheme.sizes, name, sizes[name]) == sizes[name] for name in exact)
+
+
+def successors(scheme: Scheme) -> list[Scheme]:
+    """The standards that replaced it, and kept its sizes."""
+    known = (entry.scheme for entry in catalogue().values())
+    alike = [
+        one for one in known if one.sizes == scheme.sizes and one.standing is Standing.STANDARD
+    ]
+    return alike if scheme.standing is Standing.SUPERSEDED else []
+
+
+def is_named_after_a_scheme(folder: str) -> bool:
+    entries = list(catalogue().values())
+    return any(_named(entries, name) for name in folder.split("/")[-NAMING_LEVELS:])
 
 
 def choose_scheme(evidence: Evidence) -> Choice:
@@ -111,10 +128,17 @@ def _by_headers(entries: list[CatalogueEntry], evidence: Evidence) -> Choice:
         return _one_of(possible) if possible else _unknown(evidence)
     named = _named(entries, evidence.algorithm)
     # Much ML-KEM code still calls itself Kyber, with the very same sizes.
-    successors = [one for one in possible if one.standing is Standing.STANDARD and one not in named]
-    if named and not (successors and all(one.standing is Standing.SUPERSEDED for one in named)):
+    standards = [one for one in possible if one.standing is Standing.STANDARD and one not in named]
+    if named and not (standards and all(one.standing is Standing.SUPERSEDED for one in named)):
         return _among_namesakes(named, evidence)
-    return Choice(None, tuple(one.id for one in possible)) if possible else _unknown(evidence)
+    if not named:  # A name of its own outweighs keys that happen to be as long as another's.
+        possible = [one for one in possible if _has_all_sizes(one, evidence)]
+    return _one_of(possible) if possible else _unknown(evidence)
+
+
+def _has_all_sizes(scheme: Scheme, evidence: Evidence) -> bool:
+    sizes = scheme.sizes.model_dump(exclude_none=True) if scheme.sizes else {}
+    return "public_key" in evidence.sizes and evidence.sizes.items() <= sizes.items()
 
 
 def _possible(schemes: list[Scheme], evidence: Evidence) -> list[Scheme]:

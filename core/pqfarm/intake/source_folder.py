@@ -7,14 +7,13 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from pqfarm.intake import c_text
-from pqfarm.intake.makefiles import Makefile
-from pqfarm.intake.upload import Upload
+from pqfarm.intake.make_flags import MakeVariables
+from pqfarm.intake.upload import NEVER_COMPILED, Upload
 from pqfarm.model.errors import BadInput
 from pqfarm.model.recipes import RECIPE_FILE, Language
 from pqfarm.model.sources import MAX_BYTES, MAX_FILES
 from pqfarm.model.text import decode
 
-_NEVER_COMPILED = (".rsp", ".req", ".int", ".pdf", ".zip", ".gz", ".xz")
 _CODE = (*c_text.SOURCE_SUFFIXES, ".h", ".hpp", ".inc", ".i")
 _LEFT_BEHIND = {
     Language.RUST: ("target",),
@@ -29,18 +28,20 @@ class SourceFolder:
     path: str
     files: dict[str, bytes]
     warnings: list[str] = field(default_factory=list)
+    left_out: frozenset[str] = frozenset()
+    """Sources that are not compiled, though another may include them."""
 
     @cached_property
     def code(self) -> dict[str, str]:
         """Each C or assembly file, without its comments."""
-        names = (name for name in self.files if name.endswith(_CODE))
+        names = (name for name in self.files if is_code(name))
         return {name: c_text.without_comments(decode(self.files[name])) for name in names}
 
     @cached_property
-    def makefile(self) -> Makefile:
+    def make_variables(self) -> MakeVariables:
         names = ("GNUmakefile", "makefile", "Makefile", "config.mk")
         text = "\n".join(decode(self.files[name]) for name in names if name in self.files)
-        return Makefile(text, self.files)
+        return MakeVariables(text)
 
     @property
     def top_sources(self) -> list[str]:
@@ -75,7 +76,7 @@ def read_source_folder(
     if refused := chosen(upload.refused):
         raise BadInput(upload.refused[f"{path}/{refused[0]}"])
     names = chosen(f"{path}/{name}" for name in upload.below(path))
-    names = [name for name in names if not name.endswith(_NEVER_COMPILED)]
+    names = [name for name in names if not name.endswith(NEVER_COMPILED)]
     size = sum(upload.files[f"{path}/{name}"].size for name in names)
     if len(names) > MAX_FILES or size > MAX_BYTES:
         raise BadInput(
@@ -93,6 +94,10 @@ def read_source_folder(
         for name in chosen(upload.dangling)
     ]
     return SourceFolder(path, files, warnings)
+
+
+def is_code(name: str) -> bool:
+    return name.endswith(_CODE)
 
 
 def matches(name: str, patterns: Iterable[str]) -> bool:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Collection
 
 from pqfarm.intake import c_text
-from pqfarm.intake.makefiles import FOR_TESTS
 from pqfarm.intake.preprocessor import Preprocessor
 from pqfarm.intake.source_folder import SourceFolder
+from pqfarm.intake.upload import FOR_TESTS
 
 _ENTRY_POINTS = {
     *("crypto_kem_keypair", "crypto_kem_enc", "crypto_kem_dec"),
@@ -58,10 +58,10 @@ def sources_of(
             "_keypair" in preprocessor.unit(name).possible[name]
         )
 
-    listed = [name for name in folder.makefile.all_sources() if name in folder.files]
-    sources = listed if any(map(has_entry, listed)) else sorted({*folder.top_sources, *listed})
-    if not sources:
-        sources = sorted(name for name in folder.files if name.endswith(c_text.SOURCE_SUFFIXES))
+    sources = folder.top_sources
+    if not any(map(has_entry, sources)):
+        everything = sorted(name for name in folder.files if name.endswith(c_text.SOURCE_SUFFIXES))
+        sources = everything if not sources or any(map(has_entry, everything)) else sources
 
     def may_serve_tests(name: str) -> bool:
         place, header = posixpath.dirname(name), f"{posixpath.splitext(name)[0]}.h"

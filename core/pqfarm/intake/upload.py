@@ -4,12 +4,16 @@ import codecs
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
 
 from pqfarm.model.text import decode
+
+FOR_TESTS = re.compile(r"(?<![a-z])(test|bench|example|fuzz|debug|nistkat|speed)", re.I)
+"""In the name of a folder or of a program."""
+NEVER_COMPILED = (".rsp", ".req", ".int", ".pdf", ".zip", ".gz", ".xz")
 
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _BUILD_PRODUCTS = (".o", ".obj", ".a", ".d", ".su", ".gch", ".elf", ".so", ".dll", ".exe", "~")
@@ -38,6 +42,8 @@ class Upload:
     """Where each link that leads nowhere points."""
     refused: Mapping[str, str] = field(default_factory=dict)
     """Why each of these cannot be read. It spoils only an implementation that holds it."""
+    hidden: Callable[[Collection[str]], Mapping[str, File]] = lambda _: {}
+    """At least the files that have, or lie in a folder that has, one of these hidden names."""
 
     @cached_property
     def _sorted(self) -> list[str]:
@@ -75,6 +81,12 @@ def is_clutter(name: str) -> bool:
     """Of one part of a path: what an editor, an archiver or an earlier build left behind."""
     hidden = name.startswith(".") and name not in _HIDDEN_BUT_MEANT
     return hidden or name in _CLUTTER or name.endswith(_BUILD_PRODUCTS)
+
+
+def is_only_hidden(name: str) -> bool:
+    """Clutter, unless a build script names it."""
+    is_history = name in (".git", ".hg", ".svn") or name.startswith("._")
+    return name.startswith(".") and not (is_history or name.endswith(_BUILD_PRODUCTS))
 
 
 def tidy_name(name: str) -> str:

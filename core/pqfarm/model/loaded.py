@@ -8,10 +8,23 @@ from pqfarm.model.schemes import Kind, Scheme
 from pqfarm.model.sources import SourceTree
 
 
-class LoadedImplementation(Model):
+class Unusable(Model):
+    """A folder that looks like an implementation, and cannot be taken in."""
+
+    path: str
+    reason: str
+
+
+class Detected(Model):
+    """What was found out about an implementation."""
+
     path: str = ""
     """Of its folder within the upload; empty at the top."""
     layout: Layout = Layout.PLAIN
+    built_with: str | None = None
+    """The build system that was asked, such as `CMake`."""
+    folder: str = ""
+    """Within the upload, where the paths of its tree start."""
     name: ImplementationName
     name_is_stated: bool = False
     """By a `pqfarm.toml`. Otherwise it comes from the names of folders."""
@@ -25,9 +38,6 @@ class LoadedImplementation(Model):
     """An SPDX expression. Text that is not a well-known licence gets a `LicenseRef-`."""
     credit: str | None = None
     warnings: tuple[str, ...] = ()
-    bundled: bool = False
-    tree: SourceTree
-    """All that a job needs: the recipe is in it."""
 
     @property
     def scheme(self) -> Scheme:
@@ -38,6 +48,12 @@ class LoadedImplementation(Model):
     @property
     def title(self) -> str:
         return f"{self.scheme.id}/{self.name}"
+
+
+class LoadedImplementation(Detected):
+    bundled: bool = False
+    tree: SourceTree
+    """All that a job needs: the recipe is in it."""
 
     @property
     def implementation(self) -> Implementation:

@@ -182,6 +182,11 @@ class Asked(Model):
     command: Annotated[str, StringConstraints(max_length=1_000)]
     architectures: tuple[Slug, ...]
     """Those that it answered for. On any other, the recipe is a guess."""
+    options: dict[str, str] = {}
+    macros: dict[MacroName, MacroValue] = {}
+    """With `options`, what the farm set to choose the parameter set."""
+    generates: bool = False
+    """Whether some of the files are its work."""
 
 
 class Recipe(Compilation):

@@ -9,12 +9,12 @@ from typing import Self
 
 from pqfarm.catalogue.targets import DEFAULT_TARGETS
 from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
-from pqfarm.intake.inspection import Intake, Unusable
+from pqfarm.intake.inspection import Intake
 from pqfarm.model.attribution import joint_credit, joint_licence
 from pqfarm.model.base import Model, Sha256
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions
-from pqfarm.model.loaded import LoadedImplementation
+from pqfarm.model.loaded import LoadedImplementation, Unusable
 from pqfarm.model.results import Effort
 from pqfarm.model.schemes import Kind
 from pqfarm.wire.submissions import SubmissionRequest, SubmittedImplementation

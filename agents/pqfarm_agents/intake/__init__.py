@@ -1,0 +1,1 @@
+"""Asks a repository's own build system how its implementations are compiled."""

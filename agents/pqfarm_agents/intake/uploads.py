@@ -1,0 +1,30 @@
+"""Finds the implementations in an upload, with its build systems' help."""
+
+from pqfarm.intake.builds import Question, Variant
+from pqfarm.intake.inspection import Intake, inspect_upload
+from pqfarm.intake.upload import Upload
+from pqfarm.model.hints import Hints
+from pqfarm_agents.intake.first_record import settled
+from pqfarm_agents.intake.scripts import ScriptLimits
+from pqfarm_agents.intake.survey import Log, Survey
+from pqfarm_agents.system.sandbox import Sandbox
+
+_USUAL_LIMITS = ScriptLimits()
+
+
+def inspect_by_asking(
+    upload: Upload,
+    scheme: str | None,
+    hints: Hints,
+    sandbox: Sandbox,
+    log: Log,
+    limits: ScriptLimits = _USUAL_LIMITS,
+) -> Intake:
+    def ask(question: Question) -> list[Variant]:
+        return Survey(question, sandbox, log, limits).variants()
+
+    intake = inspect_upload(upload, scheme, hints, ask)
+    if any(one.built_with and one.candidates for one in intake.implementations):
+        log("Several schemes have its sizes. Running it, to see whose known answers it gives.")
+    found = tuple(settled(one, sandbox) for one in intake.implementations)
+    return intake.model_copy(update={"implementations": found})

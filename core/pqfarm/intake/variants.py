@@ -1,0 +1,92 @@
+"""Applies an author's statement to what a build compiles, and tells its variants apart."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from pqfarm.intake.builds import CompiledSource, Product, Variant
+from pqfarm.intake.cpu_flags import CPU_FLAGS
+from pqfarm.intake.parameter_sets import MAX_PARAMETER_SETS, identity
+from pqfarm.intake.project_file import Statement
+from pqfarm.intake.source_folder import matches
+
+
+def as_stated(product: Product, stated: Statement, root: str) -> Product | None:
+    """The statement's paths start at `root`. None if it leaves out the API's own source."""
+    folders = [posixpath.normpath(posixpath.join(root, one)) for one in stated.include_folders]
+
+    def is_kept(source: CompiledSource) -> bool:
+        inner = posixpath.relpath(f"/{source.path}", f"/{root}")
+        is_listed = stated.files is None or matches(inner, stated.files)
+        return is_listed and not any(matches(one, stated.leave_out) for one in (inner, source.path))
+
+    sources = tuple(
+        one.model_copy(update={"include_folders": (*folders, *one.include_folders)})
+        for one in filter(is_kept, product.sources)
+    )
+    kept = replace(product, sources=sources).with_defines(stated.defines)
+    return kept if is_kept(product.entry) else None
+
+
+def with_defines(variant: Variant, macros: Mapping[str, str]) -> Variant:
+    products = {name: one.with_defines(macros) for name, one in variant.products.items()}
+    return replace(variant, products=products, macros={**variant.macros, **macros})
+
+
+def distinct(variants: Sequence[Variant], code: Mapping[str, str]) -> list[Variant]:
+    """The first of those that are the same code. Each learns of the others that have its sizes."""
+    defaults = set(re.findall(r"#[ \t]*define[ \t]+(\w+)", "\n".join(code.values())))
+    kept: list[Variant] = []
+    for variant in variants:
+        if not any(_are_same(variant, other, defaults) for other in kept):
+            kept.append(variant)
+    kept = kept[:MAX_PARAMETER_SETS]
+    is_alone = len({identity(one.api) for one in kept}) == 1
+    return [replace(_told_apart(one, kept, defaults), is_alone=is_alone) for one in kept]
+
+
+def _are_same(one: Variant, other: Variant, defaults: set[str]) -> bool:
+    if identity(one.api) != identity(other.api) or _implementation(one) != _implementation(other):
+        return False
+    return not _telling_macros(one, other, defaults) and not _telling_macros(other, one, defaults)
+
+
+def _implementation(variant: Variant) -> tuple[str | None, str, bool]:
+    entry = variant.product.entry
+    return variant.name, entry.path, any(flag in CPU_FLAGS for flag in entry.flags)
+
+
+def _telling_macros(one: Variant, other: Variant, defaults: set[str]) -> list[str]:
+    """Those that an option gave `one` alone. Between two programs of one build, a macro is taken
+    to be a test's; and one that the code defines itself may only repeat its default."""
+    if (one.options, one.macros) == (other.options, other.macros):
+        return []
+    own, others = one.product.entry.defines, other.product.entry.defines
+    return [
+        name if value == "1" else f"{name}-{value}"
+        for name, value in own.items()
+        if others.get(name) != value and (name in others or name not in defaults)
+    ]
+
+
+def _told_apart(variant: Variant, every: Sequence[Variant], defaults: set[str]) -> Variant:
+    twins = [one for one in every if one is not variant and one.api.sizes == variant.api.sizes]
+    name, api = variant.name, variant.api
+    for twin in (one for one in twins if identity(one.api) == identity(variant.api)):
+        if _implementation(twin) != _implementation(variant):
+            name = name or _name_beside(variant, twin)
+        elif telling := _telling_macros(variant, twin, defaults):
+            stem = api.algorithm or "-".join(map(str, api.sizes.values()))
+            api = replace(api, algorithm="-".join([stem, *(one.strip("_") for one in telling)]))
+            break
+    others = (one for one in twins if _implementation(one) == _implementation(variant))
+    macros = tuple(one.product.entry.defines for one in others)
+    return replace(variant, name=name, api=api, twins=macros)
+
+
+def _name_beside(variant: Variant, twin: Variant) -> str:
+    entry, others = variant.product.entry, twin.product.entry.path.split("/")
+    own = [posixpath.splitext(part)[0] for part in entry.path.split("/") if part not in others]
+    features = [CPU_FLAGS[flag] for flag in entry.flags if flag in CPU_FLAGS]
+    return next(iter([*own, *features]), "portable")
