@@ -46,9 +46,10 @@ def read_api(
 
 def _question(api: DeclaredApi, kind: Kind) -> str:
     lines = [f'#include "source/{name}"' for name in (*api.headers, api.header)]
+    expressions = {str(name): one for name, one in api.api.sizes.items()} if api.api else {}
     for size in _SIZES[kind]:
         macro = f"{api.prefix or ''}{SIZE_MACROS[size]}"
-        if stated := api.api and api.api.sizes.get(size):
+        if stated := expressions.get(size):
             lines.append(f"char {_PREFIX}{size}[{stated}];")
         else:
             lines += [f"#ifdef {macro}", f"char {_PREFIX}{size}[{macro}];", "#endif"]

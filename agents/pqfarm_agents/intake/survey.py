@@ -15,7 +15,7 @@ from pqfarm.intake.interface import UnknownApi
 from pqfarm.intake.liboqs_meta import LiboqsFiles
 from pqfarm.intake.parameter_sets import explore, identity, is_readable, macros_to_try
 from pqfarm.intake.repository import Repository
-from pqfarm.intake.scheme_choice import bare, fits
+from pqfarm.intake.scheme_choice import bare, fits, schemes_named
 from pqfarm.intake.variants import as_stated, distinct, with_defines
 from pqfarm.model.errors import BadInput
 from pqfarm.model.recipes import RECIPE_FILE
@@ -82,6 +82,8 @@ class Survey:
         found = distinct([*usual, *more], code)
         self._log(f"It builds {len(found)}: {', '.join(_title(one) for one in found)}.")
         wanted = [one for one in found if self._is_wanted(one)] or found
+        named = (one for one in wanted if self._scheme in schemes_named(one.api.algorithm or ""))
+        wanted = list(named) or wanted
         notes = self._notes(system, self._answer(system, options, target))
         return [self._everywhere(system, replace(one, notes=notes), target) for one in wanted]
 
@@ -152,7 +154,7 @@ class Survey:
             alike = [one for one in self._products(answer, target) if _is_counterpart(one, own)]
             if alike and all(generated.get(k, v) == v for k, v in answer.generated.items()):
                 nearest = min(alike, key=lambda one: difference(one.entry, own.entry))
-                products[architecture] = nearest.with_defines(carried | variant.macros)
+                products[architecture] = nearest.with_defines({**carried, **variant.macros})
                 generated |= answer.generated
         only = own.architectures or (() if first is host_target() else tuple(products))
         return replace(variant, products=products, generated=generated, architectures=only)

@@ -4,7 +4,7 @@ from pqfarm.intake.builds import Question, Variant
 from pqfarm.intake.inspection import Intake, inspect_upload
 from pqfarm.intake.upload import Upload
 from pqfarm.model.hints import Hints
-from pqfarm_agents.intake.first_record import settled
+from pqfarm_agents.intake.first_record import open_choices, settled
 from pqfarm_agents.intake.scripts import ScriptLimits
 from pqfarm_agents.intake.survey import Log, Survey
 from pqfarm_agents.system.sandbox import Sandbox
@@ -24,7 +24,7 @@ def inspect_by_asking(
         return Survey(question, sandbox, log, limits).variants()
 
     intake = inspect_upload(upload, scheme, hints, ask)
-    if any(one.built_with and one.candidates for one in intake.implementations):
+    if any(map(open_choices, intake.implementations)):
         log("Several schemes have its sizes. Running it, to see whose known answers it gives.")
     found = tuple(settled(one, sandbox) for one in intake.implementations)
     return intake.model_copy(update={"implementations": found})

@@ -106,7 +106,9 @@ class Examiner:
         if not variant.is_alone:  # The folder's name cannot be that of every parameter set.
             own = f"{posixpath.basename(root)}-{_sizes(api)}"
             own = described.name if described and not api.algorithm else own
-            evidence = replace(evidence, filed_under=None, folders=(own,))
+            evidence = replace(
+                evidence, filed_under=None, folders=(own,), has_twins=bool(variant.twins)
+            )
         expected, evidence = from_response_files(
             self._responses, root, layout, evidence, bool(variant.twins), folder.warnings
         )

@@ -21,7 +21,7 @@ _COMMENTS = {
     "name": "Of the implementation.",
     "scheme": "`pqfarm schemes` lists the known ones. Any other is new:NAME, with a `kind`.",
     "files": "What is taken in.",
-    "build_options": "Given to the build system, which is asked as long as no `sources` are listed.",
+    "build_options": "For the build system, which is asked unless `sources` are listed.",
     "sources": "What is compiled. Patterns may be used.",
     "include_folders": "As with -I.",
     "flags": "Those that shape the code. The farm chooses the optimisation.",

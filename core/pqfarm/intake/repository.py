@@ -9,9 +9,11 @@ from pqfarm.intake.upload import FOR_TESTS, Upload
 from pqfarm.model.text import decode
 
 _NAMED = re.compile(
-    r"""(?:#[ \t]*(?:include|embed)|#[ \t]*define[ \t]+\w+|\.include|\.incbin)"""
+    r"""(?:#[ \t]*(?:include|embed)|\.include|\.incbin)"""
     r"""[ \t]*\\?["<]([^"<>\\\n]{1,300})\\?[">]"""
 )
+_IN_A_MACRO = re.compile(r'#[ \t]*define[ \t]+\w+[ \t]+["<]([\w./+-]{1,300}\.\w{1,9})[">]')
+_BY_A_MACRO = re.compile(r"#[ \t]*include[ \t]+\w")
 _COMPUTED = re.compile(r"#[ \t]*include[ \t]+\w+[ \t]*\(")
 _HEADERS = (".h", ".hpp", ".inc", ".i")
 
@@ -51,7 +53,9 @@ class Repository:
         """The files, and all that they may include under any condition."""
         ahead = list(files)
         reached: set[str] = set()
-        while ahead:
+        in_macros: set[str] = set()
+        by_macros = set(folders)
+        while ahead := ahead or self._unreached(in_macros, by_macros, reached):
             if (path := ahead.pop()) in reached or path not in self:
                 continue
             reached.add(path)
@@ -59,7 +63,13 @@ class Repository:
             ahead += [one for name in self._names_in(path) for one in self._found(name, places)]
             if _COMPUTED.search(self.code(path)):
                 ahead += self._headers_below(places)
+            in_macros.update(_IN_A_MACRO.findall(self.code(path)))
+            by_macros.update(places[:1] if _BY_A_MACRO.search(self.code(path)) else ())
         return reached
+
+    def _unreached(self, names: set[str], folders: set[str], reached: set[str]) -> list[str]:
+        """A macro may name a file in one header, and be included in another."""
+        return [one for name in names for one in self._found(name, folders) if one not in reached]
 
     def _names_in(self, path: str) -> list[str]:
         if (content := self.read(path)) not in self._named:

@@ -27,6 +27,8 @@ class Evidence:
     algorithm: str | None
     vintage: str | None = None
     """Set where the layout is older than every known scheme."""
+    has_twins: bool = False
+    """Its build has another parameter set of the same sizes, so they tell nothing."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -61,8 +63,11 @@ def successors(scheme: Scheme) -> list[Scheme]:
 
 
 def is_named_after_a_scheme(folder: str) -> bool:
-    entries = list(catalogue().values())
-    return any(_named(entries, name) for name in folder.split("/")[-NAMING_LEVELS:])
+    return any(map(schemes_named, folder.split("/")[-NAMING_LEVELS:]))
+
+
+def schemes_named(name: str) -> list[Scheme]:
+    return _named(list(catalogue().values()), name)
 
 
 def choose_scheme(evidence: Evidence) -> Choice:
@@ -138,7 +143,8 @@ def _by_headers(entries: list[CatalogueEntry], evidence: Evidence) -> Choice:
 
 def _has_all_sizes(scheme: Scheme, evidence: Evidence) -> bool:
     sizes = scheme.sizes.model_dump(exclude_none=True) if scheme.sizes else {}
-    return "public_key" in evidence.sizes and evidence.sizes.items() <= sizes.items()
+    is_telling = "public_key" in evidence.sizes and not evidence.has_twins
+    return is_telling and evidence.sizes.items() <= sizes.items()
 
 
 def _possible(schemes: list[Scheme], evidence: Evidence) -> list[Scheme]:

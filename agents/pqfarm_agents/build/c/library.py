@@ -225,7 +225,8 @@ class Library:
                     binding_flags += self._compile_source(source, output, tools, workspace)
                     objects.append(output)
                 except ToolFailed as error:
-                    if self.recipe.link is Linking.ALL:
+                    is_entry = self.recipe.asked is not None and not objects
+                    if self.recipe.link is Linking.ALL or is_entry:
                         raise self.refusal(error) from None
                     refused[source] = str(error)
             try:
