@@ -7,23 +7,30 @@ from pqfarm.intake.upload import FOR_TESTS
 _MAX_TEXT = 100_000
 _MAX_EXPANSIONS = 2_000
 _ASSIGNMENT = re.compile(r"(?:^|\s)(\w{1,80}) ?([:+?]?)= ?(.*)")
+_BUILT_FROM_SOURCES = re.compile(r"^([^\s:=%#]+)(?<!\.o) ?:[^=\n]{0,999}(?:\.[co]\b|\$[({])", re.M)
 _REFERENCE = re.compile(r"\$[({]([^(){}$]*)[)}]")
 
 
 class MakeVariables:
-    """What lies inside a conditional is left out, as it depends on who calls make."""
+    """What lies inside a conditional is left out, as it depends on who calls make. So is what is
+    set for a test alone, unless nothing else is built."""
 
     def __init__(self, text: str) -> None:
         self._values: dict[str, str] = {}
         self._expansions = 0
-        depth = 0
+        depth, for_tests = 0, []
         for typed in text[:_MAX_TEXT].replace("\\\n", " ").splitlines():
             line = " ".join(typed.partition("#")[0].split())
             depth += line.startswith(("ifeq", "ifneq", "ifdef", "ifndef")) - (line == "endif")
             if depth <= 0 and not typed.startswith("\t") and (found := _ASSIGNMENT.search(line)):
                 targets = line[: found.start()].rpartition(":")[0].split()
-                if not (targets and all(map(FOR_TESTS.search, targets))):
+                if targets and all(map(FOR_TESTS.search, targets)):
+                    for_tests.append(found)
+                else:
                     self._assign(*found.groups())
+        if all(map(FOR_TESTS.search, _BUILT_FROM_SOURCES.findall(text[:_MAX_TEXT]))):
+            for found in for_tests:
+                self._assign(*found.groups())
 
     def words(self, *variables: str) -> list[str]:
         return self._expand(" ".join(self._values.get(name, "") for name in variables))
