@@ -39,6 +39,7 @@ nav:
       - reference/findings.md
       - Your code:
           - reference/sources.md
+          - reference/build-systems.md
           - reference/c-api.md
           - reference/languages.md
           - reference/symmetric.md

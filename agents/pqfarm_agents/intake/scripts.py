@@ -42,6 +42,8 @@ class ScriptLimits:
     disk_bytes: int = 512 * 2**20
     files: int = 50_000
     processes: int = 64
+    seconds_in_all: int = 1_800
+    """Over all the builds of one upload. None is started after it."""
 
 
 class ScriptStopped(BadInput):

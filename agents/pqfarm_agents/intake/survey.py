@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -37,8 +38,10 @@ _CHOOSES_RANDOMNESS = re.compile(r"RANDOMBYTES|(^|_)KAT(_|$)")
 
 class Survey:
     def __init__(
-        self, question: Question, sandbox: Sandbox, log: Log, limits: ScriptLimits
+        self, question: Question, sandbox: Sandbox, log: Log, limits: ScriptLimits, started: float
     ) -> None:
+        """`started` is when the upload's first build did, by the monotonic clock."""
+        self._seconds, self._started = limits.seconds_in_all, started
         self._question, self._sandbox, self._log = question, sandbox, log
         self._root = question.upload.within(question.folder)
         self._repository = Repository(question.upload)
@@ -171,6 +174,10 @@ class Survey:
             if system is BuildSystem.LIBOQS:
                 products = listed_products(self._liboqs, self._repository)
                 self._answers[key] = Answer(products, {}, "", ())
+            elif time.monotonic() - self._started > self._seconds:
+                raise ScriptStopped(
+                    f"Its builds were stopped at the limit of {self._seconds} s in all."
+                )
             else:
                 self._answers[key] = self._runs.run(system, options, target)
         return self._answers[key]

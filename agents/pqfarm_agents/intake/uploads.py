@@ -1,5 +1,7 @@
 """Finds the implementations in an upload, with its build systems' help."""
 
+import time
+
 from pqfarm.intake.builds import Question, Variant
 from pqfarm.intake.inspection import Intake, inspect_upload
 from pqfarm.intake.upload import Upload
@@ -20,8 +22,10 @@ def inspect_by_asking(
     log: Log,
     limits: ScriptLimits = _USUAL_LIMITS,
 ) -> Intake:
+    started = time.monotonic()
+
     def ask(question: Question) -> list[Variant]:
-        return Survey(question, sandbox, log, limits).variants()
+        return Survey(question, sandbox, log, limits, started).variants()
 
     intake = inspect_upload(upload, scheme, hints, ask)
     if any(map(open_choices, intake.implementations)):

@@ -14,6 +14,7 @@ from pqfarm.model.boards import Board
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm.wire.leases import BoardIdentity
 from pqfarm.wire.logs import start_logging
+from pqfarm_agents.intake.uploads import inspect_by_asking
 from pqfarm_agents.pipeline.job import run_job
 from pqfarm_agents.system import machine
 from pqfarm_agents.system.sandbox import Sandbox
@@ -50,6 +51,7 @@ def _serve() -> int:
         ),
         partial(examine, board, sandbox),
         settings,
+        lambda upload, scheme, hints, log: inspect_by_asking(upload, scheme, hints, sandbox, log),
     )
 
 

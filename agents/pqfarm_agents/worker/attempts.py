@@ -20,6 +20,7 @@ from pqfarm.wire.leases import MAX_ARTIFACT_BYTES, Artifacts, BoardIdentity, Cla
 from pqfarm.wire.logs import about_job
 from pqfarm_agents.worker.client import Orchestrator
 from pqfarm_agents.worker.heartbeats import Heartbeats
+from pqfarm_agents.worker.inspections import Inspect, inspect_if_asked
 from pqfarm_agents.worker.interruption import Interrupted, Shutdown, interrupted_when
 from pqfarm_agents.worker.upkeep import Upkeep
 
@@ -35,10 +36,13 @@ class JobRunner:
     orchestrator: Orchestrator
     shutdown: Shutdown
     upkeep: Upkeep
+    inspect: Inspect | None = None
 
     def attempt(self) -> None:
         """Takes whichever job is the most urgent by the time that the board is fit for one."""
         with self.shutdown.in_charge_of_sigterm(), self.upkeep.board_for_a_job() as obtained:
+            if obtained and self.inspect:  # First, since somebody is watching a page.
+                inspect_if_asked(self.board, self.inspect, self.orchestrator, self.shutdown)
             if obtained and (lease := self._claim()):
                 with about_job(lease.job_id):
                     try:

@@ -7,6 +7,7 @@ from pqfarm.model.results import JobResult
 from pqfarm.model.sources import SourceTree
 from pqfarm.wire.broker import BrokerAccess
 from pqfarm.wire.connection import ApiConnection
+from pqfarm.wire.inspections import InspectionLease, InspectionNews, InspectionReport
 from pqfarm.wire.lab import VERSION_HEADER, BoardReport, BoardReportReply, own_version
 from pqfarm.wire.leases import (
     Artifacts,
@@ -18,6 +19,8 @@ from pqfarm.wire.leases import (
     ResultReceipt,
 )
 from pqfarm_agents.worker.settings import WorkerSettings
+
+_ARCHIVE_SECONDS = 120
 
 
 class Orchestrator(ApiConnection):
@@ -37,6 +40,16 @@ class Orchestrator(ApiConnection):
     def claim(self, request: ClaimRequest) -> Lease | None:
         reply = self.send("POST", "/claims", request).content
         return None if reply == b"null" else Lease.from_reply(reply)
+
+    def claim_inspection(self, board: BoardIdentity) -> InspectionLease | None:
+        reply = self.send("POST", "/inspection-claims", board, _ARCHIVE_SECONDS).content
+        return None if reply == b"null" else InspectionLease.from_reply(reply)
+
+    def renew_inspection(self, lease: InspectionLease, news: InspectionNews) -> HeartbeatReply:
+        return self.call("POST", _of_inspection(lease, "heartbeat"), HeartbeatReply, news)
+
+    def finish_inspection(self, lease: InspectionLease, report: InspectionReport) -> None:
+        self.send("POST", _of_inspection(lease, "result"), report, _ARCHIVE_SECONDS)
 
     def source(self, lease: Lease, source_hash: str) -> SourceTree:
         tree = self.call("GET", _below(lease, f"sources/{source_hash}"), SourceTree)
@@ -59,3 +72,7 @@ class Orchestrator(ApiConnection):
 
 def _below(lease: Lease, path: str) -> str:
     return f"/jobs/{lease.job_id}/attempts/{lease.fence}/{path}"
+
+
+def _of_inspection(lease: InspectionLease, path: str) -> str:
+    return f"/inspections/{lease.id}/attempts/{lease.fence}/{path}"

@@ -15,6 +15,7 @@ from pqfarm.wire.lab import BoardReport, BoardReportReply
 from pqfarm.wire.leases import BoardIdentity
 from pqfarm_agents.worker.attempts import JobRunner, Pipeline
 from pqfarm_agents.worker.client import Orchestrator
+from pqfarm_agents.worker.inspections import Inspect
 from pqfarm_agents.worker.interruption import Shutdown
 from pqfarm_agents.worker.settings import WorkerSettings
 from pqfarm_agents.worker.upkeep import Examination, Upkeep
@@ -38,14 +39,18 @@ _CELERY_SETTINGS = {
 
 
 def serve_board(
-    board: BoardIdentity, pipeline: Pipeline, examine: Examination, settings: WorkerSettings
+    board: BoardIdentity,
+    pipeline: Pipeline,
+    examine: Examination,
+    settings: WorkerSettings,
+    inspect: Inspect | None = None,
 ) -> int:
     """Runs until SIGTERM or SIGINT, and returns the exit status."""
     reply, redis_url = _announce(board, settings)
     shutdown = Shutdown()
     orchestrator = Orchestrator(settings)
     upkeep = Upkeep(board, examine, orchestrator, reply, shutdown)
-    runner = JobRunner(board, pipeline, orchestrator, shutdown, upkeep)
+    runner = JobRunner(board, pipeline, orchestrator, shutdown, upkeep, inspect)
     celery = Celery("pqfarm", broker=broker_url(redis_url))
     celery.conf.update(_CELERY_SETTINGS)
 

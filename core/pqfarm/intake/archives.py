@@ -46,7 +46,13 @@ def unpack(content: bytes, name: str) -> Upload:
             _read_tar(content, entries)
     except _DAMAGE as error:
         raise BadInput(f"{title} is damaged or cut short ({error}). Pack it again.") from None
-    return entries.as_upload(ARCHIVE_SUFFIX.sub("", title).strip(". ") or "upload")
+    upload = entries.as_upload(ARCHIVE_SUFFIX.sub("", title).strip(". ") or "upload")
+    names = upload.below(upload.top)
+    if not (names or upload.dangling):
+        raise BadInput(f"{title} has no files in it, or only hidden ones. Pack it again.")
+    if names and all(map(ARCHIVE_SUFFIX.search, names)):
+        raise BadInput(f"{title} holds only archives, such as {names[0]}. Send one of them.")
+    return upload
 
 
 def require_archive_size(size: int, title: str) -> None:

@@ -50,8 +50,10 @@ class BoundedCpp(pcpp.Preprocessor):  # type: ignore[misc]
         if (text := self._read(path.lstrip("/"))) is None:
             raise FileNotFoundError(path)
         self._readings[path] += 1
-        if self._readings[path] > _MAX_READINGS or self.include_depth > _MAX_INCLUDE_DEPTH:
+        if self._readings[path] > _MAX_READINGS:
             return io.StringIO()
+        if self.include_depth > _MAX_INCLUDE_DEPTH:
+            raise PastLimit
         self.spend(len(text))
         return io.StringIO(text)
 

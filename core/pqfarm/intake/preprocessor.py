@@ -4,6 +4,7 @@ Intake has no compiler, and serves every target at once. So a branch that turns 
 or the farm's own macros stays undecided: it may be compiled, and is not certain to be.
 """
 
+import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
@@ -21,6 +22,7 @@ _CHARACTERS_A_UNIT = 1_000_000
 _CHARACTERS_A_FOLDER = 3_000_000
 _MAX_ASSUMPTIONS = 4
 _MAX_STATEMENT = 4_000
+_INCLUDED = re.compile(r'#[ \t]{0,9}include[ \t]{0,9}["<]([^">\n]{1,300})')
 _FARMS_MACROS = re.compile(r"PQM4|MUPQ\w*|SUPERCOP|PQFARM_\w+|CRYPTO_(\w*NAMESPACE\w*|ALIGN)")
 _OTHER_SYSTEMS = re.compile(r"_WIN(32|64)|_MSC_VER|__(APPLE|CYGWIN|MINGW\d+|\w+BSD)__")
 # pcpp trips over a malformed directive, where a compiler would report it.
@@ -110,9 +112,21 @@ class Preprocessor:
             return cpp.unit, {name: value for name, value in values.items() if value}
         except _GIVING_UP:
             # No branch is ruled out, and nothing is certain.
-            return Unit({path: self.code[path] for path in (*cpp.unit.possible, *files)}), {}
+            reached = self._under_any_condition([*cpp.unit.possible, *files])
+            return Unit({path: self.code[path] for path in reached}), {}
         finally:
             self._budget -= allowed - max(0, cpp.budget)
+
+    def _under_any_condition(self, files: Sequence[str]) -> list[str]:
+        """The files, and all that their text includes."""
+        reached, ahead = dict[str, None](), list(reversed(files))
+        while ahead:
+            if (path := ahead.pop()) in self.code and path not in reached:
+                reached[path] = None
+                folders = (posixpath.dirname(path), "", *self.include_folders)
+                names = dict.fromkeys(_INCLUDED.findall(self.code[path]))
+                ahead += (posixpath.normpath(posixpath.join(f, n)) for n in names for f in folders)
+        return list(reached)
 
     def _goes_by_target(self, macro: str) -> bool:
         if macro in self._undecided or _FARMS_MACROS.fullmatch(macro):

@@ -7,7 +7,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from pqfarm.model.text import decode
 
@@ -57,8 +56,8 @@ class Upload:
 
     def named(self, name: str) -> list[str]:
         """The folders, within what was handed in, that hold a file of this name."""
-        paths = (PurePosixPath(self.top, path) for path in self.below(self.top))
-        return [str(path.parent) for path in paths if path.name == name]
+        paths = (f"{self.top}/{path}" for path in self.below(self.top) if path.endswith(name))
+        return [path.removesuffix(f"/{name}") for path in paths if path.endswith(f"/{name}")]
 
     def within(self, path: str) -> str:
         """As it is shown: from what was handed in, and empty for that itself."""

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from http import HTTPStatus
 from pathlib import PurePosixPath
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urlsplit
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -50,7 +50,7 @@ async def _answer(request: Request, error: Exception) -> Response:
 
 async def _answer_browser(request: Request, status: int, detail: str) -> Response:
     if status == HTTPStatus.UNAUTHORIZED and "authorization" not in request.headers:
-        back = request.url.path if request.method == "GET" else "/submissions"
+        back = request.url.path if request.method == "GET" else _page_of_form(request)
         return RedirectResponse(f"/sign-in?{urlencode({'next': back})}", HTTPStatus.SEE_OTHER)
     if status == HTTPStatus.METHOD_NOT_ALLOWED and request.method == "GET":
         # A form that was refused leaves its own address in the browser's bar.
@@ -66,6 +66,11 @@ async def _answer_browser(request: Request, status: int, detail: str) -> Respons
         detail=detail[:_MAX_DETAIL],
         may_be_private=status == HTTPStatus.NOT_FOUND and not viewer,
     )
+
+
+def _page_of_form(request: Request) -> str:
+    sent_from = urlsplit(request.headers.get("referer", ""))
+    return sent_from.path if sent_from.netloc == request.url.netloc else "/submissions"
 
 
 def _page_above(request: Request) -> str:

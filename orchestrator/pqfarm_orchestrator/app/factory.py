@@ -14,6 +14,7 @@ from pqfarm.wire.submissions import API_PREFIX, Problem
 from pqfarm_orchestrator.api import (
     boards,
     health,
+    inspections,
     jobs,
     leaderboard,
     leases,
@@ -36,7 +37,18 @@ from pqfarm_orchestrator.settings import Settings, SignInSettings
 from pqfarm_orchestrator.storage.database import Database
 from pqfarm_orchestrator.web.context import Farm
 
-_API = submissions, jobs, leaderboard, projects, vector_sets, nightly, leases, boards, health
+_API = (
+    submissions,
+    inspections,
+    jobs,
+    leaderboard,
+    projects,
+    vector_sets,
+    nightly,
+    leases,
+    boards,
+    health,
+)
 
 
 def create_app(settings: Settings) -> FastAPI:

@@ -18,6 +18,7 @@ from pqfarm_orchestrator.nightly.settings import NightlySettings
 from pqfarm_orchestrator.nightly.spare_time import forget_old_soaks, queue_soaks
 from pqfarm_orchestrator.queue.broker import Broker, fill_empty_queues
 from pqfarm_orchestrator.queue.expiry import expire_leases, expire_stranded_jobs
+from pqfarm_orchestrator.queue.inspections import forget_old_inspections, give_up_on_the_stranded
 from pqfarm_orchestrator.queue.redis_users import sync_redis_users
 from pqfarm_orchestrator.records.artifacts import remove_the_expired
 from pqfarm_orchestrator.records.sources import forget_unsubmitted
@@ -35,7 +36,11 @@ class Scheduler:
         self._farm, self._broker, self._stopping = farm, Broker(settings.redis_url), Event()
         patience, nightly = timedelta(hours=settings.board_wait_hours), NightlySettings()
         tick = min(1, farm.lease.total_seconds() / 10)
-        give_up = retire_the_long_gone, partial(expire_stranded_jobs, patience=patience)
+        give_up = (
+            retire_the_long_gone,
+            partial(expire_stranded_jobs, patience=patience),
+            give_up_on_the_stranded,
+        )
         end_night = (
             partial(close_if_over, settings=nightly),
             partial(alert_if_missing, settings=nightly),
@@ -43,6 +48,7 @@ class Scheduler:
         soak = partial(queue_soaks, settings=nightly)
         sync_users = partial(sync_redis_users, redis_url=settings.redis_url)
         expire_old = partial(remove_the_expired, retention=Retention())
+        forget = forget_old_inspections, forget_unsubmitted
         self._threads = [
             Thread(target=self._repeat, args=duty, daemon=True)
             for duty in (
@@ -54,7 +60,7 @@ class Scheduler:
                 ("use the night's spare time", 3 * tick, partial(self._commit, soak)),
                 ("remove old soaks", _TIDY_SECONDS, partial(self._commit, forget_old_soaks)),
                 ("keep Redis's users", 5 * tick, partial(self._commit, sync_users)),
-                ("remove unused sources", _TIDY_SECONDS, partial(self._commit, forget_unsubmitted)),
+                ("remove unused sources", _TIDY_SECONDS, partial(self._commit, *forget)),
                 ("remove what is old", _TIDY_SECONDS, partial(self._commit, expire_old)),
                 ("start the epoch", _TIDY_SECONDS, partial(self._commit, _start_epoch)),
             )

@@ -4,19 +4,20 @@ A draft comes back in the form, so nothing in it is trusted: it becomes an ordin
 checked as one.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from pqfarm.catalogue.targets import DEFAULT_TARGETS
+from pqfarm.catalogue.targets import DEFAULT_TARGETS, find_target
 from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
-from pqfarm.intake.inspection import Intake
 from pqfarm.model.attribution import joint_credit, joint_licence
 from pqfarm.model.base import Model, Sha256
 from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions
-from pqfarm.model.loaded import LoadedImplementation, Unusable
+from pqfarm.model.loaded import Unusable
 from pqfarm.model.results import Effort
 from pqfarm.model.schemes import Kind
+from pqfarm.wire.inspections import FoundImplementation, Inspection
 from pqfarm.wire.submissions import SubmissionRequest, SubmittedImplementation
 
 _CHOSEN_UNASKED = 12
@@ -37,18 +38,16 @@ class Found(Model):
     scheme: str
     """As a person would type it. Empty until they have, if it could not be told."""
     chosen: bool
+    built_with: str | None = None
+    architectures: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, detected: LoadedImplementation, chosen: bool) -> Self:
+    def of(cls, detected: FoundImplementation, chosen: bool) -> Self:
         scheme = detected.identified
         prefix = NEW if scheme and not scheme.is_known else ""
+        shared = cls.model_fields.keys() & FoundImplementation.model_fields.keys()
         return cls(
-            **detected.model_dump(
-                include={"path", "layout", "kind", "candidates", "licence", "credit", "warnings"}
-            ),
-            source_hash=detected.tree.hash,
-            files=len(detected.tree.files),
-            name=detected.name,
+            **detected.model_dump(include=shared),
             scheme=prefix + scheme.id if scheme else "",
             chosen=chosen,
         )
@@ -73,12 +72,24 @@ class Draft(Model):
     unusable: tuple[Unusable, ...]
     targets: tuple[str, ...] = DEFAULT_TARGETS
     effort: Effort = Effort.STANDARD
+    upload: int | None = None
 
     @classmethod
-    def of(cls, intake: Intake) -> Self:
-        few = len(intake.implementations) <= _CHOSEN_UNASKED
-        found = tuple(Found.of(detected, few) for detected in intake.implementations)
-        return cls(found=found, unusable=intake.unusable)
+    def of(cls, inspection: Inspection, targets: tuple[str, ...]) -> Self:
+        """Ticks what runs on all the targets; or, if nothing does, on any."""
+        listed = inspection.implementations
+        wanted = {find_target(name).toolchain.architecture for name in targets}
+        suited = [wanted.intersection(one.architectures or wanted) for one in listed]
+        ticks = [one == wanted for one in suited] if wanted in suited else list(map(bool, suited))
+        few = len(listed) <= _CHOSEN_UNASKED
+        found = tuple(Found.of(one, few and tick) for one, tick in zip(listed, ticks, strict=True))
+        return cls(found=found, unusable=inspection.unusable, targets=targets, upload=inspection.id)
+
+    @property
+    def shared_warnings(self) -> list[str]:
+        """Said once, where several implementations all have them."""
+        first, *others = (each.warnings for each in self.found) if self.found else [()]
+        return [one for one in first if others and all(one in other for other in others)]
 
     def answered(self, fields: Mapping[str, str], targets: Sequence[str], effort: Effort) -> Self:
         found = tuple(
@@ -99,8 +110,14 @@ class Draft(Model):
             raise BadInput("Choose at least one implementation.")
         if not self.targets:
             raise BadInput("Choose at least one target.")
+        submitted = tuple(each.as_submitted() for each in chosen)
+        (title, count), *_ = Counter(f"{one.scheme}/{one.name}" for one in submitted).most_common()
+        if count > 1:
+            raise BadInput(
+                f"{count} implementations are named {title}. Give each a name of its own."
+            )
         return SubmissionRequest(
-            implementations=tuple(each.as_submitted() for each in chosen),
+            implementations=submitted,
             targets=self.targets,
             options=JobOptions(effort=self.effort),
             licence=joint_licence(each.licence for each in chosen),

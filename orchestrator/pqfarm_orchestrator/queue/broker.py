@@ -6,8 +6,12 @@ from sqlalchemy.orm import Session
 
 from pqfarm.wire.broker import BROKER_OPTIONS, RUN_JOB_TASK, broker_url, queue_name
 from pqfarm_orchestrator.queue.boards import boards_by_target
+from pqfarm_orchestrator.queue.inspections import targets_to_wake
 from pqfarm_orchestrator.queue.turns import most_urgent
 from pqfarm_orchestrator.storage.database import AdvisoryLock
+
+_NO_JOB = 0
+"""In a message that wakes a board for an inspection."""
 
 
 class Broker:
@@ -41,8 +45,9 @@ class Broker:
 def fill_empty_queues(session: Session, broker: Broker) -> None:
     """One message a board. Nothing records what was sent: a wiped queue is simply an empty one."""
     AdvisoryLock.PUBLISH.take(session)
+    to_inspect = targets_to_wake(session)
     for target, count in boards_by_target(session).items():
-        job_ids = most_urgent(session, target, count)
+        job_ids = most_urgent(session, target, count) or [_NO_JOB] * (target in to_inspect)
         if job_ids and not broker.waiting(target):
             for job_id in job_ids:
                 broker.publish(target, job_id)

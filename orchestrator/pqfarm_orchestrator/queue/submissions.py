@@ -21,7 +21,13 @@ from pqfarm_orchestrator.queue.jobs import find_jobs
 from pqfarm_orchestrator.queue.references import chosen_reference
 from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.records.quotas import require_room
-from pqfarm_orchestrator.records.sources import keep_sources, load_recipe, store_source, uploaded_by
+from pqfarm_orchestrator.records.sources import (
+    keep_sources,
+    load_recipe,
+    note_submitted,
+    store_source,
+    uploaded_by,
+)
 from pqfarm_orchestrator.refusals import Forbidden
 from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
 
@@ -38,6 +44,7 @@ def submit(session: Session, caller: Caller, request: SubmissionRequest) -> Subm
     session.add(submission)
     session.flush()
     queue_jobs(session, submission, specs, request.priority)
+    note_submitted(session, caller.user_id, {spec.implementation.source_hash for spec in specs})
     return describe_submission(session, submission)
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 from hashlib import sha256
 
-from sqlalchemy import ColumnElement, delete, exists, func, select
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
@@ -16,6 +16,7 @@ from pqfarm.model.sources import SourceTree
 from pqfarm_orchestrator.identity.tokens import Caller
 from pqfarm_orchestrator.records.quotas import require_room
 from pqfarm_orchestrator.storage.database import AdvisoryLock
+from pqfarm_orchestrator.storage.tables.inspections import InspectionRow
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
 from pqfarm_orchestrator.storage.tables.sources import (
     BlobRow,
@@ -80,7 +81,7 @@ def load_file(session: Session, source_hash: str, path: str) -> bytes | None:
     )
 
 
-_UNSUBMITTED_KEPT_FOR = timedelta(days=1)
+UNSUBMITTED_KEPT_FOR = timedelta(days=1)
 
 
 def accept_uploads(session: Session, caller: Caller, trees: Sequence[SourceTree]) -> None:
@@ -98,14 +99,23 @@ def accept_uploads(session: Session, caller: Caller, trees: Sequence[SourceTree]
         )
 
 
+def note_submitted(session: Session, user_id: int | None, hashes: Collection[str]) -> None:
+    """Their sender has chosen, so the uploads that they came in hold nothing any more."""
+    came_in = InspectionRow.held_sources.overlap(list(hashes))
+    session.execute(
+        update(InspectionRow).filter_by(owner_id=user_id).where(came_in).values(held_sources=[])
+    )
+
+
 def forget_sources(session: Session, user_id: int, hashes: Collection[str]) -> None:
-    """Those of them that none of the user's remaining jobs use."""
-    theirs = SourceUploadRow.user_id == user_id
+    """Those of them that none of the user's remaining jobs use, and no upload waits to."""
+    held = select(func.unnest(InspectionRow.held_sources)).filter_by(owner_id=user_id)
+    theirs = (SourceUploadRow.user_id == user_id) & SourceUploadRow.source_hash.not_in(held)
     _forget_unused(session, theirs & SourceUploadRow.source_hash.in_(hashes))
 
 
 def forget_unsubmitted(session: Session) -> None:
-    _forget_unused(session, SourceUploadRow.uploaded_at < func.now() - _UNSUBMITTED_KEPT_FOR)
+    _forget_unused(session, SourceUploadRow.uploaded_at < func.now() - UNSUBMITTED_KEPT_FOR)
 
 
 def _forget_unused(session: Session, among: ColumnElement[bool]) -> None:

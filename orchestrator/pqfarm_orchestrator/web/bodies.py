@@ -12,6 +12,7 @@ from pqfarm.intake import limits
 from pqfarm.model import sources
 from pqfarm.model.errors import BadInput
 from pqfarm.reports.units import binary_size
+from pqfarm.wire.inspections import InspectionReport, InspectionRequest
 from pqfarm.wire.leases import Artifacts
 from pqfarm.wire.vector_sets import NewVectorSet
 from pqfarm_orchestrator.refusals import Forbidden
@@ -20,6 +21,7 @@ from pqfarm_orchestrator.web.idempotency import handle_once
 
 _MAX_JSON_BYTES = 4 * 2**20
 _MAX_UPLOAD_BYTES = sources.MAX_BYTES * 3 // 2  # Base64 adds a third, and paths a little.
+_MAX_ARCHIVE_BYTES = limits.MAX_ARCHIVE_BYTES * 3 // 2
 _UPLOADS = (sources.SourceTree, Artifacts, NewVectorSet)
 
 
@@ -28,8 +30,9 @@ class ApiRoute(APIRoute):
         handle = super().get_route_handler()
         if self.body_field is None:
             return handle
-        is_upload = self.body_field.field_info.annotation in _UPLOADS
-        limit = _MAX_UPLOAD_BYTES if is_upload else _MAX_JSON_BYTES
+        body = self.body_field.field_info.annotation
+        limit = _MAX_UPLOAD_BYTES if body in _UPLOADS else _MAX_JSON_BYTES
+        limit = _MAX_ARCHIVE_BYTES if body in (InspectionRequest, InspectionReport) else limit
 
         async def guarded(request: Request) -> Response:
             # Left to itself, FastAPI reads and parses all of a body before it looks at the token.

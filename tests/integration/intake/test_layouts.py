@@ -152,7 +152,7 @@ def test_code_ported_from_supercop_keeps_its_own_header():
     assert (found.layout, found.tree.files["crypto_kem.h"]) == ("pqm4", b"/* own */\n")
 
 
-def test_a_makefile_is_read_and_never_run(copy_of, tmp_path):
+def test_a_makefile_cannot_write_outside_the_sandbox(copy_of, tmp_path):
     makefile, mark = copy_of("nist") / NIST_FOLDER / "Makefile", tmp_path / "it ran"
     makefile.write_text(f"{makefile.read_text()}\nCFLAGS += $(shell touch '{mark}')\n")
     assert run(makefile.parent, "--target", HOST).result["verdict"] == "pass"

@@ -240,3 +240,12 @@ def test_no_header_is_read_from_outside_the_upload(tmp_path):
 def test_a_branch_counts_if_some_target_may_take_it(opening, is_compiled):
     files = TOY | {"kem.c": f"{opening}\n{MISLEADING[1]}\n#endif\n{KEM}"}
     assert bool(compiled(files)[1].libraries) == is_compiled
+
+
+@pytest.mark.parametrize("past", ["depth", "size"])
+def test_includes_past_the_preprocessors_budget_are_still_followed(past):
+    chain = {f"{n}.h": f'#include "{n + 1}.h"' for n in range(30 if past == "depth" else 0)}
+    last = {f"{len(chain)}.h": '#include "part.c"', "part.c": "static int part;"}
+    doubling = "".join(f"#define A{n} A{n + 1} A{n + 1}\n" for n in range(60)) + "#if A0\n#endif\n"
+    kem = f'{doubling if past == "size" else ""}#include "0.h"\n{KEM}'
+    assert compiled(TOY | chain | last | {"kem.c": kem})[1].sources == ("kem.c",)

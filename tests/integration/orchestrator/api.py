@@ -32,7 +32,7 @@ class Browser(TestClient):
         hidden = {"csrf": self.csrf, "idempotency_key": uuid4().hex}
         reply = self.post(path, data=hidden | fields, files=files)
         onward = reply.headers.get("location", "")
-        return self.get(onward) if "?outcome=" in onward else reply
+        return self.get(onward) if re.search(r"\?outcome=|^/submit/\d", onward) else reply
 
 
 class Api:

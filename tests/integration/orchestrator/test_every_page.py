@@ -18,6 +18,7 @@ from tests.support.accessibility import keyboard_faults, serious_violations
 from tests.support.browser import scrolls_sideways
 from tests.support.mock_provider import MockProvider
 from tests.support.packing import as_zip, files_of
+from tests.support.repositories import repository
 
 VISITOR, MEMBER, ADMIN = None, "submit", "admin"
 PAGES = [
@@ -32,6 +33,8 @@ PAGES = [
     ("/compare?row=1&row=2&row=4", VISITOR),
     ("/compare", VISITOR),
     ("/api", VISITOR),
+    ("/submit/1", MEMBER),
+    ("/submit/2", MEMBER),
 ]
 PAGES += [
     pytest.param(path, user, marks=pytest.mark.slow)
@@ -67,6 +70,8 @@ def api(app, tmp_path_factory):
     enter(api, "broken", target=BOARD, fails=True)
     with pytest.MonkeyPatch.context() as monkeypatch:
         add_work(api, tmp_path_factory.mktemp("work"), monkeypatch)
+    for files in (files_of("pqm4"), repository("CMake")):
+        api.browser(MEMBER).submit("/submit", files={"archive": ("toy.zip", as_zip(files))})
     return api
 
 

@@ -51,6 +51,7 @@ def member(farm, open_page, admin):
         page.keyboard.insert_text(text)
         page.keyboard.press(key)
     expect(page.get_by_role("heading", name="Submit an implementation")).to_be_visible()
+    page.member_name = name
     return page
 
 

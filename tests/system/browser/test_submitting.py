@@ -6,6 +6,8 @@ import shutil
 from playwright.sync_api import expect
 
 from tests.support.browser import scrolls_sideways
+from tests.support.repositories import repository, written
+from tests.system.browser.conftest import PASSWORD
 
 PHONE = {"width": 360, "height": 740}
 
@@ -104,3 +106,30 @@ def test_every_page_in_the_menu_fits_a_phone(admin):
     for address in (*links, "/submissions/1", "/submissions/1/delete", "/jobs/1"):
         assert admin.goto(address).ok, address
         assert not scrolls_sideways(admin), address
+
+
+def test_an_agent_asks_cmake_while_the_page_watches(farm, member, tmp_path):
+    folder = written(tmp_path / "toy", repository("CMake"))
+    member.get_by_label("Choose an archive").set_input_files(archive_of(folder, "zip"))
+    expect(member.get_by_role("heading", name="Finding out how it is built")).to_be_visible()
+    expect(member.get_by_label("Scheme").first).to_have_value("new:toy-24", timeout=300_000)
+    expect(member.get_by_role("region", name="What the agent did")).to_contain_text("Asking CMake.")
+    member.locator("[name=chosen-1]").uncheck()
+    run_quickly_on(member, "x86-64")
+    await_verdict(member)
+    expect(member.locator("#verdict h2")).to_have_text("pass")
+    expect(member.locator(".log")).to_contain_text("Records that match its own PQCkemKAT_32.rsp")
+
+
+def test_what_was_chosen_outlasts_signing_in_again(member, folder):
+    member.get_by_label("Choose an archive").set_input_files(archive_of(folder, "zip"))
+    member.get_by_label("Name").fill("typed before")
+    member.get_by_role("radio", name="Thorough").check()
+    member.context.clear_cookies()
+    member.get_by_role("button", name="Submit").click()
+    member.get_by_label("Name").fill(member.member_name)
+    member.get_by_label("Password").fill(PASSWORD)
+    member.keyboard.press("Enter")
+    expect(member.get_by_role("heading", name="Choose what to run")).to_be_visible()
+    expect(member.get_by_label("Name")).to_have_value("typed before")
+    expect(member.get_by_role("radio", name="Thorough")).to_be_checked()

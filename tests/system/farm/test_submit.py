@@ -7,6 +7,7 @@ import socket
 import pytest
 
 from pqfarm.catalogue import paths
+from tests.support.repositories import repository, written
 
 BOARD = ("--target", "virtual-stm32f4discovery")
 HOST = ("--target", "x86-64")
@@ -82,3 +83,13 @@ def test_waiting_for_a_target_without_a_board_ends(farm):
     )
     assert call.returncode == 3
     assert "still queued" in call.stderr
+
+
+def test_an_agent_asks_the_build_system_for_a_submitter(farm, tmp_path):
+    folder = written(tmp_path / "toy", repository("Make"))
+    options = ("--build-option", "SIZE=large", *HOST, "--quick", "--wait", "--json")
+    call = farm.pqfarm("submit", folder, *options)
+    assert call.returncode == 0, call.stdout + call.stderr
+    assert "an agent of the farm is asked" in call.stderr
+    assert "Asking Make." in call.stderr
+    assert [one["scheme"] for one in json.loads(call.stdout)["results"]] == ["toy-40"]
