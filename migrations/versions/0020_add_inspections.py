@@ -26,3 +26,7 @@ def upgrade() -> None:
         sa.Column("held_sources", sa.ARRAY(sa.Text()), server_default="{}", nullable=False),
         sa.CheckConstraint("(archive IS NULL) = (outcome IS NOT NULL)", "ends_once"),
     )
+
+
+def downgrade() -> None:
+    op.drop_table("inspections")

@@ -159,7 +159,7 @@ class DryRuns:
                 if found and (number or found[0].purpose is Purpose.KNOWN_ANSWERS):
                     break
             refused = paths_refused(said, f"{seen_as}/{folder}", f"{seen_as}/{self._top}")
-        refused = [one for one in refused if not one.startswith(("/usr/", "/bin/", "/tmp/"))]
+        refused = [one for one in refused if not one.startswith(("/usr/", "/bin/", "/tmp/cc"))]
         lines = said.replace(f"{seen_as}/{self._top}/", "").strip().splitlines()[-_MOST_QUOTED:]
         quoted = "\n".join(line[:300] for line in lines)
         return _Kept(outputs=tuple(outputs), said=quoted, refused=tuple(refused[:5])), generated

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
+from pqfarm.intake.build_examination import BuildExaminer
 from pqfarm.intake.build_roots import BuildRoots, Place, is_nist_package, is_within
 from pqfarm.intake.builds import Ask, NothingBuilt, Question
-from pqfarm.intake.examination import Examiner
 from pqfarm.intake.project_file import Statement
 from pqfarm.intake.scheme_choice import is_named_after_a_scheme
 from pqfarm.intake.upload import Upload
@@ -21,7 +21,7 @@ _MAX_ROOTS = 300
 @dataclass
 class Asking:
     upload: Upload
-    examiner: Examiner
+    examiner: BuildExaminer
     ask: Ask
     scheme: str | None
     found: list[LoadedImplementation] = field(default_factory=list)
@@ -76,7 +76,7 @@ class Asking:
             if place.is_defined or stated.scheme:
                 variants = variants[:1]
             for variant in variants:
-                built = self.examiner.examine_built(folder, stated, variant)
+                built = self.examiner.examine(folder, stated, variant)
                 self.found.append(built.implementation)
                 self._used |= built.folders
         except NothingBuilt as nothing:

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
 from pqfarm.intake.archives import unpack
 from pqfarm.intake.asking import Asking
+from pqfarm.intake.build_examination import BuildExaminer
 from pqfarm.intake.build_roots import BuildRoots
 from pqfarm.intake.builds import Ask
 from pqfarm.intake.entries import upload_of
@@ -63,7 +64,7 @@ def inspect_upload(
     if len(places) > MAX_IMPLEMENTATIONS:
         raise BadInput(f"It is past the limit of {MAX_IMPLEMENTATIONS:,} implementations.")
     if ask:
-        asking = Asking(upload, examiner, ask, scheme)
+        asking = Asking(upload, BuildExaminer(upload, examiner.describer), ask, scheme)
         places = asking.places_left(BuildRoots(upload, places), places, known.statement_for)
         found, unusable, tried = asking.found, asking.unusable, asking.tried
     if not (places or found or unusable):
@@ -104,7 +105,10 @@ def _of_scheme(found: list[LoadedImplementation], typed: str) -> list[LoadedImpl
         typed = NEW + own
     for one in found:
         scheme = chosen_scheme(typed, one.kind)
-        renamed = one.model_copy(update={"identified": scheme, "candidates": ()})
+        warnings = tuple(each for each in one.warnings if not each.endswith("name the scheme."))
+        renamed = one.model_copy(
+            update={"identified": scheme, "candidates": (), "warnings": warnings}
+        )
         is_open = one.identified is None or not one.identified.is_known
         is_new = not scheme.is_known and one.identified is None
         if len(found) == 1 or is_new or scheme == one.identified or scheme.id in one.candidates:

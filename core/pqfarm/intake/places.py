@@ -10,6 +10,7 @@ from functools import cached_property
 from pqfarm.catalogue.targets import targets
 from pqfarm.catalogue.unknown_schemes import NEW, known_kind
 from pqfarm.intake.asked_recipes import gather
+from pqfarm.intake.build_examination import BuildExaminer
 from pqfarm.intake.build_roots import Place
 from pqfarm.intake.builds import CompiledSource, Product, Purpose, Variant
 from pqfarm.intake.c_text import SOURCE_SUFFIXES, functions_defined, without_comments
@@ -102,7 +103,9 @@ def read_place(
         raise BadInput("It has no CMake, Meson or Make build to give a build option to.")
     if any(one.startswith("..") for one in stated.include_folders):
         variant = _with_other_folders(upload, place)
-        return [examiner.examine_built(path, stated, variant).implementation]
+        return [
+            BuildExaminer(upload, examiner.describer).examine(path, stated, variant).implementation
+        ]
     kind = None
     with suppress(BadInput):  # It may be the name that the code gives itself.
         kind = known_kind(scheme)

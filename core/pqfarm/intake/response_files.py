@@ -13,7 +13,7 @@ from pqfarm.model.recipes import ExpectedAnswers
 from pqfarm.model.rsp import read_records
 from pqfarm.model.schemes import SIZE_OF_FIELD, KatGenerator
 
-_RESPONSE_FILE = re.compile(r"\.rsp$|/PQC(kem|sign)KAT_[^./]+$")
+_RESPONSE_FILE = re.compile(r"\.(rsp|kat)$|/PQC(kem|sign)KAT_[^./]+$")
 _HEADING = re.compile(r"\s*#(.*)")
 _SECOND_RECORD = re.compile(r"^count *= *1\b", re.M | re.I)
 _FIELD = re.compile(r"^(pk|sk|ct|ss) *= *([0-9a-f]+)", re.M | re.I)

@@ -118,9 +118,8 @@ def test_code_is_not_ticked_for_a_target_that_it_cannot_run_on(api):
 
 
 def test_a_plain_folder_is_called_so_in_plain_words(api):
-    files = {
-        name.rpartition("/")[2]: text for name, text in files_of("pqm4").items() if "mupq" in name
-    }
+    files = {name.rpartition("/")[2]: text for name, text in files_of("nist").items()}
+    files = {name: files[name] for name in ("api.h", "kem.c")}
     assert "one folder of sources" in upload(api.browser("submit"), files).text
 
 
