@@ -81,7 +81,8 @@ class BuildRoots:
     def _open(self) -> list[str]:
         if any(place.is_defined for place in self._places):
             return []
-        collections = {found[1] or "" for one in self._settled if (found := _COLLECTED.match(one))}
+        filed = (one.path for one in self._places if not is_nist_package(one.path))
+        collections = {found[1] or "" for one in filed if (found := _COLLECTED.match(one))}
         closed = {*collections, *self._settled}
         folders = [
             one

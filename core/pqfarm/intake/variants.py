@@ -7,8 +7,10 @@ from dataclasses import replace
 
 from pqfarm.intake.builds import CompiledSource, Product, Variant
 from pqfarm.intake.cpu_flags import CPU_FLAGS
+from pqfarm.intake.interface import DeclaredApi
 from pqfarm.intake.parameter_sets import MAX_PARAMETER_SETS, identity
 from pqfarm.intake.project_file import Statement
+from pqfarm.intake.scheme_choice import bare
 from pqfarm.intake.source_folder import matches
 
 
@@ -64,21 +66,43 @@ def _telling_macros(one: Variant, other: Variant, defaults: set[str]) -> list[st
         return []
     own, others = one.product.entry.defines, other.product.entry.defines
     return [
-        name if value == "1" else f"{name}-{value}"
+        _as_word(name, value)
         for name, value in own.items()
         if others.get(name) != value and (name in others or name not in defaults)
     ]
 
 
+def _as_word(name: str, value: str) -> str:
+    word = name if value == "1" else f"{name}-{value}" if value.isdigit() else value
+    return word.strip('_"')
+
+
+def _with_words(api: DeclaredApi, words: Sequence[str]) -> DeclaredApi:
+    stem = api.algorithm or "-".join(map(str, api.sizes.values()))
+    is_repeated = any(bare(word).startswith(bare(stem)) for word in words)
+    return replace(api, algorithm="-".join(words if is_repeated else [stem, *words]))
+
+
+def _apart_from_namesakes(variant: Variant, every: Sequence[Variant]) -> DeclaredApi:
+    """For a build whose parameter sets all go by one name."""
+    api = variant.api
+    namesakes = [one for one in every if api.algorithm and one.api.algorithm == api.algorithm]
+    if all(one.api.sizes == api.sizes for one in namesakes):
+        return api
+    own, macros = variant.product.entry.defines, [one.product.entry.defines for one in namesakes]
+    words = [_as_word(k, v) for k, v in own.items() if any(one.get(k) != v for one in macros)]
+    is_telling = words and macros.count(own) == 1
+    return _with_words(api, words if is_telling else [str(one) for one in api.sizes.values()])
+
+
 def _told_apart(variant: Variant, every: Sequence[Variant], defaults: set[str]) -> Variant:
     twins = [one for one in every if one is not variant and one.api.sizes == variant.api.sizes]
-    name, api = variant.name, variant.api
+    name, api = variant.name, _apart_from_namesakes(variant, every)
     for twin in (one for one in twins if identity(one.api) == identity(variant.api)):
         if _implementation(twin) != _implementation(variant):
             name = name or _name_beside(variant, twin)
-        elif telling := _telling_macros(variant, twin, defaults):
-            stem = api.algorithm or "-".join(map(str, api.sizes.values()))
-            api = replace(api, algorithm="-".join([stem, *(one.strip("_") for one in telling)]))
+        elif api is variant.api and (telling := _telling_macros(variant, twin, defaults)):
+            api = _with_words(api, telling)
             break
     others = (one for one in twins if _implementation(one) == _implementation(variant))
     macros = tuple(one.product.entry.defines for one in others)

@@ -15,7 +15,7 @@ from pqfarm.model.recipes import Recipe
 from pqfarm_agents.intake.scripts import ScriptLimits
 from tests.integration.intake.test_only_what_is_compiled import API, KEM, NARROW, TOY
 from tests.support import toy_kem
-from tests.support.packing import as_zip
+from tests.support.packing import as_zip, files_of
 from tests.support.repositories import ANSWERS, asked, repository, written
 from tests.support.runs import BOARD, HOST, pqfarm
 
@@ -91,6 +91,19 @@ def test_a_macro_in_a_header_picks_the_parameter_set(build):
     assert ids(asked(BY_MACRO | build)) == ["toy-1", "toy-3"]
     assert ids(asked(BY_MACRO | build, defines={"LEVEL": "3"})) == ["toy-3"]
     assert ids(asked(BY_MACRO | build, "toy-3")) == ["toy-3"]
+
+
+def test_sets_that_share_one_name_are_named_by_their_macros():
+    api = BY_MACRO["api.h"].replace("toy-1", "toy").replace("toy-3", "toy")
+    rules = "".join(f"kat{n}: kem.c\n\t$(CC) -DLEVEL={n} kem.c -o $@\n" for n in (2, 3))
+    files = TOY | {"api.h": api.replace("LEVEL == 1", "LEVEL <= 2"), "Makefile": rules}
+    assert ids(asked(files)) == ["toy-level-2", "toy-level-3"]
+
+
+def test_the_top_makefile_of_a_collection_is_not_asked():
+    files = files_of("pqm4-2018") | {"Makefile": "all:\n\tmake -C crypto_sign/toy/ref\n"}
+    (found,) = asked(files).implementations
+    assert (found.title, found.path) == ("toy-2018/ref", "crypto_sign/toy/ref")
 
 
 def test_an_option_that_picks_the_implementation_is_named_and_can_be_given():
