@@ -18,6 +18,7 @@ from tests.support import toy_kem
 from tests.support.packing import as_zip, files_of
 from tests.support.repositories import ANSWERS, asked, repository, written
 from tests.support.runs import BOARD, HOST, pqfarm
+from tests.unit.intake.test_archives import HABITS
 
 LIBRARY = "libtoy.a: kem.o\n\t$(AR) rcs $@ $^\n"
 BY_MACRO = TOY | {
@@ -254,3 +255,10 @@ def test_the_last_line_names_what_was_skipped(tmp_path):
     folder = written(tmp_path / "toy", TOY | {"pqfarm.toml": f'version = 1\ntargets = ["{HOST}"]'})
     last = pqfarm("run", folder, "--quick").stdout.splitlines()[-1]
     assert last == f"Verdict: pass (1 pass, 1 skip), but skipped toy-kem/toy on {BOARD}"
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_a_repository_as_people_save_and_pack_it_gives_the_same_sources(habit):
+    clean = repository("Make")
+    found = (asked(one, build_options={"SIZE": "large"}) for one in (clean, HABITS[habit](clean)))
+    assert len({one.implementations[0].tree.hash for one in found}) == 1

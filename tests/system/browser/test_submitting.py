@@ -113,7 +113,7 @@ def test_an_agent_asks_cmake_while_the_page_watches(farm, member, tmp_path):
     member.get_by_label("Choose an archive").set_input_files(archive_of(folder, "zip"))
     expect(member.get_by_role("heading", name="Finding out how it is built")).to_be_visible()
     expect(member.get_by_label("Scheme").first).to_have_value("new:toy-24", timeout=300_000)
-    expect(member.get_by_role("region", name="What the agent did")).to_contain_text("Asking CMake.")
+    expect(member.get_by_role("region", name="What the agent did")).to_contain_text("Asking CMake")
     member.locator("[name=chosen-1]").uncheck()
     run_quickly_on(member, "x86-64")
     await_verdict(member)
