@@ -106,9 +106,7 @@ class BuildRoots:
         names = (
             one for one in self._upload.below(folder) if one.endswith((*SOURCE_SUFFIXES, ".in"))
         )
-        return any(
-            _MAKES_KEYS.search(self._upload.files[f"{folder}/{one}"].read()) for one in names
-        )
+        return any(_MAKES_KEYS.search(self._upload.read(f"{folder}/{one}")) for one in names)
 
     def _is_settled(self, place: Place) -> bool:
         stated, path, files = place.stated, place.path, self._upload.files
@@ -121,7 +119,7 @@ class BuildRoots:
         if _COLLECTED.match(path) or any(f"{path}/{one}" in files for one in _SUPERCOP_MARKERS):
             return True
         return f"{path}/api.h" in files and bool(
-            _PQCLEAN_SIZE.search(files[f"{path}/api.h"].read())
+            _PQCLEAN_SIZE.search(self._upload.read(f"{path}/api.h"))
         )
 
 

@@ -36,7 +36,9 @@ def files_for_scripts(upload: Upload, root: str) -> dict[str, bytes]:
     files = {name: upload.files[f"{upload.top}/{name}"] for name in upload.below(upload.top)}
     files |= {upload.within(path): file for path, file in hidden_files(upload).items()}
     own = {name: file for name, file in files.items() if not root or name.startswith(f"{root}/")}
-    if not any(b".." in file.read() for name, file in own.items() if is_script(name)):
+    if not any(
+        b".." in as_saved_on_unix(one.read()) for name, one in own.items() if is_script(name)
+    ):
         files = own
     wanted = {name: file for name, file in files.items() if not name.endswith(NEVER_COMPILED)}
     if len(files) > MAX_ENTRIES or sum(one.size for one in wanted.values()) > MAX_UNPACKED_BYTES:

@@ -97,7 +97,10 @@ def test_a_macro_in_a_header_picks_the_parameter_set(build):
 def test_sets_that_share_one_name_are_named_by_their_macros():
     api = BY_MACRO["api.h"].replace("toy-1", "toy").replace("toy-3", "toy")
     rules = "".join(f"kat{n}: kem.c\n\t$(CC) -DLEVEL={n} kem.c -o $@\n" for n in (2, 3))
-    files = TOY | {"api.h": api.replace("LEVEL == 1", "LEVEL <= 2"), "Makefile": rules}
+    files = TOY | {
+        "api.h": api.replace("LEVEL == 1", "LEVEL <= 2"),
+        "Makefile": f"all: kat2 kat3\n{rules}",
+    }
     assert ids(asked(files)) == ["toy-level-2", "toy-level-3"]
 
 
