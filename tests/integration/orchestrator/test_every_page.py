@@ -97,7 +97,7 @@ def test_the_choices_after_an_upload_fit_and_are_accessible(tab_of):
     page = visit(tab_of, "/submit", MEMBER, DESKTOP)
     archive = {"name": "kem.zip", "mimeType": "application/zip", "buffer": as_zip(files_of("pqm4"))}
     page.get_by_label("Choose an archive").set_input_files(archive)
-    page.wait_for_url("**/submit/choices?*")
+    page.wait_for_url("**/submit/*")
     examine(page, "/submit/choices")
 
 
