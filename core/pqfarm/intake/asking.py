@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pydantic import ValidationError
 
 from pqfarm.intake.build_examination import BuildExaminer
-from pqfarm.intake.build_roots import BuildRoots, Place, is_nist_package, is_within
+from pqfarm.intake.build_roots import BuildRoots, Place, is_filed, is_within
 from pqfarm.intake.builds import Ask, NothingBuilt, Question
 from pqfarm.intake.project_file import Statement
 from pqfarm.intake.scheme_choice import is_named_after_a_scheme
@@ -66,7 +66,7 @@ class Asking:
         if len(self._asked) == _MAX_ROOTS:
             raise BadInput(f"It is past the limit of {_MAX_ROOTS} folders with build files.")
         self._asked.add(folder)
-        is_fixed = place.is_defined or is_nist_package(folder) or is_named_after_a_scheme(folder)
+        is_fixed = place.is_defined or is_filed(folder) or is_named_after_a_scheme(folder)
         scheme = stated.scheme or self.scheme
         systems = roots.systems_in(folder)
         try:

@@ -72,6 +72,7 @@ class BuildExaminer:
             "prefix": api.prefix,
             "headers": layouts.supply_headers(folder, layout, kind, api),
             "api": api.api,
+            "only": api.only,
             "architectures": only or variant.architectures or tuple(next(listed, ())),
             "libraries": layouts.libraries_of(sources, gathered.preprocessor(architecture)),
             "expected": expected or from_liboqs(described, folder.warnings),

@@ -39,6 +39,11 @@ def is_nist_package(folder: str) -> bool:
     return _NIST_FOLDER.search(folder) is not None
 
 
+def is_filed(folder: str) -> bool:
+    """In a collection or a NIST package, where each parameter set has a folder."""
+    return is_nist_package(folder) or _COLLECTED.match(folder) is not None
+
+
 def is_of_2018(upload: Upload, folder: str) -> bool:
     path = f"{folder}/Makefile"
     return path in upload.files and bool(LIBRARY_OF_2018.search(upload.read(path)))

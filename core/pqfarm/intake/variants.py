@@ -90,7 +90,13 @@ def _apart_from_namesakes(variant: Variant, every: Sequence[Variant]) -> Declare
     if all(one.api.sizes == api.sizes for one in namesakes):
         return api
     own, macros = variant.product.entry.defines, [one.product.entry.defines for one in namesakes]
-    words = [_as_word(k, v) for k, v in own.items() if any(one.get(k) != v for one in macros)]
+    words = [
+        f"{name}-1"
+        if value == "1" and all(name in one for one in macros)
+        else _as_word(name, value)
+        for name, value in own.items()
+        if any(one.get(name) != value for one in macros)
+    ]
     is_telling = words and macros.count(own) == 1
     return _with_words(api, words if is_telling else [str(one) for one in api.sizes.values()])
 

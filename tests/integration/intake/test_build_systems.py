@@ -106,6 +106,8 @@ def test_sets_that_share_one_name_are_named_by_their_macros():
 
 def test_the_top_makefile_of_a_collection_is_not_asked():
     files = files_of("pqm4-2018") | {"Makefile": "all:\n\tmake -C crypto_sign/toy/ref\n"}
+    header = "crypto_sign/toy/ref/api.h"
+    files[header] += b'#if MODE == 1\n#elif MODE == 2\n#define CRYPTO_ALGNAME "other"\n#endif\n'
     (found,) = asked(files).implementations
     assert (found.title, found.path) == ("toy-2018/ref", "crypto_sign/toy/ref")
 
