@@ -59,11 +59,12 @@ def profile(
 ) -> None:
     board = Board(name="local", target=options.chosen_virtual_board(target).id)
     hints = detection.chosen_hints(what, define, include, leave_out, build_option)
-    selected = select_one(what, scheme, names, detection.Detection(hints, no_sandbox))
+    how = detection.Detection(hints, no_sandbox)
+    selected = select_one(what, scheme, names, how)
     operations = selected.scheme.kind.operations
     if operation and operation not in operations:
         raise BadInput(f"{selected.scheme.id} has no {operation}, but {', '.join(operations)}.")
-    other = None if against is None else _base_of(selected, against, what, scheme)
+    other = None if against is None else _base_of(selected, against, what, scheme, how)
     sandbox, annotates = checked_sandbox(no_sandbox), disassemble or other is not None
     head = _passing(run_profile(selected, board, sandbox, annotates), as_json)
     base = _passing(run_profile(other, board, sandbox, annotates), as_json) if other else None
@@ -88,9 +89,13 @@ def profile(
 
 
 def _base_of(
-    head: LoadedImplementation, typed: str, what: str, scheme_id: str | None
+    head: LoadedImplementation,
+    typed: str,
+    what: str,
+    scheme_id: str | None,
+    how: detection.Detection,
 ) -> LoadedImplementation:
-    bases = read_base(typed, what, [head], scheme_id)
+    bases = read_base(typed, what, [head], scheme_id, how)
     if isinstance(bases, int):
         raise BadInput("--against takes sources or a git ref. Compare a farm's jobs on its pages.")
     by_name = {named(one): one for one in bases}
