@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import os
 import shutil
 import sqlite3
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -34,9 +36,15 @@ def key_of(*inputs: object) -> str:
 
 def key_of_files(*places: Path) -> str:
     """Of these files, and of all below these folders but Python's bytecode."""
-    files = (path for place in places for path in (place, *sorted(place.rglob("*"))))
-    kept = (path for path in files if path.is_file() and "__pycache__" not in path.parts)
-    return key_of([(path.name, path.read_bytes()) for path in kept])
+    files = (path for place in places for path in _files_in(place))
+    return key_of([(path.name, path.read_bytes()) for path in files if path.is_file()])
+
+
+def _files_in(place: Path) -> Iterator[Path]:
+    yield place
+    for parent, folders, names in os.walk(place):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        yield from (Path(parent, name) for name in sorted(names))
 
 
 def cached(key: str, make: Callable[[], Files]) -> Files:
@@ -81,11 +89,18 @@ class _NoPickles(diskcache.Disk):
 
 
 def _open() -> diskcache.Cache:
-    """For each use, so that the folder may be deleted and a job interrupted at any moment."""
+    """Connects for each use, so that the folder may be deleted or a job interrupted at any time."""
     folder = paths.cache_folder() / "store"
-    if not folder.exists():
+    if not (folder / diskcache.core.DBNAME).exists():
+        _prepared.cache_clear()
         shutil.rmtree(folder.with_name("entries"), ignore_errors=True)  # The cache of 0.1.
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return _prepared(folder)
+
+
+@cache
+def _prepared(folder: Path) -> diskcache.Cache:
+    """To make its tables and write its settings costs more than a look at an entry."""
     return diskcache.Cache(str(folder), disk=_NoPickles, **_SETTINGS)
 
 

@@ -68,21 +68,22 @@ def read_folder(folder: Path) -> SourceTree:
     files: dict[str, bytes] = {}
     total = 0
     with reading(folder), invalid_as_bad_input(f"Cannot use {folder}"):
-        for path in _source_files(folder):
+        for name, path in _source_files(folder):
             total += path.stat().st_size
             if len(files) == MAX_FILES or total > MAX_BYTES:
                 raise BadInput(
                     f"{folder} is past the limit of {MAX_FILES} files and {MAX_BYTES >> 20} MiB. "
                     "Name the folder of one implementation."
                 )
-            files[path.relative_to(folder).as_posix()] = path.read_bytes()
+            files[name] = path.read_bytes()
         return SourceTree(files=files)
 
 
-def _source_files(folder: Path) -> Iterator[Path]:
+def _source_files(folder: Path) -> Iterator[tuple[str, Path]]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
+        inside = Path(parent).relative_to(folder).parts
         for name in names:
             path = Path(parent, name)
             if path.is_file() and not name.startswith(".") and path.suffix not in _BUILD_PRODUCTS:
-                yield path
+                yield "/".join((*inside, name)), path
