@@ -59,8 +59,8 @@ class Attribution:
 
     @cached_property
     def lines(self) -> list[LineCycles]:
-        """Every line that ran, the costliest first."""
-        return self._by_line(self.seen.instructions)
+        """The costliest, in order."""
+        return self._by_line(self.seen.instructions, MOST_LINES)
 
     @property
     def function_names(self) -> set[str]:
@@ -77,7 +77,9 @@ class Attribution:
         inlined = (place.function for place in self.places[address][:-1])
         return [self.layout.name_at(address), *filter(None, inlined)]
 
-    def _by_line(self, instructions: Iterable[tuple[int, int]]) -> list[LineCycles]:
+    def _by_line(
+        self, instructions: Iterable[tuple[int, int]], most: int | None = None
+    ) -> list[LineCycles]:
         cycles: Counter[tuple[str, str, int]] = Counter()
         for address, count in instructions:
             place = next(iter(self.places[address]), None)
@@ -85,7 +87,7 @@ class Attribution:
                 cycles[self.layout.name_at(address), _cut(place.file), place.line] += count
         return [
             LineCycles(function=function, file=file, line=line, cycles=count)
-            for (function, file, line), count in cycles.most_common()
+            for (function, file, line), count in cycles.most_common(most)
         ]
 
     @cached_property
@@ -96,7 +98,7 @@ class Attribution:
             cycles=root.total_cycles,
             hashing=_hashing(root),
             functions=_functions(root),
-            lines=tuple(self.lines[:MOST_LINES]),
+            lines=tuple(self.lines),
             call_tree=_call_tree(root),
             deepest_stack=tuple(map(self._stack_frame, self.seen.deepest_stack)),
         )

@@ -17,6 +17,7 @@ from pqfarm_agents.session.client import Harness
 from pqfarm_agents.session.context import Context, Session
 from pqfarm_agents.session.exchanges import checked_exchange, problems_in, run_exchange
 from pqfarm_agents.session.oracle import as_record
+from pqfarm_agents.session.soaking import is_quick
 from pqfarm_agents.system.outcomes import failure
 
 
@@ -57,7 +58,8 @@ def first_context(
         matching = (one for one in session.scheme.known_answers if one.first == digest)
         session = replace(session, variant=next(matching, session.variant))
     cycles, speed = harness.spent_cycles() - before, budgets.SPEED.of(session.spec)
-    if is_sole := not session.own_randomness and first.counted_cycles > speed.cycles:
+    may_serve = not (session.own_randomness or is_quick(session))
+    if is_sole := may_serve and first.counted_cycles > speed.cycles:
         session.log(f"One exchange takes {first.counted_cycles:,} cycles: it serves every stage.")
     return Context(
         **vars(session),

@@ -55,6 +55,7 @@ from pqfarm_agents.session.context import Context, Session
 from pqfarm_agents.session.evidence import Timing
 from pqfarm_agents.session.messages import Hello
 from pqfarm_agents.session.oracle import Oracles
+from pqfarm_agents.session.soaking import start_testing
 from pqfarm_agents.system.outcomes import Failed, StackOverflow
 from pqfarm_agents.system.sandbox import Sandbox
 from pqfarm_agents.system.soak_limit import soak_limit
@@ -162,7 +163,7 @@ class Pipeline:
 
     def _test(self, session: Session) -> Context:
         with ExitStack() as running:
-            harness, starting = None, session.start(Program.TEST)
+            harness, starting = None, start_testing(session)
             if self._target.firmware:
                 with self.ledger.stage(Stage.FLASH):
                     harness = running.enter_context(starting)

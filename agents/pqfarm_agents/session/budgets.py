@@ -69,6 +69,8 @@ def fresh_from_oracle(spec: JobSpec) -> int:
     return signed_by_oracle(spec) // _FEWEST_SIGNATURES
 
 
+QUICK_SCHEME_DEADLINE = 200_000_000
+"""No figure of a scheme with such a deadline is taken from the `test` stage."""
 NONE = Budgets()
 ROUND_TRIPS = Budgets((10, 200), (10, 300), (100, 10_000), signs=True)
 # For signatures, enough for every crafted one and every region of ML-DSA-87 on a board.

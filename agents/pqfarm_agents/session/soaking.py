@@ -12,6 +12,7 @@ from pqfarm_agents.build.c.library import LIBRARY
 from pqfarm_agents.build.programs import Program
 from pqfarm_agents.drivers.clearance import Clearance
 from pqfarm_agents.drivers.virtual import FARM_KECCAK, VirtualDriver
+from pqfarm_agents.session import budgets
 from pqfarm_agents.session.budgets import Budget, Budgets
 from pqfarm_agents.session.client import Harness, connect
 from pqfarm_agents.session.context import Session
@@ -29,10 +30,26 @@ def start_soaking(session: Session) -> AbstractContextManager[Harness]:
     """The `kat` program. A virtual board gives up exact counts for speed."""
     driver = session.driver
     if isinstance(driver, VirtualDriver):
-        # Code that so much as names the farm's permutation may have put its own there.
-        is_the_farms = FARM_KECCAK.encode() not in session.build.files[LIBRARY]
-        driver = replace(driver, via=Via.DIRECT, clearance=Clearance(), host_keccak=is_the_farms)
+        driver = replace(_hurried(driver, session), via=Via.DIRECT, clearance=Clearance())
     return connect(driver, session.build.image(Program.KAT))
+
+
+def start_testing(session: Session) -> AbstractContextManager[Harness]:
+    """The `test` program. Its counts are exact unless the scheme is too quick to need them."""
+    driver = session.driver
+    if isinstance(driver, VirtualDriver) and is_quick(session):
+        driver = _hurried(driver, session)
+    return connect(driver, session.build.image(Program.TEST))
+
+
+def is_quick(session: Session) -> bool:
+    """If so, each stage runs its own exchanges, however slow the implementation is."""
+    return session.scheme.deadline_cycles <= budgets.QUICK_SCHEME_DEADLINE
+
+
+def _hurried(driver: VirtualDriver, session: Session) -> VirtualDriver:
+    # Code that so much as names the farm's permutation may have put its own there.
+    return replace(driver, host_keccak=FARM_KECCAK.encode() not in session.build.files[LIBRARY])
 
 
 def budget_for(session: Session, on_a_board: Budgets, on_a_host: Budgets) -> Budget:

@@ -63,7 +63,7 @@ pub struct Options {
     pub observe: Option<PathBuf>,
 
     /// Do the farm's Keccak permutation, which starts here, on the host: quicker, but counts are inexact
-    #[arg(long, value_name = "ADDR", value_parser = number, conflicts_with = "observe")]
+    #[arg(long, value_name = "ADDR", value_parser = number)]
     pub host_keccak: Option<u32>,
 
     /// When standard input ends, report which instructions ran and which ways the branches went

@@ -14,6 +14,9 @@ pub trait Observer {
 
     /// Called for an instruction whose condition fails, too.
     fn before(&mut self, step: &Step<'_>);
+
+    /// The core has come to a function whose work the host has done, and returns from it.
+    fn passes_through(&mut self, _address: u32, _core: &View<'_>) {}
 }
 
 impl Observer for () {

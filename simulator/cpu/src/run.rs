@@ -95,7 +95,7 @@ impl<P: Peripherals> Core<P> {
 
     #[inline(never)]
     fn run_blocks<O: Observer>(&mut self, blocks: &mut Blocks, end: u64, observer: &mut O) {
-        if self.call_stand_in() {
+        if self.call_stand_in(observer) {
             return;
         }
         let tick = self.systick.next_interrupt().unwrap_or(u64::MAX);

@@ -1,8 +1,8 @@
 //! A function of the firmware whose work the host does, where only the answers matter.
 
-use crate::Peripherals;
 use crate::registers::LR;
 use crate::state::Core;
+use crate::{Observer, Peripherals};
 
 /// Stands in for a function that takes a pointer in R0, and changes nothing but what lies there.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +19,7 @@ pub struct StandIn {
 
 impl<P: Peripherals> Core<P> {
     /// Carries out the call that begins at the PC. One that might fault is left to the real code.
-    pub fn call_stand_in(&mut self) -> bool {
+    pub fn call_stand_in(&mut self, observer: &mut impl Observer) -> bool {
         let Some(stand_in) = self.stand_in.filter(|one| one.address == self.pc) else {
             return false;
         };
@@ -31,6 +31,7 @@ impl<P: Peripherals> Core<P> {
             return false;
         };
         (stand_in.work)(bytes);
+        observer.passes_through(self.pc, &self.view());
         self.cycles += stand_in.cycles;
         (self.pc, self.just_branched) = (back & !1, true);
         true

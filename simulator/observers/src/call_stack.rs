@@ -90,6 +90,11 @@ impl CallStack {
         }
     }
 
+    /// Notes a return from `pc` that no instruction makes.
+    pub fn note_return(&mut self, pc: u32) {
+        (self.last_pc, self.leap) = (pc, Leap::Computed);
+    }
+
     /// Whether [`arrive`](Self::arrive) has anything to do.
     #[inline(always)]
     pub fn may_change_at(&self, pc: u32) -> bool {

@@ -192,6 +192,15 @@ impl Observers {
 }
 
 impl Observer for Observers {
+    fn passes_through(&mut self, address: u32, core: &View<'_>) {
+        if core.in_called_code && !self.resting {
+            let kept = self.stack.arrive(address, core.r[SP]);
+            let violation = self.convention.follow(&self.stack, kept, core);
+            self.violation = self.violation.take().or(violation);
+            self.stack.note_return(address);
+        }
+    }
+
     #[inline(always)]
     fn before(&mut self, step: &Step<'_>) {
         let Step { op, core, .. } = step;
