@@ -6,8 +6,8 @@ from pqfarm.model.corners import Corners, CraftedCase, CraftedKey
 
 from .programs import Subject
 
-# Coefficients of up to 13 bits repeat within 13 bytes.
-_RUN = re.compile(rb"(.{1,13}?)\1{4,}", re.DOTALL)
+# Coefficients of up to 13 bits repeat within 13 bytes. A count has at most five digits.
+_RUN = re.compile(rb"(.{1,13}?)\1{4,99998}", re.DOTALL)
 
 
 def craft(subject: Subject) -> Corners:

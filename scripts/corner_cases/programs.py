@@ -23,6 +23,8 @@ _PREFIXES = {
     "SPHINCS+": "slh_dsa",
     "HQC": "hqc",
     "X-Wing": "x_wing",
+    "MAYO": "multivariate",
+    "UOV": "multivariate",
 }
 _LINKED_WITH = {
     "x_wing_probe.c": [_HERE / "ml_kem_probe.c"],
@@ -34,6 +36,7 @@ _HARNESS = (
         f"symmetric/{name}.c"
         for name in ("keccakf1600", "sponge", "shake", "sha3", "sha256", "sha512")
     ),
+    "symmetric/aes_public_inputs.c",
     "symmetric/crypto_declassify.c",
     *(f"runtime/{name}.c" for name in ("randomness", "drbg", "aes256")),
 )
