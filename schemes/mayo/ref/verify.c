@@ -1,9 +1,18 @@
+#include "buckets.h"
 #include "challenge.h"
 #include "equation.h"
 #include "fips202.h"
 #include "key_stream.h"
-#include "vectors.h"
 #include "whipping.h"
+
+static void add_row_times_input(uint8_t *sum, const uint8_t *entries, const uint8_t *s,
+                                size_t count) {
+    buckets b = {0};
+    for (size_t i = 0; i < count; i++) {
+        add_to_bucket(&b, s[i], entries + ENTRIES(i));
+    }
+    add_buckets(sum, &b);
+}
 
 void find_residual(uint8_t residual[ENTRY_BYTES], const uint8_t *signature, const uint8_t *message,
                    size_t length, const uint8_t *pk) {
@@ -29,8 +38,7 @@ void find_residual(uint8_t residual[ENTRY_BYTES], const uint8_t *signature, cons
         memcpy(products, asked.lambda + ENTRIES(row), ENTRY_BYTES);
 #endif
         for (size_t j = 0; j < MQ_K; j++) {
-            add_combination(products + ENTRIES(j), entries, ENTRY_BYTES, s + j * MQ_N + row,
-                            MQ_N - row);
+            add_row_times_input(products + ENTRIES(j), entries, s + j * MQ_N + row, MQ_N - row);
         }
         for (size_t i = 0; i < MQ_K; i++) {
             add_multiple(pairs[i], products, sizeof products, s[i * MQ_N + row]);
