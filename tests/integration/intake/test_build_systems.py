@@ -59,6 +59,7 @@ def test_what_the_api_does_not_reach_is_neither_needed_nor_counted(tmp_path, sys
         assert result["size"]["text"] < 5_000
 
 
+@pytest.mark.slow
 def test_shipped_answers_and_errors_in_needed_code_still_fail(tmp_path):
     def finding(name, old, new):
         files = repository("Make")
@@ -171,6 +172,7 @@ def test_answers_are_not_held_against_another_set_of_the_same_sizes():
     assert checked == {"toy-1": True, "toy-1-other_hash": False, "toy-3": False}
 
 
+@pytest.mark.slow
 def test_running_it_settles_what_an_old_name_and_an_old_digest_leave_open():
     files = dict(find_scheme("ml-kem-512").load("ref").tree.files)
     files["api.h"] += b'#undef CRYPTO_ALGNAME\n#define CRYPTO_ALGNAME "Kyber512"\n'
@@ -240,6 +242,7 @@ def test_only_the_hidden_files_that_a_script_names_are_read_or_sent(tmp_path):
 
 
 @pytest.mark.parametrize("generates", [False, True])
+@pytest.mark.slow
 def test_what_init_writes_is_commented_and_means_the_same(tmp_path, generates):
     files = repository("Make") if generates else BY_MACRO | {"Makefile": LIBRARY}
     folder, before = written(tmp_path, files), asked(files).implementations
@@ -263,6 +266,7 @@ def test_the_last_line_names_what_was_skipped(tmp_path):
 
 
 @pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.slow
 def test_a_repository_as_people_save_and_pack_it_gives_the_same_sources(habit):
     clean = repository("Make")
     found = (asked(one, build_options={"SIZE": "large"}) for one in (clean, HABITS[habit](clean)))

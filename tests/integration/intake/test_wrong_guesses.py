@@ -47,6 +47,7 @@ def test_a_function_that_is_nowhere_is_the_codes_own_error(tmp_path):
     assert (ran.status, ran.result["findings"][0]["kind"]) == (1, "link-error")
 
 
+@pytest.mark.slow
 def test_files_can_be_left_out_and_an_include_folder_can_lie_beside_the_code(tmp_path):
     files = {
         "code/api.h": TOY["api.h"],

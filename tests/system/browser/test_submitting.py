@@ -3,6 +3,7 @@
 import re
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import scrolls_sideways
@@ -121,6 +122,7 @@ def test_an_agent_asks_cmake_while_the_page_watches(farm, member, tmp_path):
     expect(member.locator(".log")).to_contain_text("Records that match its own PQCkemKAT_32.rsp")
 
 
+@pytest.mark.slow
 def test_what_was_chosen_outlasts_signing_in_again(member, folder):
     member.get_by_label("Choose an archive").set_input_files(archive_of(folder, "zip"))
     member.get_by_label("Name").fill("typed before")

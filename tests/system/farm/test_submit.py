@@ -85,6 +85,7 @@ def test_waiting_for_a_target_without_a_board_ends(farm):
     assert "still queued" in call.stderr
 
 
+@pytest.mark.slow
 def test_an_agent_asks_the_build_system_for_a_submitter(farm, tmp_path):
     folder = written(tmp_path / "toy", repository("Make"))
     options = ("--build-option", "SIZE=large", *HOST, "--quick", "--wait", "--json")
