@@ -48,6 +48,7 @@ nav:
           - reference/tuned.md
       - Checks:
           - reference/verdicts.md
+          - reference/references.md
           - reference/corner-cases.md
           - reference/soak.md
           - reference/coverage.md

@@ -6,7 +6,6 @@ from functools import partial
 
 from pqfarm.catalogue.corners import corner_files, read_corners
 from pqfarm.model.corners import Corners, CraftedCase, FoundCase
-from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import Finding, Stage, Tested
@@ -105,7 +104,7 @@ def _replay_crafted(
     for operation in crafted.operations[: -1 if crafted.invalid else None]:
         expected = oracle.respond(operation, {one: values[one] for one in operation.reads}, case)
         if expected.returned != 0:
-            raise FarmError(f"The reference of {oracle.scheme.id} refuses {case.label}.")
+            raise context.oracles.fault(f"refuses {case.label}.")
         values |= expected.outputs
         if operation in replayed:
             harness.seed(case.generator, case.seed)

@@ -3,11 +3,12 @@
 import random
 from collections.abc import Iterable, Iterator, Sequence
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Buffer
 from pqfarm.model.results import Effort, Finding, Stage, Tested
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.session import budgets
-from pqfarm_agents.session.bad_cases import altered
+from pqfarm_agents.session.bad_cases import Family, altered
 from pqfarm_agents.session.batches import MOST_ALTERATIONS, Alteration, Outcome, run_alterations
 from pqfarm_agents.session.budgets import Budget
 from pqfarm_agents.session.context import Context, RegistryEntry
@@ -15,7 +16,7 @@ from pqfarm_agents.session.exchanges import Exchange, Values, with_seed
 from pqfarm_agents.session.messages import Output
 from pqfarm_agents.session.rejection import judge_rejections
 from pqfarm_agents.session.soaking import budget_for, in_batches, start_soaking, within_limit
-from pqfarm_agents.system.outcomes import Failed
+from pqfarm_agents.system.outcomes import BrokenReference, Failed
 
 # A flip tests a KEM's comparison only if the ciphertext still decrypts as before. However ML-KEM
 # packs a byte, one of these two is a low enough bit of its coefficient.
@@ -59,7 +60,8 @@ def _sweep(
             suspects = _suspects(context, honest, inputs, batch, outcomes)
             if finding := _first_problem(context, honest, suspects):
                 yield finding
-                return
+                if finding.kind is not FindingKind.REFERENCE_UNUSED:
+                    return
             offsets.update(one.offset for one in batch)
     context.log(f"Bytes altered: {len(offsets):,} of {length:,}.")
 
@@ -88,19 +90,23 @@ def _suspects(
 ) -> list[Alteration]:
     """All that may be wrong. They are judged one by one, as any other bad input is."""
     is_kem = context.kind is Kind.KEM
-    if context.verifier is None:
-        accepted = Output.of(honest.values[context.kind.operations[-1].writes[0]])
-        return [
-            one
-            for one, given in zip(batch, outcomes, strict=True)
-            if given.returned == 0 and (given.output == accepted or not is_kem)
-        ]
+    opened = Output.of(honest.values[context.kind.operations[-1].writes[0]])
+    accepted = [
+        one
+        for one, given in zip(batch, outcomes, strict=True)
+        if given.returned == 0 and (given.output == opened or not is_kem)
+    ]
+    if context.verifier is None or Family.ALTERED in context.verifier.unfit_for:
+        return accepted
     blank = bytes(len(honest.values[Buffer.SHARED_SECRET]) if is_kem else 0)
-    with context.verifier.program() as reference:
-        reference.load(inputs)
-        if is_kem:  # So that an outright refusal leaves zeros.
-            reference.write(Buffer.DECAPSULATED_SECRET, blank)
-        expected = run_alterations(reference, batch)
+    try:
+        with context.verifier.program() as reference:
+            reference.load(inputs)
+            if is_kem:  # So that an outright refusal leaves zeros.
+                reference.write(Buffer.DECAPSULATED_SECRET, blank)
+            expected = run_alterations(reference, batch)
+    except BrokenReference:
+        return list(batch)
 
     def is_right(given: Outcome, right: Outcome) -> bool:
         if is_kem and given.returned not in (*context.scheme.rejection_returns, right.returned):
@@ -110,7 +116,8 @@ def _suspects(
         return given.output == right.output and (is_kem or given.returned == 0)
 
     trios = zip(batch, outcomes, expected, strict=True)
-    return [one for one, given, right in trios if not is_right(given, right)]
+    wrong = [one for one, given, right in trios if not is_right(given, right)]
+    return wrong if context.oracles.is_bundled else wrong or accepted
 
 
 def _first_problem(
@@ -118,6 +125,7 @@ def _first_problem(
 ) -> Finding | None:
     sent, key = context.kind.operations[-1].reads
     value, with_key = honest.values[sent], {key: honest.values[key]}
+    breakdown = None
     for offset, bit in alterations:
         seed = (offset.to_bytes(4) + bytes([bit]) + _SEED_MARK).hex()
         case = altered(sent, value, with_key, {offset: 1 << bit})
@@ -126,9 +134,11 @@ def _first_problem(
         except Failed as failed:
             failed.findings = tuple(with_seed(one, seed) for one in failed.findings)
             raise
-        if findings:
+        if findings and findings[0].kind is FindingKind.REFERENCE_UNUSED:
+            breakdown = findings[0]
+        elif findings:
             return with_seed(findings[0], seed)
-    return None
+    return breakdown
 
 
 def _replayed(context: Context, length: int) -> Iterator[Alteration]:

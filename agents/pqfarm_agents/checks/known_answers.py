@@ -5,7 +5,6 @@ from itertools import islice
 from typing import Literal
 
 from pqfarm.model import kat_records
-from pqfarm.model.errors import FarmError
 from pqfarm.model.findings import FindingKind
 from pqfarm.model.results import KatCoverage, Stage, Tested
 from pqfarm_agents.build.programs import Program
@@ -82,7 +81,7 @@ def _require_digest(context: Context, what: str, digest: str, published: str) ->
     if digest == published:
         return
     if context.oracle:  # Which has just agreed with every record.
-        raise FarmError(f"The reference of {context.scheme.id} misses the digest of {what}.")
+        raise context.oracles.fault(f"misses the digest of {what}.")
     message = f"The SHA-256 of {what} is {digest}; the published one is {published}."
     raise failure(FindingKind.WRONG_ANSWER, message)
 

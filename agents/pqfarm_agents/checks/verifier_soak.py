@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator
 from itertools import islice
 
+from pqfarm.model.findings import FindingKind
 from pqfarm.model.operations import Buffer
 from pqfarm.model.results import Stage, Tested
 from pqfarm.model.vectors import SOAK, VectorReport
@@ -34,8 +35,9 @@ def _check(context: Context) -> Iterator[Evidence]:
         for case, count in _plan(context, calls):
             honest = context.checked_exchange(harness, case)
             alterations = islice(_alterations(honest), count)
-            if findings := judge_rejections(context, harness, honest, alterations):
-                yield from (replayable(one, case) for one in findings)
+            findings = judge_rejections(context, harness, honest, alterations)
+            yield from (replayable(one, case) for one in findings)
+            if any(one.kind is not FindingKind.REFERENCE_UNUSED for one in findings):
                 return
             valid, altered = valid + 1, altered + count
             yield Tested(exchanges=1, bad_inputs=count)

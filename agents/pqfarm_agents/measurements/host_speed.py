@@ -23,7 +23,6 @@ from pqfarm_agents.session.evidence import Evidence, Timing
 from pqfarm_agents.session.exchanges import Exchange
 from pqfarm_agents.session.rejection import require_rejection
 from pqfarm_agents.system import machine
-from pqfarm_agents.system.outcomes import as_farm_error
 
 _WARNINGS = {
     Doubt.NOISY: FindingKind.NOISY_TIMING,
@@ -99,9 +98,11 @@ class _Observations:
 def _reference(context: Context) -> Rival | None:
     """Always with the default options, so that all ratios of a scheme are to one program."""
     tree, options = context.oracles.reference, JobOptions(only=context.build.only)
+    if context.spec.own_reference:
+        return None  # It may differ from one job of the scheme to the next.
     if tree is None or Recipe.of(tree).only not in (None, options.only):
         return None
-    with as_farm_error(f"The reference of {context.scheme.id} is broken."):
+    with context.oracles.blamed():
         built = build(context.scheme, tree, context.target, options, context.driver.sandbox)
     return Rival("The reference", built)
 

@@ -12,6 +12,7 @@ from pqfarm.catalogue.targets import find_target
 from pqfarm.model.boards import Board
 from pqfarm.model.errors import FarmError
 from pqfarm.model.jobs import JobSpec
+from pqfarm.model.references import ReferenceOrigin
 from pqfarm.model.results import Comparison, Effort, JobResult, Stage, Verdict
 from pqfarm.model.sources import SourceTree
 from pqfarm_agents.build.adaptation import STANDARD, Adaptation
@@ -34,6 +35,14 @@ class BaseRun:
 
     @cached_property
     def result(self) -> JobResult:
+        """The head's sibling may have changed with the head, so it cannot fail the base."""
+        is_sibling = self.head.own_reference is ReferenceOrigin.SIBLING
+        if is_sibling and self._checked.verdict is Verdict.FAIL:
+            return self.run(self.head.of_base().with_reference(None))
+        return self._checked
+
+    @cached_property
+    def _checked(self) -> JobResult:
         """The one that came with the job, if running the base here and now would only repeat it."""
         assert self.head.baseline
         spec, known = self.head.of_base(), self.head.baseline.result
@@ -61,7 +70,8 @@ class BaseRun:
         same_code = all(_loaded(old, program) == _loaded(new, program) for program in Program)
         same_code &= old.files.get(ATTACHED) == new.files.get(ATTACHED)
         same_code &= old.own_randomness == new.own_randomness
-        if not (same_code and old.expected == new.expected and self.result.verdict is Verdict.PASS):
+        same_code &= old.expected == new.expected
+        if not (same_code and self._checked.verdict is Verdict.PASS):
             return None
         if self.head.options.effort is not Effort.QUICK and self._other_functions_differ(old, new):
             return None

@@ -9,6 +9,7 @@ from pqfarm.model.results import Source
 from pqfarm.model.schemes import Sizes
 from pqfarm_agents.build.builder import Build
 from pqfarm_agents.build.c.api_header import SIZE_MACROS
+from pqfarm_agents.pipeline.references import require_same_variant
 from pqfarm_agents.pipeline.return_values import require_zero_for_success
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.budgets import Budget
@@ -57,6 +58,7 @@ def first_context(
         digest = kat_records.digest([as_record(request, first.values)])
         matching = (one for one in session.scheme.known_answers if one.first == digest)
         session = replace(session, variant=next(matching, session.variant))
+        require_same_variant(session, digest)
     cycles, speed = harness.spent_cycles() - before, budgets.SPEED.of(session.spec)
     may_serve = not (session.own_randomness or is_quick(session))
     if is_sole := may_serve and first.counted_cycles > speed.cycles:

@@ -43,6 +43,7 @@ from pqfarm_agents.measurements.attribution import Attribution
 from pqfarm_agents.measurements.coverage import coverage_of
 from pqfarm_agents.measurements.disassembly import disassembly_of
 from pqfarm_agents.measurements.stack import Memory, skip_if_more_ram_would_do
+from pqfarm_agents.pipeline import references
 from pqfarm_agents.pipeline.base import BaseRun, LogOnly
 from pqfarm_agents.pipeline.first_exchange import first_context, require_sizes, sizes_of
 from pqfarm_agents.pipeline.hardware import run_guarded
@@ -81,7 +82,9 @@ def run_job(
             pipeline.keep_disassembly()
         return result
 
-    return run_guarded(spec, board, sandbox, progress, run)
+    return references.despite_a_broken_sibling(
+        spec, lambda spec: run_guarded(spec, board, sandbox, progress, run)
+    )
 
 
 @dataclass
@@ -144,6 +147,7 @@ class Pipeline:
             driver = replace(driver, explains_stalls=tuple(profiled))
         reference = self.sources[spec.reference.source_hash] if spec.reference else None
         oracles = Oracles(scheme, reference, sandbox, owner, for_verifier=bool(built.only))
+        oracles = replace(oracles, submitted_as=references.submitted_name(spec))
         variant = next(iter(scheme.known_answers), None)
         self._session = Session(spec, tree, built, driver, oracles, variant)
         return self._session
@@ -171,6 +175,7 @@ class Pipeline:
                 harness = self.note_hello(harness or running.enter_context(starting))
                 running.callback(self._note_warnings, harness)
                 require_sizes(session, harness.hello.sizes)
+                references.require_same_sizes(session, harness.hello.sizes)
                 base_build = self._base.programs if self._base else lambda: None
                 try:
                     session = context = first_context(session, harness, base_build)
@@ -256,7 +261,7 @@ class Pipeline:
         spec, session, ledger, hello = self.spec, self._session, self.ledger, self._hello
         measured = session.operations if session and self._is_measured else ()
         timing = next(iter(ledger.every(Timing) if measured else ()), Timing())
-        comparison = None
+        comparison, kat = None, next(iter(ledger.every(KatCoverage)), None)
         # A head that failed is judged without its base.
         if self._base and ledger.verdict in (Verdict.PASS, Verdict.SKIP):
             timings = ledger.by_operation(PairedTiming)
@@ -270,6 +275,7 @@ class Pipeline:
             effort=spec.options.effort,
             verdict=ledger.verdict,
             verified=ledger.verdict is Verdict.PASS and spec.reference is not None,
+            reference=references.reference_record(spec, session, kat),
             stages=ledger.stages,
             findings=tuple(ledger.findings),
             labels=ledger.labels,
@@ -279,7 +285,7 @@ class Pipeline:
             doubt=timing.doubt,
             size=session.build.size if session else None,
             sizes=sizes_of(session, hello.sizes) if session and hello else None,
-            kat=next(iter(ledger.every(KatCoverage)), None),
+            kat=kat,
             tested=Tested.total(ledger.every(Tested)),
             coverage=self._coverage(),
             secrets_left=ledger.every(Residue),

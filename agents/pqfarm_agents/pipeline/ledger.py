@@ -11,7 +11,7 @@ from pqfarm.model.labels import is_adverse
 from pqfarm.model.operations import Operation
 from pqfarm.model.results import Finding, Stage, Verdict
 from pqfarm_agents.session.evidence import Evidence, Labelled, OfOperation
-from pqfarm_agents.system.outcomes import Failed, Skipped
+from pqfarm_agents.system.outcomes import BrokenReference, Failed, Skipped
 
 Kept = TypeVar("Kept")
 
@@ -63,9 +63,9 @@ class Ledger:
         except Skipped as skipped:
             self._close(stage, Verdict.SKIP, [*findings, skipped.finding])
         except (FarmError, OSError) as error:
-            self._close(
-                stage, Verdict.ERROR, [Finding(kind=FindingKind.FARM_ERROR, message=str(error))]
-            )
+            is_submitted = isinstance(error, BrokenReference)
+            kind = FindingKind.BROKEN_REFERENCE if is_submitted else FindingKind.FARM_ERROR
+            self._close(stage, Verdict.ERROR, [Finding(kind=kind, message=str(error))])
         else:
             failed_softly = any(not finding.is_warning for finding in findings)
             self._close(stage, Verdict.FAIL if failed_softly else Verdict.PASS, findings)

@@ -14,7 +14,7 @@ from pqfarm.model.jobs import JobOptions
 from pqfarm.model.operations import ApiCall, Buffer, Operation, OptionalCall
 from pqfarm.model.recipes import Recipe
 from pqfarm.model.results import Finding
-from pqfarm.model.schemes import KnownAnswers, Scheme
+from pqfarm.model.schemes import KnownAnswers, Scheme, Sizes
 from pqfarm.model.sources import SourceTree
 from pqfarm.model.vectors import Record
 from pqfarm_agents.build.adaptation import STANDARD
@@ -38,7 +38,7 @@ from pqfarm_agents.session.exchanges import (
 )
 from pqfarm_agents.session.messages import Generator, Output
 from pqfarm_agents.system import cache
-from pqfarm_agents.system.outcomes import Failed, as_farm_error
+from pqfarm_agents.system.outcomes import BrokenReference, Failed, as_farm_error
 from pqfarm_agents.system.sandbox import Sandbox
 
 _WORTH_KEEPING_CYCLES = 5_000_000
@@ -58,16 +58,22 @@ class Response:
 
 
 class Oracle:
-    """Whatever goes wrong in here is the farm's fault. The program starts on first need."""
+    """What goes wrong in here is never the implementation's fault. It starts on first need."""
 
     def __init__(self, oracles: "Oracles", tree: SourceTree, variant: KnownAnswers | None) -> None:
         scheme, sandbox = oracles.scheme, oracles.sandbox
         defines = scheme.defines | (variant.defines if variant else {})
         self.scheme = scheme.model_copy(update={"defines": defines})
-        self._owner, self._tree = oracles.owner, tree
+        self._owner, self._tree, self._oracles = oracles.owner, tree, oracles
+        self.gives: KnownAnswers | None = None
+        """The published answers whose first record it was seen to give."""
+        self.own_answers: str | None = None
+        """The same, of a file that came with it."""
         self._harness: Harness | None = None
         self._quick: set[tuple[object, ...]] = set()
         """The questions that it last answered in about the time of a look in the cache."""
+        self.unfit_for: set[object] = set()
+        """The families of bad input on which it broke down."""
         host = host_target()
         board = Board(name="oracle", target=host.id)
         self.driver = HostDriver(
@@ -87,8 +93,10 @@ class Oracle:
             adaptation = adaptation.for_messages_of(oracles.longest_message)
         with self._as_farm_error():
             self._build = build(self.scheme, tree, host, JobOptions(), sandbox, adaptation)
-        if variant and not self.only_verifies:
-            self._check_against(variant)
+        if not oracles.is_bundled:
+            self._vet()
+        elif variant and not self.only_verifies:
+            self._check_against([variant])
 
     def extended(self, wanted: Iterable[OptionalCall], max_message: int | None = None) -> "Oracle":
         """Another program of the same reference, which also has those of `wanted` that it can."""
@@ -115,14 +123,14 @@ class Oracle:
             return function in self._running().hello.optional_calls
 
     def answers(self, case: Case) -> Values:
-        if self.fits_keys:
-            return self._fitted_answers(case)
+        return self._fitted_answers(case) if self.fits_keys else self._exchange(case)
 
+    def _exchange(self, case: Case, run: str = "exchange") -> Values:
         def compute(harness: Harness) -> cache.Files:
             exchange = checked_exchange(harness, case, {})
             return {buffer.name: value for buffer, value in exchange.values.items()}
 
-        files = self._remembered(compute, "exchange", case.generator, case.seed, case.message)
+        files = self._remembered(compute, run, case.generator, case.seed, case.message)
         return {Buffer[name]: value for name, value in files.items()}
 
     def calls(self, case: Case) -> dict[Operation, Call]:
@@ -201,6 +209,11 @@ class Oracle:
         with self._as_farm_error():
             yield self._running()
 
+    @property
+    def sizes(self) -> Sizes:
+        with self.program() as harness:
+            return harness.hello.sizes
+
     def key_of(self, *asked: object) -> str:
         """Under which its answer may be cached."""
         return cache.key_of("oracle", self._build.key, *asked)
@@ -240,13 +253,39 @@ class Oracle:
             self._harness = self._owner.enter_context(starting)
         return self._harness
 
-    def _check_against(self, published: KnownAnswers) -> None:
-        request, case = next(record_cases(self.scheme))
-        if kat_records.digest([as_record(request, self.answers(case))]) != published.first:
-            raise FarmError(f"The reference of {self.scheme.id} misses its published digest.")
+    def _vet(self) -> None:
+        """Submitted code must show that it can say what is right."""
+        fault, shipped = self._oracles.fault, self._build.expected
+        if self.only_verifies:
+            raise fault("only verifies, and a reference must also make keys and sign.")
+        _, case = next(record_cases(self.scheme))
+        if self._build.own_randomness or self.answers(case) != self._exchange(case, "repeated"):
+            raise fault("does not repeat its answers. It must draw only from randombytes.")
+        if self.scheme.known_answers:
+            self._check_against(self.scheme.known_answers)
+        if shipped and shipped.generator in (None, self.scheme.kat_generator):
+            if self._first_digest() != shipped.records[0]:
+                raise fault(f"does not give the first answer of its own {shipped.source}.")
+            self.own_answers = shipped.source
 
-    def _as_farm_error(self) -> AbstractContextManager[None]:
-        return as_farm_error(f"The reference of {self.scheme.id} is broken.")
+    def _check_against(self, published: Iterable[KnownAnswers]) -> None:
+        digest = self._first_digest()
+        self.gives = next((one for one in published if one.first == digest), None)
+        if self.gives is None:
+            raise self._oracles.fault("misses its published digest.")
+
+    def _first_digest(self) -> str:
+        request, case = next(record_cases(self.scheme))
+        return kat_records.digest([as_record(request, self.answers(case))])
+
+    @contextmanager
+    def _as_farm_error(self) -> Iterator[None]:
+        try:
+            with self._oracles.blamed():
+                yield
+        except BrokenReference:
+            self._harness = None  # Bad input may be what ended it, and then the job goes on.
+            raise
 
 
 @dataclass(frozen=True)
@@ -260,13 +299,36 @@ class Oracles:
     """Ends their programs when the job ends."""
     longest_message: int | None = None
     for_verifier: bool = False
+    submitted_as: str | None = None
+    """The reference's name, unless it is bundled."""
     _built: dict[str | None, Oracle] = field(default_factory=dict, init=False)
 
     def of(self, variant: KnownAnswers | None) -> Oracle | None:
+        if not self.is_bundled:
+            variant = None  # No macro of the manifest's makes it give other answers.
         name = variant.variant if variant else None
         if self.reference is not None and name not in self._built:
             self._built[name] = Oracle(self, self.reference, variant)
         return self._built.get(name)
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.submitted_as is None
+
+    @property
+    def used(self) -> list[Oracle]:
+        return list(self._built.values())
+
+    def fault(self, what: str) -> FarmError:
+        """`what` ends a sentence about the reference."""
+        if self.is_bundled:
+            return FarmError(f"The reference of {self.scheme.id} {what}")
+        return BrokenReference(f"The reference {self.scheme.id}/{self.submitted_as} {what}")
+
+    def blamed(self) -> AbstractContextManager[None]:
+        """Around the building or running of the reference."""
+        fault = self.fault("is broken.")
+        return as_farm_error(str(fault), type(fault))
 
     def giving(self, case: Case, values: Values) -> Oracle | None:
         oracles = map(self.of, self.scheme.known_answers or [None])

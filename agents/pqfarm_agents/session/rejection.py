@@ -13,7 +13,7 @@ from pqfarm_agents.session.context import Session
 from pqfarm_agents.session.exchanges import Exchange
 from pqfarm_agents.session.messages import CallReply, Output
 from pqfarm_agents.session.oracle import Response
-from pqfarm_agents.system.outcomes import Failed
+from pqfarm_agents.system.outcomes import BrokenReference, Failed
 
 _ACCEPTS = FindingKind.ACCEPTS_BAD_INPUT
 _WRONG_REJECTION = FindingKind.WRONG_REJECTION
@@ -23,7 +23,8 @@ def require_rejection(session: Session, harness: Harness, honest: Exchange) -> N
     """In the timed program too, where code could skip its checks on seeing fresh memory."""
     if session.verifier and not session.own_randomness:
         first = islice(bad_cases(session, honest), 1)
-        if findings := judge_rejections(session, harness, honest, first):
+        findings = judge_rejections(session, harness, honest, first)
+        if any(not finding.is_warning for finding in findings):
             raise Failed(*findings)
 
 
@@ -32,28 +33,52 @@ def judge_rejections(
 ) -> list[Finding]:
     operation = session.kind.operations[-1]
     failed: dict[object, list[tuple[BadCase, Finding]]] = defaultdict(list)
-    rejects_rightly = False
+    rejects_rightly, breakdowns = False, list[Finding]()
     for case in tried:
         harness.load(case.values)
         reply = harness.call(operation, given=case.description).reply
         if spoilt := list(reply.violations(f"{operation}, given {case.description},")):
             return spoilt
-        expected = session.verifier.respond(operation, case.values) if session.verifier else None
+        expected = _opinion(session, operation, case, breakdowns)
         if expected is None:
             finding = _judge_alone(operation, case, reply, honest)
         elif operation is Operation.VERIFY:
             finding = _judge_verify(case, reply, expected)
         else:
             finding = _judge_decaps(session, case, reply, expected, honest)
+        if not (finding or session.oracles.is_bundled):  # The two may share a mistake.
+            finding = _judge_alone(operation, case, reply, honest)
         if finding:
             family = (case.family, case.flaw) if finding.kind == _ACCEPTS else None
             failed[finding.kind, family].append((case, finding))
         elif case.family is Family.OTHER_KEY:
             rejects_rightly = True
-    findings = [_summary(group) for group in failed.values()]
+    findings = [*map(_summary, failed.values()), *breakdowns[:1]]
     if any(finding.kind == _ACCEPTS for finding in findings):  # Which is then the cause.
         return [finding for finding in findings if finding.kind != _WRONG_REJECTION]
     return [_blaming_comparison(one) for one in findings] if rejects_rightly else findings
+
+
+def _opinion(
+    session: Session, operation: Operation, case: BadCase, breakdowns: list[Finding]
+) -> Response | None:
+    """Research code often fails on bad input. It may hang, so it gets no more of that family."""
+    oracle = session.verifier
+    if oracle is None or case.family in oracle.unfit_for:
+        return None
+    try:
+        response = oracle.respond(operation, case.values)
+        is_accepted = operation is Operation.VERIFY and response.returned == 0
+        if is_accepted and case.certainly_invalid and not session.oracles.is_bundled:
+            raise session.oracles.fault("accepts it.")
+    except BrokenReference as error:
+        if case.family is Family.HONEST:
+            raise
+        message = f"Input such as {case.description} was judged without the reference. {error}"
+        breakdowns.append(Finding(kind=FindingKind.REFERENCE_UNUSED, message=message))
+        oracle.unfit_for.add(case.family)
+        return None
+    return response
 
 
 def _blaming_comparison(finding: Finding) -> Finding:

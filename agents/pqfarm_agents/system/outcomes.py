@@ -28,14 +28,18 @@ class StackOverflow(Failed):
     """A failure, unless a larger stack turns out to be all that the implementation needs."""
 
 
+class BrokenReference(FarmError):
+    """The reference is submitted code, so no other try and no other board will do better."""
+
+
 def failure(kind: FindingKind, message: str) -> Failed:
     return Failed(Finding(kind=kind, message=message))
 
 
 @contextmanager
-def as_farm_error(what: str) -> Iterator[None]:
+def as_farm_error(what: str, fault: type[FarmError] = FarmError) -> Iterator[None]:
     """Around code that is not the implementation, and so cannot fail it."""
     try:
         yield
     except (Failed, Skipped) as error:
-        raise FarmError(f"{what} {error}") from None
+        raise fault(f"{what} {error}") from None

@@ -120,6 +120,6 @@ class JobRunner:
 
 
 def _may_have_upset_the_board(result: JobResult) -> bool:
-    return result.verdict is Verdict.ERROR or (
+    return (result.verdict is Verdict.ERROR and not result.has_broken_reference) or (
         result.verdict is Verdict.FAIL and result.source is Source.SILICON
     )

@@ -20,6 +20,7 @@ from pqfarm.model.errors import BadInput
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm_cli.arguments import detection, options
 from pqfarm_cli.arguments.bad_input import as_bad_input, write_text
+from pqfarm_cli.arguments.references import Other, with_references
 from pqfarm_cli.arguments.selection import able_to, select
 from pqfarm_cli.gate.bases import read_base
 from pqfarm_cli.gate.local import compare_locally, profile_command
@@ -71,6 +72,7 @@ def gate(
     quick: options.Quick = False,
     thorough: options.Thorough = False,
     only: options.OnlyOperation = None,
+    reference: Other = None,
     no_shortcut: _NoShortcut = False,
     project: _Project = None,
     branch: _Branch = None,
@@ -100,6 +102,7 @@ def gate(
         table = gate_table(folder) if sources and folder.is_dir() else {}
         thresholds = read_thresholds(table, flags)
         heads = able_to(only, select(sources, scheme, names or (), exclude or (), how))
+        heads = with_references(heads, sources, reference, scheme, how)
 
     def on_farm(client: Client, targets: list[str]) -> FarmGate:
         wanted = JobOptions(effort=effort, only=only)

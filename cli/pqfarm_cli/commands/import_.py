@@ -20,10 +20,12 @@ from pqfarm.wire.lab import own_version
 from pqfarm.wire.submissions import LOW_PRIORITY, Submission
 from pqfarm_agents.system.cache import key_of
 from pqfarm_cli.arguments import options
+from pqfarm_cli.arguments.references import with_references
 from pqfarm_cli.arguments.selection import inspect, narrowed, origin, selected_from
 from pqfarm_cli.local.result_cache import ResultCache
 from pqfarm_cli.output.reports import print_report
 from pqfarm_cli.output.terminal import console, plain, ruled_table, say, standard_output, words
+from pqfarm_cli.remote.adopting import adopt_references
 from pqfarm_cli.remote.client import Client, OverQuota
 from pqfarm_cli.remote.waiting import wait_for
 
@@ -37,6 +39,13 @@ def import_(
     target: options.Targets = None,
     quick: options.Quick = False,
     thorough: options.Thorough = False,
+    adopt: Annotated[
+        bool,
+        typer.Option(
+            "--adopt",
+            help="For admins: first run, publish and adopt the references among them.",
+        ),
+    ] = False,
     wait: options.Wait = False,
     timeout: Annotated[
         int, typer.Option(metavar="SECONDS", min=1, help="How long --wait waits for each.")
@@ -53,11 +62,12 @@ def import_(
         (standard_output() if list_only else console).print(_table(intake))
     if list_only:
         return
-    selection = selected_from(intake)
+    selection = with_references(selected_from(intake), tree, None, scheme)
     with Client.from_environment() as client:
         finished = ResultCache("import", origin(tree), client.url, fresh=fresh)
+        is_adopted = not adopt or adopt_references(client, selection, job_options, timeout)
         sent = _send_each(client, selection, targets, job_options, finished)
-        status = 0 if len(sent) == len(selection) else 2
+        status = 0 if len(sent) == len(selection) and is_adopted else 2
         if wait:
             reports = [wait_for(client, submission, timeout) for submission in sent]
             report = Report.of(result for one in reports for result in one.results)
@@ -80,7 +90,8 @@ def _send_each(
     sent: list[Submission] = []
     for selected in selection:
         what = selected.title, selected.tree.hash, selected.licence, selected.credit
-        key = key_of(what, targets, job_options.model_dump_json(), own_version())
+        reference = selected.reference and selected.reference.loaded.tree.hash
+        key = key_of(what, reference, targets, job_options.model_dump_json(), own_version())
         try:
             if not (submission := _sent_before(client, finished, key)):
                 request = client.request_for([selected], targets, job_options)

@@ -51,7 +51,7 @@ def kat(
     responses = set()
     for selected, vectors in work:
         for board in boards:
-            spec, sources = job_for(selected, board.target, JobOptions(via=via))
+            spec, sources = job_for(selected.checked_alone(), board.target, JobOptions(via=via))
             with stage_line(spec) as progress:
                 result, response = run_vector_job(spec, vectors, sources, board, sandbox, progress)
             results.append(result)

@@ -10,6 +10,7 @@ import typer
 
 from pqfarm.model.jobs import JobOptions, Via
 from pqfarm_cli.arguments import build_options, detection, options
+from pqfarm_cli.arguments.references import Other, with_references
 from pqfarm_cli.arguments.selection import able_to, origin, select
 from pqfarm_cli.local.batches import run_batch
 from pqfarm_cli.local.checkup import checked_sandbox
@@ -28,6 +29,7 @@ def run(
     quick: options.Quick = False,
     thorough: options.Thorough = False,
     only: options.OnlyOperation = None,
+    reference: Other = None,
     seed: options.Seeds = None,
     compiler: build_options.CompilerName = None,
     optimisation: build_options.Level = None,
@@ -54,7 +56,7 @@ def run(
     hints = detection.chosen_hints(what, define, include, leave_out, build_option)
     how = detection.Detection(hints, no_sandbox)
     found = select(what, scheme, names or (), exclude or (), how)
-    selection = able_to(only, found)
+    selection = with_references(able_to(only, found), what, reference, scheme, how)
     runner = LocalRunner(checked_sandbox(no_sandbox), verbose, fresh)
     finished = ResultCache("run", origin(what), fresh=fresh)
     report = run_batch(selection, boards, job_options, finished, runner.run, sweep)

@@ -10,6 +10,7 @@ from pqfarm.model.hints import Hints
 from pqfarm.model.jobs import JobOptions
 from pqfarm.wire.inspections import InspectionRequest
 from pqfarm_cli.arguments import build_options, detection, options
+from pqfarm_cli.arguments.references import Other, named_references, with_references
 from pqfarm_cli.arguments.selection import (
     Selection,
     able_to,
@@ -33,6 +34,7 @@ def submit(
     quick: options.Quick = False,
     thorough: options.Thorough = False,
     only: options.OnlyOperation = None,
+    reference: Other = None,
     compiler: build_options.CompilerName = None,
     optimisation: build_options.Level = None,
     lto: build_options.Lto = False,
@@ -60,10 +62,15 @@ def submit(
         if isinstance(found, InspectionRequest):
             inspection = inspect_on_farm(client, found, timeout)
             left_out = tell_of(inspection.implementations, inspection.unusable)
-            request = request_for_found(inspection.implementations, targets, job_options)
+            chosen = [one for one in inspection.implementations if one.identified]
+            request = request_for_found(chosen, targets, job_options)
+            if reference is not None:
+                request = client.against(request, named_references(chosen, reference, scheme))
         else:
             left_out = found.left_out
-            request = client.request_for(able_to(only, found), targets, job_options)
+            how = detection.Detection(hints)
+            selection = with_references(able_to(only, found), what, reference, scheme, how)
+            request = client.request_for(selection, targets, job_options)
         submission = client.submit(request.model_copy(update={"sweep": sweep}))
         privacy = "" if submission.published_at else ", and private until you publish it"
         say(f"Submission {submission.id} is queued{privacy}.")

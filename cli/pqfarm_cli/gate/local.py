@@ -31,7 +31,8 @@ def compare_locally(
         for head in heads:
             spec, sources = job_for(head, board.target, options)
             if name := matches.get(named(head)):
-                of_base, its_sources = job_for(by_name[name], board.target, options)
+                base = by_name[name].model_copy(update={"reference": head.reference})
+                of_base, its_sources = job_for(base, board.target, options)
                 if name not in measured:
                     measured[name] = run(of_base, its_sources, board, role="Base")
                 baseline = baseline_of(of_base, shortcut, result=measured[name])

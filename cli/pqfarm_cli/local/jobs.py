@@ -27,14 +27,18 @@ def job_for(
 ) -> tuple[JobSpec, dict[str, SourceTree]]:
     """With the sources that it names, by hash."""
     sources = {selected.tree.hash: selected.tree}
-    reference = None
+    reference, origin = None, None
     if selected.scheme.reference:
         loaded = find_scheme(selected.scheme.id).load(selected.scheme.reference)
         reference, sources[loaded.tree.hash] = loaded.implementation, loaded.tree
+    elif own := selected.reference:
+        reference, sources[own.loaded.tree.hash] = own.loaded.implementation, own.loaded.tree
+        origin = own.origin
     spec = JobSpec(
         scheme=selected.scheme,
         implementation=selected.implementation,
         reference=reference,
+        own_reference=origin,
         target=target_id,
         options=options,
     )

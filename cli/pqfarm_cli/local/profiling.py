@@ -26,7 +26,7 @@ def run_profile(
     selected: LoadedImplementation, board: Board, sandbox: Sandbox, annotates: bool
 ) -> Profiled:
     quick = JobOptions(effort=Effort.QUICK, via=Via.DIRECT)
-    spec, sources = job_for(selected, board.target, quick)
+    spec, sources = job_for(selected.checked_alone(), board.target, quick)
     with stage_line(spec) as progress:
         pipeline = Pipeline(
             sources, sandbox, spec, board, progress, watches_every_cycle=True, annotates=annotates

@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from pqfarm.model.labels import Label, LabelValue
+from pqfarm.model.references import ReferenceOrigin
 from pqfarm.model.results import (
     CANCELLED,
     Counter,
@@ -202,7 +203,8 @@ def print_findings(out: Console, result: JobResult) -> None:
     out.print(Text.assemble("\n", verdict, " ", heading))
     summaries = (vectors.summary for vectors in result.vectors)
     findings = map(_finding_text, result.findings)
-    extent = _tested(result), coverage_text(result), _labels(result), residue_text(result)
+    checked = _tested(result), _reference(result)
+    extent = *checked, coverage_text(result), _labels(result), residue_text(result)
     for text in filter(None, (*extent, *summaries, *findings)):
         out.print(plain(indent(text, "  ")), soft_wrap=True)
 
@@ -211,6 +213,13 @@ def _tested(result: JobResult) -> str:
     """Of a pass, whose worth it shows. A failure has its findings."""
     is_shown = result.verdict is Verdict.PASS
     return f"tested: {result.tested.summary}" if result.tested and is_shown else ""
+
+
+def _reference(result: JobResult) -> str:
+    """A bundled one goes without saying."""
+    used = result.reference
+    is_shown = used and used.origin is not ReferenceOrigin.BUNDLED
+    return f"reference: {used.summary}" if used and is_shown else ""
 
 
 def _labels(result: JobResult) -> str:

@@ -13,7 +13,7 @@ from pqfarm.model.attribution import joint_credit, joint_licence
 from pqfarm.model.base import Model
 from pqfarm.model.errors import BadInput, FarmError
 from pqfarm.model.jobs import JobOptions
-from pqfarm.model.loaded import LoadedImplementation
+from pqfarm.model.loaded import LoadedImplementation, OwnReference
 from pqfarm.model.sources import SourceTree
 from pqfarm.reports.table import Tables
 from pqfarm.wire.connection import ApiConnection, Refused
@@ -24,6 +24,7 @@ from pqfarm.wire.submissions import (
     Submission,
     SubmissionRequest,
     SubmittedImplementation,
+    SubmittedReference,
 )
 
 _Reply = TypeVar("_Reply", bound=Model)
@@ -58,7 +59,12 @@ class Client(ApiConnection):
             kind=None if selected.scheme.is_known else selected.scheme.kind,
             name=selected.name,
             source_hash=None if selected.bundled else self.upload(selected.tree).hash,
+            reference=self.upload_reference(selected.reference) if selected.reference else None,
         )
+
+    def upload_reference(self, own: OwnReference) -> SubmittedReference:
+        stored = self.upload(own.loaded.tree)
+        return SubmittedReference(name=own.loaded.name, source_hash=stored.hash, origin=own.origin)
 
     def request_for(
         self, selection: Sequence[LoadedImplementation], targets: Sequence[str], options: JobOptions
@@ -76,6 +82,16 @@ class Client(ApiConnection):
             licence=joint_licence(selected.licence for selected in selection),
             credit=joint_credit(selected.credit for selected in selection),
         )
+
+    def against(
+        self, request: SubmissionRequest, references: Sequence[OwnReference | None]
+    ) -> SubmissionRequest:
+        """With these references, in the order of its implementations."""
+        named = tuple(
+            one.model_copy(update={"reference": own and self.upload_reference(own)})
+            for one, own in zip(request.implementations, references, strict=True)
+        )
+        return request.model_copy(update={"implementations": named})
 
     def submit(self, request: SubmissionRequest) -> Submission:
         return self.call("POST", "/submissions", Submission, request)

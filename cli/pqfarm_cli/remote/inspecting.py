@@ -9,7 +9,7 @@ from pqfarm.model.errors import BadInput, FarmError
 from pqfarm.model.jobs import JobOptions
 from pqfarm.wire.connection import through_outages
 from pqfarm.wire.inspections import FoundImplementation, Inspection, InspectionRequest
-from pqfarm.wire.submissions import JobState, SubmissionRequest, SubmittedImplementation
+from pqfarm.wire.submissions import JobState, SubmissionRequest, SubmittedImplementation, SubmittedReference
 from pqfarm_cli.output.terminal import say
 from pqfarm_cli.remote.client import Client
 
@@ -50,6 +50,7 @@ def request_for_found(
             kind=None if one.scheme.is_known else one.kind,
             name=one.name,
             source_hash=one.source_hash,
+            reference=SubmittedReference.of_sibling(one.sibling),
         )
         for one in chosen
     )

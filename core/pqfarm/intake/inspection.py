@@ -18,6 +18,7 @@ from pqfarm.intake.folders import read_checkout
 from pqfarm.intake.limits import MAX_IMPLEMENTATIONS, MAX_TAKEN_BYTES
 from pqfarm.intake.places import Places, read_place
 from pqfarm.intake.scheme_choice import fits
+from pqfarm.intake.siblings import with_siblings
 from pqfarm.intake.upload import Upload
 from pqfarm.model.base import Model, describe_invalid
 from pqfarm.model.errors import BadInput, reading
@@ -90,7 +91,9 @@ def inspect_upload(
     if not found:
         raise _nothing_usable(upload, unusable, tried)
     detected = found if scheme is None else _of_scheme(found, scheme)
-    return Intake(implementations=tuple(_told_apart(detected)), unusable=tuple(unusable))
+    return Intake(
+        implementations=tuple(_told_apart(with_siblings(detected))), unusable=tuple(unusable)
+    )
 
 
 def _first_lines(tried: list[str], is_sole: bool) -> list[str]:

@@ -188,6 +188,10 @@ class FindingKind(StrEnum):
         "farm-error",
         "Mend the fault of the farm that the finding names, and run the job again.",
     )
+    BROKEN_REFERENCE = (
+        "broken-reference",
+        "Run the reference by itself on `x86-64` to see its fault, or choose another.",
+    )
     AGENT_FAULT = (
         "agent-fault",
         "Run the job again, and report the agent's log if it breaks down again.",
@@ -239,6 +243,11 @@ class FindingKind(StrEnum):
     IMPLEMENTATIONS_DISAGREE = (
         "implementations-disagree",
         "Check whether the two implementations draw their randomness in the same way.",
+        Severity.WARNING,
+    )
+    REFERENCE_UNUSED = (
+        "reference-unused",
+        "Mend the reference, or name another with `--reference`.",
         Severity.WARNING,
     )
     VECTOR_SET_UNUSED = (

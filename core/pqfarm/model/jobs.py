@@ -9,6 +9,7 @@ from pydantic import Field
 from pqfarm.model.base import Model, Slug
 from pqfarm.model.errors import BadInput
 from pqfarm.model.implementations import Implementation
+from pqfarm.model.references import OwnOrigin, ReferenceOrigin
 from pqfarm.model.results import Effort, JobResult, Stage, Verdict
 from pqfarm.model.schemes import Kind, Only, Scheme
 from pqfarm.model.vectors import MAX_SEEDS, Seed, VectorSet
@@ -104,6 +105,18 @@ class JobSpec(Model):
     """For the `kat` stage, beside the published records."""
     only_soak: bool = Field(default=False, exclude_if=lambda only: not only)
     """For code that has passed: a soak on fresh seeds alone, with no other check and no figures."""
+    own_reference: OwnOrigin | None = Field(default=None, exclude_if=lambda origin: not origin)
+    """Set if the reference came with the implementation."""
+
+    @property
+    def reference_origin(self) -> ReferenceOrigin:
+        usual = ReferenceOrigin.BUNDLED if self.scheme.reference else ReferenceOrigin.ADOPTED
+        return self.own_reference or usual
+
+    def with_reference(
+        self, reference: Implementation | None, own: OwnOrigin | None = None
+    ) -> "JobSpec":
+        return self.model_copy(update={"reference": reference, "own_reference": own})
 
     @property
     def source_hashes(self) -> set[str]:

@@ -1,9 +1,14 @@
 """An implementation with its sources at hand, from the catalogue or from an upload."""
 
+from typing import Self
+
+from pydantic import Field
+
 from pqfarm.model.base import Model, Slug
 from pqfarm.model.errors import BadInput
 from pqfarm.model.implementations import Implementation, ImplementationName
 from pqfarm.model.recipes import Layout
+from pqfarm.model.references import OwnOrigin
 from pqfarm.model.schemes import Kind, Scheme
 from pqfarm.model.sources import SourceTree
 
@@ -38,6 +43,8 @@ class Detected(Model):
     """An SPDX expression. Text that is not a well-known licence gets a `LicenseRef-`."""
     credit: str | None = None
     warnings: tuple[str, ...] = ()
+    sibling: Implementation | None = None
+    """The `ref` or `clean` of the same upload that can serve as its reference."""
 
     @property
     def scheme(self) -> Scheme:
@@ -54,8 +61,21 @@ class LoadedImplementation(Detected):
     bundled: bool = False
     tree: SourceTree
     """All that a job needs: the recipe is in it."""
+    reference: "OwnReference | None" = Field(default=None, exclude=True)
+    """For a scheme that has no bundled one."""
 
     @property
     def implementation(self) -> Implementation:
         """As a job names it."""
         return Implementation(name=self.name, source_hash=self.tree.hash)
+
+    def checked_against(self, other: "LoadedImplementation", origin: OwnOrigin) -> Self:
+        return self.model_copy(update={"reference": OwnReference(loaded=other, origin=origin)})
+
+    def checked_alone(self) -> Self:
+        return self.model_copy(update={"reference": None})
+
+
+class OwnReference(Model):
+    loaded: LoadedImplementation
+    origin: OwnOrigin

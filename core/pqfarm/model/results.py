@@ -13,6 +13,7 @@ from pqfarm.model.hosts import HostRecord
 from pqfarm.model.implementations import ImplementationName
 from pqfarm.model.operations import Operation
 from pqfarm.model.profiles import MOST_FUNCTIONS, FunctionChange, Profile
+from pqfarm.model.references import ReferenceRecord
 from pqfarm.model.residue import MOST_RESIDUES, Residue
 from pqfarm.model.schemes import Only, Sizes
 from pqfarm.model.statistics import Ratio, Summary
@@ -290,6 +291,8 @@ class JobResult(Model):
     verdict: Verdict
     verified: bool = False
     """It passed, and its answers equalled the oracle's."""
+    reference: ReferenceRecord | None = None
+    """None if it had none, and in a result from before this was recorded."""
     stages: dict[Stage, Verdict] = {}
     findings: tuple[Finding, ...] = ()
     labels: dict[Slug, Slug] = {}
@@ -335,6 +338,15 @@ class JobResult(Model):
     @property
     def was_cancelled(self) -> bool:
         return any(finding.kind is FindingKind.CANCELLED for finding in self.findings)
+
+    @property
+    def has_broken_reference(self) -> bool:
+        """An error that another try would only repeat."""
+        return any(finding.kind is FindingKind.BROKEN_REFERENCE for finding in self.findings)
+
+    @property
+    def has_own_reference(self) -> bool:
+        return self.reference is not None and not self.reference.origin.leads_to_a_rank
 
     @property
     def status(self) -> str:

@@ -3,14 +3,15 @@
 from collections import Counter
 from datetime import datetime
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, WrapValidator
 
 from pqfarm.model.attribution import MAX_CREDIT, MAX_LICENCE, require_spdx
 from pqfarm.model.base import Model, Sha256, Slug
-from pqfarm.model.implementations import ImplementationName
+from pqfarm.model.implementations import Implementation, ImplementationName
 from pqfarm.model.jobs import JobOptions
+from pqfarm.model.references import OwnOrigin, ReferenceOrigin
 from pqfarm.model.results import CANCELLED, Count, JobResult, Stage, Verdict
 from pqfarm.model.schemes import Kind
 
@@ -43,6 +44,18 @@ class StoredSource(Model):
     hash: Sha256
 
 
+class SubmittedReference(Model):
+    name: ImplementationName
+    source_hash: Sha256
+    """Of sources uploaded before."""
+    origin: OwnOrigin = ReferenceOrigin.NAMED
+    """If a `sibling` turns out to be broken, the job runs without it."""
+
+    @classmethod
+    def of_sibling(cls, sibling: Implementation | None) -> Self | None:
+        return cls(**dict(sibling), origin=ReferenceOrigin.SIBLING) if sibling else None
+
+
 class SubmittedImplementation(Model):
     scheme: Slug
     name: ImplementationName
@@ -54,6 +67,8 @@ class SubmittedImplementation(Model):
     """In a project: of its folder in the repository, `.` for the top. A path keeps one name."""
     name_is_stated: bool = False
     """By its author, and not taken from a folder. It then tells it from others at its path."""
+    reference: SubmittedReference | None = Field(default=None, exclude_if=lambda one: not one)
+    """The oracle, unless the scheme has a bundled or an adopted one. It leads to no rank."""
 
 
 class SubmissionRequest(Model):

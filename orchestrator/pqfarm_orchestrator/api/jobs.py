@@ -5,6 +5,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 
 from pqfarm.model.base import Slug
+from pqfarm.model.sources import SourceTree
 from pqfarm.wire.submissions import Artifact, Job, Submission
 from pqfarm_orchestrator.queue import actions, jobs, references
 from pqfarm_orchestrator.queue.submissions import describe_submission
@@ -66,11 +67,14 @@ def read_job_sources(viewer: Viewer, job_id: PathId, session: Transaction) -> Do
     """The files that the job was built from, as a zip archive."""
     job = jobs.visible_job(session, viewer, job_id)
     require_committed_sources(session, viewer, job)
-    packed = BytesIO()
-    with ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        for path, content in sorted(load_source(session, job.source_hash).files.items()):
-            archive.writestr(path, content)
-    return _download(packed.getvalue(), f"job-{job_id}-sources.zip")
+    return _download(_zipped(load_source(session, job.source_hash)), f"job-{job_id}-sources.zip")
+
+
+@router.get("/reference/sources", response_class=Download)
+def read_reference_sources(viewer: Viewer, job_id: PathId, session: Transaction) -> Download:
+    """The files of the reference that came with the job. Publishing the job does not show them."""
+    source_hash = references.own_reference_of(session, viewer, job_id)
+    return _download(_zipped(load_source(session, source_hash)), f"job-{job_id}-reference.zip")
 
 
 @router.post("/reference", status_code=204)
@@ -83,6 +87,14 @@ def choose_reference(admin: Admin, job_id: PathId, session: QueueTransaction) ->
 def withdraw_reference(admin: Admin, job_id: PathId, session: Transaction) -> None:
     """Leaves the scheme without a reference again. For admins."""
     references.withdraw_reference(session, jobs.visible_job(session, admin, job_id))
+
+
+def _zipped(tree: SourceTree) -> bytes:
+    packed = BytesIO()
+    with ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for path, content in sorted(tree.files.items()):
+            archive.writestr(path, content)
+    return packed.getvalue()
 
 
 def _download(content: bytes, name: str) -> Download:

@@ -20,6 +20,7 @@ from pqfarm_orchestrator.api import (
     leases,
     nightly,
     projects,
+    references,
     submissions,
     vector_sets,
 )
@@ -41,6 +42,7 @@ _API = (
     submissions,
     inspections,
     jobs,
+    references,
     leaderboard,
     projects,
     vector_sets,

@@ -39,6 +39,8 @@ def enter_result(session: Session, row: ResultRow, result: JobResult) -> None:
     if not result.platform or not (ranked or result.verdict is Verdict.FAIL):
         return
     job = session.get_one(JobRow, row.job_id)
+    if job.read_spec().own_reference:
+        return
     commit = commit_of(session, job.submission_id)
     if commit and _is_off_the_tip(session, job, commit):
         return

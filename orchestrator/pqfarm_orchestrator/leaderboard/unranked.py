@@ -40,6 +40,8 @@ def why_unranked(session: Session, job: JobRow, result: JobResult | None) -> Unr
         return Unranked("It was a quick run, with fewer checks and samples.")
     if not result.verified:
         return Unranked("No reference confirmed its answers.")
+    if job.read_spec().own_reference:
+        return Unranked("Its reference came with it. An admin must adopt one for the scheme.")
     if result.doubt is Doubt.NOISY:
         return _noisy(job, repeats_of(session, job))
     if result.doubt is Doubt.UNCONFIRMED:

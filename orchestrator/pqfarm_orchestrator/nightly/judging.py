@@ -20,7 +20,8 @@ def judge(result: JobResult, peers: Sequence[JobResult]) -> CellVerdict:
     """`peers` should all give the same answers, and include the result itself."""
     problem = next((one for one in result.findings if not one.is_warning), None)
     if result.verdict is Verdict.PASS:
-        return CellVerdict(Status.AGREES) if result.verified else _by_vote(result, peers)
+        is_settled = result.verified and not result.has_own_reference
+        return CellVerdict(Status.AGREES) if is_settled else _by_vote(result, peers)
     if problem and result.verdict is Verdict.FAIL and problem.stage is not Stage.BUILD:
         return _against_the_reference(problem, peers)
     why = problem or next(iter(result.findings), None)

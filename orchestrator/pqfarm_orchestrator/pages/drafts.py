@@ -13,12 +13,13 @@ from pqfarm.catalogue.unknown_schemes import NEW, chosen_scheme
 from pqfarm.model.attribution import joint_credit, joint_licence
 from pqfarm.model.base import Model, Sha256
 from pqfarm.model.errors import BadInput
+from pqfarm.model.implementations import Implementation
 from pqfarm.model.jobs import JobOptions
 from pqfarm.model.loaded import Unusable
 from pqfarm.model.results import Effort
 from pqfarm.model.schemes import Kind
 from pqfarm.wire.inspections import FoundImplementation, Inspection
-from pqfarm.wire.submissions import SubmissionRequest, SubmittedImplementation
+from pqfarm.wire.submissions import SubmissionRequest, SubmittedImplementation, SubmittedReference
 
 _CHOSEN_UNASKED = 12
 """Past this many it is a whole checkout, of which most people want a few."""
@@ -40,6 +41,7 @@ class Found(Model):
     chosen: bool
     built_with: str | None = None
     architectures: tuple[str, ...] = ()
+    sibling: Implementation | None = None
 
     @classmethod
     def of(cls, detected: FoundImplementation, chosen: bool) -> Self:
@@ -63,7 +65,7 @@ class Found(Model):
             raise BadInput(f"{scheme.id} is a {scheme.kind} scheme, and {name} is a {self.kind}.")
         kind = None if scheme.is_known else scheme.kind
         return SubmittedImplementation(
-            scheme=scheme.id, kind=kind, name=name, source_hash=self.source_hash
+            scheme=scheme.id, kind=kind, name=name, source_hash=self.source_hash, reference=SubmittedReference.of_sibling(self.sibling)
         )
 
 

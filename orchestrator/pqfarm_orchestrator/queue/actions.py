@@ -50,7 +50,7 @@ def delete(session: Session, caller: Caller, submission_id: int) -> None:
     """An agent that is running one of its jobs stops at its next heartbeat."""
     submission = own_submission(session, caller, submission_id)
     jobs = _lock_jobs(session, submission)
-    hashes = {one for job in jobs for one in (job.source_hash, job.baseline_hash) if one}
+    hashes = _uploads_of(jobs)
     for listener in listeners_of(session).before_deletion:
         listener(session, submission)
     session.delete(submission)
@@ -84,12 +84,18 @@ def _run_again(
         again.owner_id, again.sender_id = earlier.owner_id, caller.user_id
     elif earlier.people != [caller.user_id]:
         # Another maintainer's sources, which must now last as long as this submission does.
-        hashes = {one for job in jobs for one in (job.source_hash, job.baseline_hash) if one}
+        hashes = _uploads_of(jobs)
         accept_uploads(session, caller, [load_source(session, one) for one in sorted(hashes)])
     session.add(again)
     session.flush()
     queue_jobs(session, again, distinct)
     return again
+
+
+def _uploads_of(jobs: list[JobRow]) -> set[str]:
+    hashes = [one for job in jobs for one in (job.source_hash, job.baseline_hash)]
+    hashes += [job.reference_hash for job in jobs if "own_reference" in job.spec]
+    return set(filter(None, hashes))
 
 
 def _lock_jobs(session: Session, submission: SubmissionRow) -> list[JobRow]:

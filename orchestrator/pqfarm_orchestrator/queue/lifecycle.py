@@ -49,7 +49,7 @@ def start_attempt(session: Session, job: JobRow, board: BoardRow, nonce: UUID) -
 
 def end_with_result(session: Session, attempt: AttemptRow, result: JobResult) -> None:
     job = attempt.job
-    if result.verdict is not Verdict.ERROR:
+    if result.verdict is not Verdict.ERROR or result.has_broken_reference:
         _close(session, attempt, AttemptOutcome.FINISHED)
     else:
         reason = " ".join(finding.message for finding in result.findings)

@@ -6,6 +6,7 @@ from pqfarm.catalogue.schemes import catalogue
 from pqfarm.catalogue.targets import targets
 from pqfarm.model.jobs import JobSpec
 from pqfarm.wire.submissions import LOW_PRIORITY
+from pqfarm_orchestrator.queue.references import preferring
 from pqfarm_orchestrator.queue.submissions import bundled_implementation, reference_of
 from pqfarm_orchestrator.queue.turns import queue_jobs
 from pqfarm_orchestrator.storage.tables.jobs import JobRow, SubmissionRow
@@ -31,5 +32,5 @@ def current_spec(session: Session, job: JobRow, bundled: bool) -> JobSpec | None
             return None
         implementation = bundled_implementation(session, job.scheme, implementation.name)
     scheme = known.scheme if known else spec.scheme
-    current = {"scheme": scheme, "reference": reference_of(session, scheme), "baseline": None}
-    return spec.model_copy(update=current | {"implementation": implementation})
+    current = {"scheme": scheme, "implementation": implementation, "baseline": None}
+    return preferring(reference_of(session, scheme), spec.model_copy(update=current))

@@ -7,6 +7,7 @@ from pqfarm.catalogue.unknown_schemes import unknown_scheme
 from pqfarm.model.errors import BadInput
 from pqfarm.model.implementations import Implementation
 from pqfarm.model.jobs import JobSpec
+from pqfarm.model.references import OwnOrigin
 from pqfarm.model.schemes import Scheme
 from pqfarm.reports.builds import swept
 from pqfarm.wire.submissions import (
@@ -30,6 +31,8 @@ from pqfarm_orchestrator.records.sources import (
 )
 from pqfarm_orchestrator.refusals import Forbidden
 from pqfarm_orchestrator.storage.tables.jobs import NOT_NIGHTLY, JobRow, SubmissionRow
+
+_Reference = tuple[Implementation | None, OwnOrigin | None]
 
 
 def submit(session: Session, caller: Caller, request: SubmissionRequest) -> Submission:
@@ -78,6 +81,7 @@ def fan_out(session: Session, caller: Caller, request: SubmissionRequest) -> lis
     if mixed := next((each.id for each in schemes.values() if each != by_id[each.id]), None):
         raise BadInput(f"{mixed} cannot be both a KEM and a signature scheme.")
     stored = {named: _resolve(session, caller, named) for named in wanted}
+    own = {named: _own_reference(session, caller, named) for named in wanted}
     specs = [
         JobSpec(
             scheme=schemes[named],
@@ -85,7 +89,7 @@ def fan_out(session: Session, caller: Caller, request: SubmissionRequest) -> lis
             reference=references[schemes[named].id],
             target=target,
             options=request.options,
-        )
+        ).with_reference(*_first_of(references[schemes[named].id], own[named]))
         for named in wanted
         for target in targets
     ]
@@ -129,6 +133,22 @@ def bundled_implementation(session: Session, scheme_id: str, name: str) -> Imple
 def _resolve(session: Session, caller: Caller, named: SubmittedImplementation) -> Implementation:
     if named.source_hash is None:
         return bundled_implementation(session, named.scheme, named.name)
-    if not uploaded_by(session, caller.user_id, named.source_hash):
-        raise BadInput(f"You have no sources with the hash {named.source_hash}. Upload them first.")
-    return Implementation(name=named.name, source_hash=named.source_hash)
+    return _uploaded(session, caller, named.name, named.source_hash)
+
+
+def _own_reference(session: Session, caller: Caller, named: SubmittedImplementation) -> _Reference:
+    if (own := named.reference) is None:
+        return None, None
+    if own.source_hash == named.source_hash:
+        raise BadInput(f"{named.scheme}/{named.name} cannot be its own reference.")
+    return _uploaded(session, caller, own.name, own.source_hash), own.origin
+
+
+def _first_of(the_farms: Implementation | None, own: _Reference) -> _Reference:
+    return (the_farms, None) if the_farms else own
+
+
+def _uploaded(session: Session, caller: Caller, name: str, source_hash: str) -> Implementation:
+    if not uploaded_by(session, caller.user_id, source_hash):
+        raise BadInput(f"You have no sources with the hash {source_hash}. Upload them first.")
+    return Implementation(name=name, source_hash=source_hash)

@@ -56,6 +56,8 @@ def _unfounded(spec: JobSpec, result: JobResult) -> str | None:
         return "a pass cannot have a stage that went wrong"
     elif result.verified and spec.reference is None:
         return "the scheme has no reference to verify against"
+    elif result.reference and result.reference.origin is not spec.reference_origin:
+        return "it names another reference than the job's"
     return None
 
 

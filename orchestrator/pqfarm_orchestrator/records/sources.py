@@ -119,11 +119,12 @@ def forget_unsubmitted(session: Session) -> None:
 
 
 def _forget_unused(session: Session, among: ColumnElement[bool]) -> None:
+    needed = JobRow.source_hash, JobRow.baseline_hash, JobRow.reference_hash
     in_use = (
         select(JobRow.id)
         .join(SubmissionRow, SubmissionRow.id == JobRow.submission_id)
         .where(SourceUploadRow.user_id.in_((SubmissionRow.owner_id, SubmissionRow.sender_id)))
-        .where(SourceUploadRow.source_hash.in_((JobRow.source_hash, JobRow.baseline_hash)))
+        .where(SourceUploadRow.source_hash.in_(needed))
     )
     unused = among & ~in_use.exists()
     if not session.scalar(select(SourceUploadRow.user_id).where(unused).limit(1)):

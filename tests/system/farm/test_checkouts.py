@@ -94,3 +94,18 @@ def test_an_import_resumes_and_keeps_licence_and_credit(checkout, farm):
     expected = {"m4": "skip", "a-broken": "fail", "ref": "pass", "z-last": "pass"}
     assert verdicts(json.loads(resumed.stdout)) == expected
     assert stored() == [("CC0-1.0", "The pqfarm authors")] * 4
+
+
+def test_an_admin_adopts_an_imports_references_at_once(checkout, farm):
+    options = "z-last", "--scheme", "new:adopted-kem", "--wait", *ON_THE_HOST
+    origins = []
+    for more in ((), ("--adopt",)):
+        ran = farm.pqfarm("import", str(checkout), *options, *more)
+        assert ran.returncode == 0, ran.stderr
+        (result,) = json.loads(ran.stdout)["results"]
+        origins.append((result["verified"], result["reference"]["origin"]))
+    assert origins == [(True, "sibling"), (True, "adopted")]
+    assert "Adopted 1 of 1" in ran.stderr
+    adopter = "SELECT submission_id FROM jobs JOIN scheme_references ON job_id = id"
+    ((submission,),) = farm.query(adopter)
+    assert farm.get(f"/submissions/{submission}").json()["licence"] == "CC0-1.0"
