@@ -101,7 +101,7 @@ def _plan(selected: LoadedImplementation, built: Build, case: Case, sandbox: San
     scheme = selected.scheme
     if not built.only:
         return Plan(list(commands.prepare(case)), scheme.kind.operations)
-    spec, sources = job_for(selected, host_target().id, JobOptions())
+    spec, sources = job_for(selected.checked_alone(), host_target().id, JobOptions())
     reference = sources[spec.reference.source_hash] if spec.reference else None
     with ExitStack() as owner:
         oracles = Oracles(scheme, reference, sandbox, owner, for_verifier=True)

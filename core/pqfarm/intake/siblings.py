@@ -41,8 +41,8 @@ def places_beside(path: str) -> list[str]:
     parent = PurePosixPath(path).parent
     parents = [parent]
     if parent.parent.name in ("crypto_kem", "crypto_sign"):
-        top, scheme = parent.parents[1], parent.relative_to(parent.parents[1])
-        parents += [top / folder / scheme for folder in _PQM4_FOLDERS]
+        root, scheme = parent.parents[1], parent.relative_to(parent.parents[1])
+        parents += [root / folder / scheme for folder in _PQM4_FOLDERS]
     named = (str(one / name) for one in parents for name in (*REFERENCE_NAMES, "opt"))
     return [one for one in named if _last(one) != "opt" or _LAST_RESORT.search(one)]
 

@@ -57,8 +57,7 @@ def test_a_nist_submission_uses_its_reference_implementation(tmp_path):
 def test_another_version_or_scheme_is_no_sibling(pqm4):
     api = pqm4 / REF / "api.h"
     shutil.copytree(pqm4 / REF, pqm4 / "mupq/crypto_kem/other-kem/ref")
-    text = api.read_text()
-    (pqm4 / M4 / "api.h").unlink()  # It is a link.
+    text = "#define PQM4\n" + api.read_text()  # So that its sizes can be read.
     (pqm4 / M4 / "api.h").write_text(text)
     api.write_text(text.replace("(3 * TOY_WORDS)", "(5 * TOY_WORDS)"))
     assert references(pqm4, "m4") == references(pqm4 / M4) == [None]
@@ -79,7 +78,11 @@ def test_a_named_reference_comes_before_a_sibling_and_after_a_bundled_one(pqm4, 
 
 def test_a_bundled_implementation_brings_its_parameter_set(pqm4):
     (one,) = with_references(select(str(pqm4 / M4), None), "", "ml-kem-512/ref", None)
-    assert Recipe.of(one.reference.loaded.tree).defines == find_scheme("ml-kem-512").scheme.defines != {}
+    assert (
+        Recipe.of(one.reference.loaded.tree).defines
+        == find_scheme("ml-kem-512").scheme.defines
+        != {}
+    )
 
 
 @pytest.mark.parametrize(

@@ -108,4 +108,4 @@ def test_an_admin_adopts_an_imports_references_at_once(checkout, farm):
     assert "Adopted 1 of 1" in ran.stderr
     adopter = "SELECT submission_id FROM jobs JOIN scheme_references ON job_id = id"
     ((submission,),) = farm.query(adopter)
-    assert farm.get(f"/submissions/{submission}").json()["licence"] == "CC0-1.0"
+    assert farm.get(f"/api/v1/submissions/{submission}").json()["licence"] == "CC0-1.0"
