@@ -140,7 +140,9 @@ def _with_sibling_outside(
     return one.model_copy(update={"reference": placed.reference})
 
 
-def _found_in(top: Path, place: str, scheme_id: str | None, how: Detection) -> Iterator[LoadedImplementation]:
+def _found_in(
+    top: Path, place: str, scheme_id: str | None, how: Detection
+) -> Iterator[LoadedImplementation]:
     if not (top / place).is_dir():
         return
     try:

@@ -9,7 +9,12 @@ from pqfarm.model.errors import BadInput, FarmError
 from pqfarm.model.jobs import JobOptions
 from pqfarm.wire.connection import through_outages
 from pqfarm.wire.inspections import FoundImplementation, Inspection, InspectionRequest
-from pqfarm.wire.submissions import JobState, SubmissionRequest, SubmittedImplementation, SubmittedReference
+from pqfarm.wire.submissions import (
+    JobState,
+    SubmissionRequest,
+    SubmittedImplementation,
+    SubmittedReference,
+)
 from pqfarm_cli.output.terminal import say
 from pqfarm_cli.remote.client import Client
 

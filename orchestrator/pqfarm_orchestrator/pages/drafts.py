@@ -65,7 +65,11 @@ class Found(Model):
             raise BadInput(f"{scheme.id} is a {scheme.kind} scheme, and {name} is a {self.kind}.")
         kind = None if scheme.is_known else scheme.kind
         return SubmittedImplementation(
-            scheme=scheme.id, kind=kind, name=name, source_hash=self.source_hash, reference=SubmittedReference.of_sibling(self.sibling)
+            scheme=scheme.id,
+            kind=kind,
+            name=name,
+            source_hash=self.source_hash,
+            reference=SubmittedReference.of_sibling(self.sibling),
         )
 
 
