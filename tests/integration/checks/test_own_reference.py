@@ -78,6 +78,7 @@ def test_a_broken_reference_is_named_and_a_broken_sibling_is_left_out(opt, ref, 
     assert cause in found.said("reference-unused")
 
 
+@pytest.mark.slow
 def test_another_version_is_told_by_its_sizes(opt, ref):
     ref.replace("api.h", "SECRETKEYBYTES 64", "SECRETKEYBYTES 65")
     said = run(opt, ref.folder).said("broken-reference")
@@ -97,6 +98,7 @@ def test_a_mistake_that_both_share_is_not_hidden(opt, ref):
     assert run(opt, ref.folder).problems == {"accepts-bad-input"}
 
 
+@pytest.mark.slow
 def test_the_gate_checks_a_head_that_equals_its_base(opt, ref):
     opt.replace("sign.c", *OTHER_SALT)
     options = "--scheme", SCHEME, "--target", HOST, "--quick", "--json"
