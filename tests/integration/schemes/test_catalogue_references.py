@@ -21,6 +21,8 @@ from tests.support.shared_data import shared_file
 REFERENCES = [Reference(scheme.id) for scheme in SCHEMES]
 PUBLISHED = [Reference(s.id, variant) for s in SCHEMES for variant in range(len(s.known_answers))]
 
+LARGEST_BOARD, LARGEST_RAM = "virtual-nucleo-l4r5zi", 638_976
+
 SANITIZED = Compiler("gcc", ("-Og", "-g", *SANITIZERS))
 COMPILERS = [
     Compiler(name, (level,)) for name in ("gcc", "clang") for level in ("-O0", "-Os", "-O3")
@@ -58,10 +60,31 @@ def on_board(reference, target):
     return pqfarm("run", what, "--target", target, "--quick", "--json").result
 
 
-@each(REFERENCES, default=lambda one: one.id == "lightsaber")
+def key_bytes(reference):
+    return reference.scheme.sizes.public_key + reference.scheme.sizes.secret_key
+
+
+@each(
+    [one for one in REFERENCES if key_bytes(one) < LARGEST_RAM],
+    default=lambda one: one.id == "lightsaber",
+)
 def test_passes_on_the_largest_board(reference):
-    result = on_board(reference, "virtual-nucleo-l4r5zi")
+    result = on_board(reference, LARGEST_BOARD)
     assert (result["verdict"], result["verified"]) == ("pass", True), result["findings"]
+
+
+@each([one for one in REFERENCES if key_bytes(one) >= LARGEST_RAM], default=lambda _: False)
+def test_keys_that_fit_no_board_are_skipped_with_the_bytes(reference):
+    result = on_board(reference, LARGEST_BOARD)
+    assert result["verdict"] == "skip"
+    needed, available = bytes_needed_and_available(result)
+    assert needed > key_bytes(reference)
+    assert available == LARGEST_RAM
+
+
+def bytes_needed_and_available(result):
+    message = result["findings"][0]["message"].replace(",", "")
+    return map(int, re.search(r"needs (\d+) .* has (\d+)", message).groups())
 
 
 def test_frodokem_fits_the_discovery_board():
@@ -73,8 +96,7 @@ def test_mceliece_is_skipped_on_the_discovery_board_with_the_bytes():
     reference = Reference("mceliece348864")
     result = on_board(reference, BOARD)
     assert result["verdict"] == "skip"
-    message = result["findings"][0]["message"].replace(",", "")
-    needed, available = map(int, re.search(r"needs (\d+) .* has (\d+)", message).groups())
+    needed, available = bytes_needed_and_available(result)
     assert needed > reference.scheme.sizes.public_key
     assert available == 112 * 1024
 
