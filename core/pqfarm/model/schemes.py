@@ -117,6 +117,13 @@ class KeyCheck(Model):
     field: Literal["pk", "sk"]
     offset: int = Field(ge=0)
     overwrite: str = Field(pattern=r"^([0-9a-fA-F]{2})+$")
+    positions: int = Field(default=1, ge=1, le=256)
+    """How many places are tried, one at a time. Each lies `stride` bytes after the last."""
+    stride: int = 0
+
+    @property
+    def offsets(self) -> list[int]:
+        return [self.offset + place * self.stride for place in range(self.positions)]
 
 
 class Statefulness(Model):
