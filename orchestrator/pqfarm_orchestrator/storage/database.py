@@ -10,6 +10,9 @@ from sqlalchemy.orm import Session, sessionmaker
 
 from pqfarm.model.errors import BadInput
 
+# Whoever opens the database needs every table, since a foreign key names its own by a string.
+from pqfarm_orchestrator.storage.tables import schema  # noqa: F401
+
 PATIENCE_SECONDS = 10
 """How long anything waits for a connection."""
 

@@ -89,7 +89,8 @@ def test_only_uploads_have_the_larger_limit(api, path, is_upload):
 def test_odd_paths_are_refused(api, value):
     pages = [f"/jobs/{value}", f"/static/{value}"]
     for path in [*pages, *(path for path in routes(api, "get", value) if value in path)]:
-        assert api.http.get(path, headers=api.headers("agent")).status_code in (404, 422), path
+        caller = api.headers("submit" if "/inspections/" in path else "agent")
+        assert api.http.get(path, headers=caller).status_code in (404, 422), path
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,9 @@ def test_the_services_run_a_farm_that_an_agent_joins_over_tls(stack, monkeypatch
     server, *_ = start_healthy(stack, "redis", "orchestrator", "scheduler", "agent-virtual")
 
     def token(name, scope):
-        return stack.execute("orchestrator", *ORCHESTRATOR, "token", name, "--scope", scope).stdout
+        issued = stack.execute("orchestrator", *ORCHESTRATOR, "token", name, "--scope", scope)
+        assert issued.stdout, issued.stderr
+        return issued.stdout
 
     url, certificate = f"https://localhost:{stack.ports['8443']}", stack.folder / "certificate.pem"
     outside = BASE_ENVIRONMENT | {"PQFARM_URL": url, "SSL_CERT_FILE": str(certificate)}

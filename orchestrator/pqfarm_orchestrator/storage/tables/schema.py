@@ -1,4 +1,4 @@
-"""Every table, gathered for Alembic."""
+"""Every table, gathered in one place."""
 
 from importlib import import_module
 from pkgutil import iter_modules
