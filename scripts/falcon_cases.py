@@ -14,7 +14,7 @@ from math import isqrt
 
 import tomli_w
 
-from pqfarm.catalogue.corners import Origin, corner_file
+from pqfarm.catalogue.corners import CornerOrigin, corner_file
 from pqfarm.catalogue.schemes import CatalogueEntry, catalogue
 from pqfarm.model.corners import Corners, CraftedCase, CraftedKey
 from pqfarm.model.operations import Operation
@@ -237,7 +237,7 @@ def craft(entry: CatalogueEntry) -> Corners:
 def main() -> None:
     for entry in catalogue().values():
         if entry.scheme.family == "Falcon":
-            path = corner_file(entry, None, Origin.CRAFTED)
+            path = corner_file(entry, None, CornerOrigin.CRAFTED)
             path.parent.mkdir(exist_ok=True)
             tables = craft(entry).model_dump(mode="json", exclude_defaults=True)
             heading = "# Written by `python -m scripts.falcon_cases`.\n\n"

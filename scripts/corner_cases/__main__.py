@@ -1,6 +1,6 @@
 import argparse
 
-from pqfarm.catalogue.corners import Origin, corner_file
+from pqfarm.catalogue.corners import CornerOrigin, corner_file
 
 from .craft import craft
 from .files import as_toml
@@ -20,10 +20,10 @@ for subject in subjects():
     if asked.action == "search":
         if not subject.has_probe:
             parser.error(f"every case of {asked.scheme} is crafted")
-        origin, corners = Origin.FOUND, search(subject, asked.seeds)
+        origin, corners = CornerOrigin.FOUND, search(subject, asked.seeds)
         arguments += f" --seeds {asked.seeds}"
     else:
-        origin, corners = Origin.CRAFTED, craft(subject)
+        origin, corners = CornerOrigin.CRAFTED, craft(subject)
     path = corner_file(subject.entry, subject.variant, origin)
     path.parent.mkdir(exist_ok=True)
     path.write_text(as_toml(corners, arguments))

@@ -9,7 +9,7 @@ from pqfarm.model.results import Effort, Finding, Stage, Tested
 from pqfarm.model.schemes import Kind
 from pqfarm_agents.session import budgets
 from pqfarm_agents.session.bad_cases import Family, altered
-from pqfarm_agents.session.batches import MOST_ALTERATIONS, Alteration, Outcome, run_alterations
+from pqfarm_agents.session.batches import MOST_ALTERATIONS, Alteration, CallOutcome, run_alterations
 from pqfarm_agents.session.budgets import Budget
 from pqfarm_agents.session.context import Context, RegistryEntry
 from pqfarm_agents.session.exchanges import Exchange, Values, with_seed
@@ -86,7 +86,7 @@ def _suspects(
     honest: Exchange,
     inputs: Values,
     batch: Sequence[Alteration],
-    outcomes: Sequence[Outcome],
+    outcomes: Sequence[CallOutcome],
 ) -> list[Alteration]:
     """All that may be wrong. They are judged one by one, as any other bad input is."""
     is_kem = context.kind is Kind.KEM
@@ -108,7 +108,7 @@ def _suspects(
     except BrokenReference:
         return list(batch)
 
-    def is_right(given: Outcome, right: Outcome) -> bool:
+    def is_right(given: CallOutcome, right: CallOutcome) -> bool:
         if is_kem and given.returned not in (*context.scheme.rejection_returns, right.returned):
             return False
         if right.returned and right.output == Output.of(blank):

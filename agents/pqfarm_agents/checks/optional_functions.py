@@ -24,8 +24,8 @@ from pqfarm_agents.session.other_functions import (
     MU,
     PRE_HASH,
     SIGNATURE_CALLS,
+    FunctionPair,
     OtherFunctions,
-    Pair,
     offered_by,
 )
 from pqfarm_agents.system.outcomes import Failed, failure
@@ -75,7 +75,7 @@ class _Trial:
 
     harness: Harness
     functions: OtherFunctions
-    pair: Pair
+    pair: FunctionPair
     case: Case
     message: bytes
     called: set[str]

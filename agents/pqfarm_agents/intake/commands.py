@@ -18,7 +18,7 @@ _VALUE_IGNORED = ("-MF", "-MT", "-MQ", "-z", "-T", "-Xlinker", "-u", "-arch", "-
 _MAX_COMMANDS = 50_000
 
 
-class Output(Model):
+class CommandOutput(Model):
     """An object, a library or a program."""
 
     path: str
@@ -31,7 +31,7 @@ class Output(Model):
     has_run: bool = False
 
 
-def replay(log: bytes, top: str) -> list[Output]:
+def replay(log: bytes, top: str) -> list[CommandOutput]:
     """`top` is the repository as the scripts saw it. A file outside it is passed over."""
     build = _Build(top)
     for folder, tool, *arguments in _commands(log):
@@ -86,8 +86,8 @@ def _parse(words: Sequence[str]) -> _Arguments:
 class _Build:
     def __init__(self, top: str) -> None:
         self._top = top
-        self.outputs: dict[str, Output] = {}
-        self.replaced: list[Output] = []
+        self.outputs: dict[str, CommandOutput] = {}
+        self.replaced: list[CommandOutput] = []
         """Programs whose name was later given to another."""
         self.used: set[str] = set()
         self.ran: set[str] = set()
@@ -129,14 +129,14 @@ class _Build:
         if (earlier := self.outputs.get(path)) and earlier.is_program:
             self.replaced.append(earlier)
         inside = {id(one): one for one in sources if not one.path.startswith("../")}
-        self.outputs[path] = Output(
+        self.outputs[path] = CommandOutput(
             path=path,
             sources=tuple(inside.values()),
             parts=tuple(dict.fromkeys(parts)),
             is_program=is_program,
         )
 
-    def _made(self, folder: str, name: str) -> Output | None:
+    def _made(self, folder: str, name: str) -> CommandOutput | None:
         if made := self.outputs.get(self._path(folder, name)):
             return made
         if name.endswith(SOURCE_SUFFIXES):

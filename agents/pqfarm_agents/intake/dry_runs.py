@@ -12,7 +12,7 @@ from pqfarm.catalogue.targets import Target
 from pqfarm.intake.builds import BUILD_FILES, BuildSystem, Product, Purpose
 from pqfarm.intake.c_text import SOURCE_SUFFIXES
 from pqfarm.intake.cpu_flags import HASWELL
-from pqfarm.intake.repository import Repository
+from pqfarm.intake.repository import BuiltRepository
 from pqfarm.intake.script_files import files_for_scripts, is_script
 from pqfarm.intake.upload import FOR_TESTS
 from pqfarm.model.base import Model
@@ -21,7 +21,7 @@ from pqfarm.model.sources import MAX_BYTES, is_plain_relative_path
 from pqfarm.model.text import decode
 from pqfarm_agents.build.tools.keys import build_key
 from pqfarm_agents.build.tools.toolchain import identify, installed, stamp
-from pqfarm_agents.intake.commands import Output, replay
+from pqfarm_agents.intake.commands import CommandOutput, replay
 from pqfarm_agents.intake.products import Products
 from pqfarm_agents.intake.scripts import ScriptLimits, Scripts, files_below, paths_refused
 from pqfarm_agents.intake.systems import PROGRAMS, TOOLS, Setup
@@ -47,7 +47,7 @@ _MOST_QUOTED = 12
 
 
 class _Kept(Model):
-    outputs: tuple[Output, ...]
+    outputs: tuple[CommandOutput, ...]
     said: str
     refused: tuple[str, ...]
 
@@ -64,7 +64,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class DryRuns:
-    repository: Repository
+    repository: BuiltRepository
     root: str
     """The folder of the build files, from the top of the upload."""
     sandbox: Sandbox
@@ -143,7 +143,7 @@ class DryRuns:
             setup = Setup(system, target, options, f"{seen_as}/{TOOLS}")
             self._fill(workspace, setup)
             scripts, environment = Scripts(workspace, self.limits), _environment(setup, seen_as)
-            said, outputs, generated = "", list[Output](), Files()
+            said, outputs, generated = "", list[CommandOutput](), Files()
             configured = (command := setup.configure()) and scripts.run(
                 command, folder, environment
             )

@@ -7,11 +7,11 @@ from pqfarm.intake.builds import CompiledSource, Product, Purpose
 from pqfarm.intake.c_text import SOURCE_SUFFIXES
 from pqfarm.intake.cpu_flags import CPU_FLAGS
 from pqfarm.intake.liboqs_meta import LiboqsFiles, ParameterSet, Part
-from pqfarm.intake.repository import Repository
+from pqfarm.intake.repository import BuiltRepository
 from pqfarm_agents.intake.products import Products
 
 
-def listed_products(liboqs: LiboqsFiles, repository: Repository) -> list[Product]:
+def listed_products(liboqs: LiboqsFiles, repository: BuiltRepository) -> list[Product]:
     claim = Products(repository).claim
 
     def product_of(described: ParameterSet, part: Part) -> Product | None:

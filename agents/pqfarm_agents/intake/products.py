@@ -7,9 +7,9 @@ from functools import cache
 
 from pqfarm.intake import c_text
 from pqfarm.intake.builds import CompiledSource, Product, Purpose
-from pqfarm.intake.repository import Repository
+from pqfarm.intake.repository import BuiltRepository
 from pqfarm.intake.upload import FOR_TESTS
-from pqfarm_agents.intake.commands import Output
+from pqfarm_agents.intake.commands import CommandOutput
 
 _NIST_ENTRY = re.compile(r"crypto_(kem|sign)\w*_keypair$")
 _MAKES_KEYS = re.compile(r"key_?(pair|gen)|gen(erate)?_?key", re.I)
@@ -22,15 +22,15 @@ _NO_ENTRY, _NIST_NAMES = 0, 4
 
 
 class Products:
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: BuiltRepository) -> None:
         self._repository = repository
         self._defined: Callable[[str], frozenset[str]] = cache(self._read_definitions)
 
-    def among(self, outputs: Sequence[Output]) -> list[Product]:
+    def among(self, outputs: Sequence[CommandOutput]) -> list[Product]:
         """The most telling first."""
         loose = [one for one in outputs if one.path.endswith(".o") and not one.is_used]
         whole = [one for one in outputs if not one.path.endswith(".o")]
-        whole.append(Output(path="", sources=tuple(s for one in loose for s in one.sources)))
+        whole.append(CommandOutput(path="", sources=tuple(s for one in loose for s in one.sources)))
         shared = [
             source
             for one in whole
@@ -53,7 +53,7 @@ class Products:
             return _NO_ENTRY
         return 1 + any(map(_LAST_CALL.search, names)) + (not all(map(_INNER_SCHEME.search, makers)))
 
-    def _of(self, output: Output, shared: Sequence[CompiledSource]) -> Iterator[Product]:
+    def _of(self, output: CommandOutput, shared: Sequence[CompiledSource]) -> Iterator[Product]:
         sources = self._there(output.sources)
         entries = self._entries(sources)
         mains = [one for one in sources if "main" in self._defined(one.path) and one not in entries]
@@ -79,7 +79,7 @@ class Products:
     def _there(self, sources: Sequence[CompiledSource]) -> list[CompiledSource]:
         return [one for one in sources if one.path in self._repository]
 
-    def _purpose(self, output: Output, main: CompiledSource | None) -> Purpose:
+    def _purpose(self, output: CommandOutput, main: CompiledSource | None) -> Purpose:
         name = f"{posixpath.basename(output.path)} {posixpath.basename(main.path) if main else ''}"
         if not output.is_program:
             return Purpose.LIBRARY

@@ -11,11 +11,11 @@ from pqfarm.catalogue.schemes import catalogue
 from pqfarm.catalogue.targets import Target, host_target, targets
 from pqfarm.catalogue.unknown_schemes import NEW
 from pqfarm.intake.asked_recipes import gather
-from pqfarm.intake.builds import BuildSystem, NothingBuilt, Product, Question, Variant
+from pqfarm.intake.builds import BuildQuestion, BuildSystem, NothingBuilt, Product, Variant
 from pqfarm.intake.interface import UnknownApi
 from pqfarm.intake.liboqs_meta import LiboqsFiles
 from pqfarm.intake.parameter_sets import explore, identity, is_readable, macros_to_try
-from pqfarm.intake.repository import Repository
+from pqfarm.intake.repository import BuiltRepository
 from pqfarm.intake.scheme_choice import bare, fits, schemes_named
 from pqfarm.intake.variants import as_stated, distinct, with_defines
 from pqfarm.model.errors import BadInput
@@ -38,13 +38,18 @@ _CHOOSES_RANDOMNESS = re.compile(r"RANDOMBYTES|(^|_)KAT(_|$)")
 
 class Survey:
     def __init__(
-        self, question: Question, sandbox: Sandbox, log: Log, limits: ScriptLimits, started: float
+        self,
+        question: BuildQuestion,
+        sandbox: Sandbox,
+        log: Log,
+        limits: ScriptLimits,
+        started: float,
     ) -> None:
         """`started` is when the upload's first build did, by the monotonic clock."""
         self._seconds, self._started = limits.seconds_in_all, started
         self._question, self._sandbox, self._log = question, sandbox, log
         self._root = question.upload.within(question.folder)
-        self._repository = Repository(question.upload)
+        self._repository = BuiltRepository(question.upload)
         self._runs = DryRuns(self._repository, self._root, sandbox, limits)
         self._liboqs = LiboqsFiles(question.upload)
         self._answers: dict[str, Answer] = {}

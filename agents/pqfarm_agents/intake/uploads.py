@@ -2,7 +2,7 @@
 
 import time
 
-from pqfarm.intake.builds import Question, Variant
+from pqfarm.intake.builds import BuildQuestion, Variant
 from pqfarm.intake.inspection import Intake, inspect_upload
 from pqfarm.intake.upload import Upload
 from pqfarm.model.hints import Hints
@@ -24,7 +24,7 @@ def inspect_by_asking(
 ) -> Intake:
     started = time.monotonic()
 
-    def ask(question: Question) -> list[Variant]:
+    def ask(question: BuildQuestion) -> list[Variant]:
         return Survey(question, sandbox, log, limits, started).variants()
 
     intake = inspect_upload(upload, scheme, hints, ask)

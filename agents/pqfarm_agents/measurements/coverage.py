@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeVar
 
 from pqfarm.model.coverage import (
     MOST_PLACES,
+    BranchDirection,
     Coverage,
-    Direction,
     MissedDirection,
     MissedLine,
     SourcePlace,
@@ -46,7 +46,7 @@ def coverage_of(session: Session, trails: Sequence[Trail]) -> Coverage:
             holders.setdefault((one.member, one.name), []).append((trail, one.address))
     instructions = branches = 0
     missed: list[_Spot] = []
-    one_way: list[tuple[_Spot, Direction]] = []
+    one_way: list[tuple[_Spot, BranchDirection]] = []
     for member, name, offsets, nops in _sections(session, library):
         if not (placed := holders.get((member, name))):
             continue
@@ -61,7 +61,7 @@ def coverage_of(session: Session, trails: Sequence[Trail]) -> Coverage:
         instructions += len(executed) + len(unrun)
         branches += len(taken | not_taken)
         for offset in sorted(taken ^ not_taken):
-            direction = Direction.NOT_TAKEN if offset in taken else Direction.TAKEN
+            direction = BranchDirection.NOT_TAKEN if offset in taken else BranchDirection.TAKEN
             one_way.append((_Spot(elf, start + offset), direction))
     places = _locate(session, [*missed, *(spot for spot, _ in one_way)])
     lines = Counter(places[spot] for spot in missed)

@@ -11,11 +11,11 @@ from pqfarm_agents.build.binaries.layout import UNNAMED, layout_of
 from pqfarm_agents.build.binaries.locations import Location, Locator
 from pqfarm_agents.build.builder import Image
 from pqfarm_agents.build.c.library import Library
-from pqfarm_agents.build.c.macro_listings import Expansion, expansions
+from pqfarm_agents.build.c.macro_listings import MacroExpansion, expansions
 from pqfarm_agents.drivers.events import AddressProfile
 from pqfarm_agents.system.sandbox import Sandbox
 
-_NO_MACRO = Expansion((), None)
+_NO_MACRO = MacroExpansion((), None)
 _UNKNOWN = "(not among the program's code)"
 
 
@@ -59,7 +59,7 @@ def _costs(seen: AddressProfile) -> dict[int, Cost]:
 
 def _expansions(
     image: Image, library: Library, starts: Collection[int], sandbox: Sandbox
-) -> dict[int, Expansion]:
+) -> dict[int, MacroExpansion]:
     placed = {
         (one.member, one.name): one.address
         for one in image.sections
@@ -73,7 +73,7 @@ def _expansions(
     }
 
 
-def _line(instruction: Instruction, chain: list[Location], expansion: Expansion) -> CodeLine:
+def _line(instruction: Instruction, chain: list[Location], expansion: MacroExpansion) -> CodeLine:
     # A line of a system header, such as an intrinsic's, tells its author less than their own.
     place = next((one for one in chain if one.file), None)
     return CodeLine(

@@ -21,8 +21,8 @@ from pqfarm_agents.session.other_functions import (
     PAIRS,
     SEEDED,
     SIGNATURE_CALLS,
+    FunctionPair,
     OtherFunctions,
-    Pair,
     offered_by,
     with_supplied_bytes,
 )
@@ -39,12 +39,12 @@ def _measure(context: Context) -> Iterator[FunctionTiming]:
         context.start_aside(Program.SPEED, functions.build) as harness,
     ):
         timer, offered = _Timer(harness, functions), harness.hello.optional_calls
-        ways: list[OptionalCall | Pair] = [one for one in SEEDED if one in offered]
+        ways: list[OptionalCall | FunctionPair] = [one for one in SEEDED if one in offered]
         ways += [pair for pair in PAIRS if {pair.sign, pair.verify} & offered]
         cases = islice(fixed_cases(context.kind, "timed"), budget.runs)
         turns = [(case, way) for case in cases for way in ways]
         for case, way in budgets.Budget(len(turns), budget.cycles).ration(turns, harness):
-            if isinstance(way, Pair):
+            if isinstance(way, FunctionPair):
                 timer.time_pair(way, _message(context, way, case), functions.case_for(way, case))
             else:
                 timer.time_seeded(way, with_supplied_bytes(case))
@@ -53,7 +53,7 @@ def _measure(context: Context) -> Iterator[FunctionTiming]:
             yield FunctionTiming(call=function.name.lower(), name=name, cycles=summarise(samples))
 
 
-def _message(context: Context, pair: Pair, case: Case) -> bytes:
+def _message(context: Context, pair: FunctionPair, case: Case) -> bytes:
     """The message's own mu (FIPS 204, algorithm 7) takes as many attempts to sign as it does."""
     message = case.message or b""
     if pair is not MU:
@@ -74,7 +74,7 @@ class _Timer:
         right = self._functions.right(function, {}, case) or {}
         self._require(all(outputs[one] == Output.of(right[one]) for one in right), function, case)
 
-    def time_pair(self, pair: Pair, message: bytes, case: Case) -> None:
+    def time_pair(self, pair: FunctionPair, message: bytes, case: Case) -> None:
         offered = self._harness.hello.optional_calls
         signed = self._functions.right_signature(pair, message, _CONTEXT, case)
         if pair.sign in offered:

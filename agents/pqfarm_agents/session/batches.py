@@ -25,7 +25,7 @@ class Alteration(NamedTuple):
     bit: int
 
 
-class Outcome(NamedTuple):
+class CallOutcome(NamedTuple):
     returned: int
     output: Output
 
@@ -49,9 +49,9 @@ def split_digests(joined: bytes) -> list[bytes]:
     return [joined[at : at + DIGEST_BYTES] for at in range(0, len(joined), DIGEST_BYTES)]
 
 
-def run_alterations(harness: Harness, alterations: Sequence[Alteration]) -> list[Outcome]:
+def run_alterations(harness: Harness, alterations: Sequence[Alteration]) -> list[CallOutcome]:
     """Decapsulates or verifies what was loaded, with each alteration in turn."""
     payload = b"".join(struct.pack("<IB", one.offset, 1 << one.bit) for one in alterations)
     calls = len(alterations)
     reply = harness.batch(FrameType.ALTERATIONS, payload, calls, calls * _OUTCOME.size)
-    return [Outcome(returned, Output(*rest)) for returned, *rest in _OUTCOME.iter_unpack(reply)]
+    return [CallOutcome(returned, Output(*rest)) for returned, *rest in _OUTCOME.iter_unpack(reply)]

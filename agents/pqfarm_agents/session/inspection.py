@@ -33,16 +33,16 @@ _LIMITS = Limits(
 )
 
 
-class Inspection(NamedTuple):
+class ToolInspection(NamedTuple):
     finished: bool
     """The program obeyed every command."""
     report: str
 
 
-def inspect(elf: bytes, command: Sequence[str], script: bytes, sandbox: Sandbox) -> Inspection:
+def inspect(elf: bytes, command: Sequence[str], script: bytes, sandbox: Sandbox) -> ToolInspection:
     key = cache.key_of("inspection", elf, command, script)
     if kept := cache.load(key):
-        return Inspection(True, as_text(kept["report"]))
+        return ToolInspection(True, as_text(kept["report"]))
     with sandbox.workspace() as workspace:
         workspace.put(PROGRAM, elf, executable=True)
         workspace.put("script", script)
@@ -59,7 +59,7 @@ def inspect(elf: bytes, command: Sequence[str], script: bytes, sandbox: Sandbox)
             workspace.require_room()
     if status == 0:
         cache.store(key, {"report": said})
-    return Inspection(status == 0, as_text(said))
+    return ToolInspection(status == 0, as_text(said))
 
 
 class Places:

@@ -26,7 +26,7 @@ _LONG_DIGEST_BYTES = 64
 
 
 @dataclass(frozen=True)
-class Pair:
+class FunctionPair:
     """A way to sign, and the way to verify it."""
 
     sign: OptionalCall
@@ -61,13 +61,13 @@ class Pair:
         }
 
 
-DETACHED = Pair(OptionalCall.SIGN_DETACHED, OptionalCall.VERIFY_DETACHED)
-IN_CONTEXT = Pair(OptionalCall.SIGN_IN_CONTEXT, OptionalCall.VERIFY_IN_CONTEXT)
-ATTACHED = Pair(OptionalCall.SIGN_ATTACHED_IN_CONTEXT, OptionalCall.OPEN_IN_CONTEXT)
-MU = Pair(OptionalCall.SIGN_MU, OptionalCall.VERIFY_MU)
-PRE_HASH = Pair(OptionalCall.SIGN_PRE_HASH, OptionalCall.VERIFY_PRE_HASH)
-DIGEST = Pair(OptionalCall.SIGN_DIGEST, OptionalCall.VERIFY_DIGEST)
-INTERNAL = Pair(OptionalCall.SIGN_INTERNAL, OptionalCall.VERIFY_INTERNAL)
+DETACHED = FunctionPair(OptionalCall.SIGN_DETACHED, OptionalCall.VERIFY_DETACHED)
+IN_CONTEXT = FunctionPair(OptionalCall.SIGN_IN_CONTEXT, OptionalCall.VERIFY_IN_CONTEXT)
+ATTACHED = FunctionPair(OptionalCall.SIGN_ATTACHED_IN_CONTEXT, OptionalCall.OPEN_IN_CONTEXT)
+MU = FunctionPair(OptionalCall.SIGN_MU, OptionalCall.VERIFY_MU)
+PRE_HASH = FunctionPair(OptionalCall.SIGN_PRE_HASH, OptionalCall.VERIFY_PRE_HASH)
+DIGEST = FunctionPair(OptionalCall.SIGN_DIGEST, OptionalCall.VERIFY_DIGEST)
+INTERNAL = FunctionPair(OptionalCall.SIGN_INTERNAL, OptionalCall.VERIFY_INTERNAL)
 PAIRS = (DETACHED, IN_CONTEXT, ATTACHED, MU, PRE_HASH, DIGEST, INTERNAL)
 SEEDED = (OptionalCall.KEYPAIR_FROM_SEED, OptionalCall.ENCAPS_FROM_SEED)
 SIGNATURE_CALLS = tuple(call for pair in PAIRS for call in (pair.sign, pair.verify))
@@ -119,7 +119,7 @@ class OtherFunctions:
     def has_reference(self, function: OptionalCall) -> bool:
         return bool(self._oracle and self._oracle.offers(function))
 
-    def case_for(self, pair: Pair, case: Case) -> Case:
+    def case_for(self, pair: FunctionPair, case: Case) -> Case:
         """Supplied bytes run out, so they are only for a function that takes its randomness."""
         theirs = self._oracle.offered_calls() if self._oracle else {}
         signers = self.offered.get(pair.sign), theirs.get(pair.in_reference)
@@ -133,14 +133,14 @@ class OtherFunctions:
         return None if response.returned else response.outputs
 
     def right_signature(
-        self, pair: Pair, message: bytes, context: bytes, case: Case
+        self, pair: FunctionPair, message: bytes, context: bytes, case: Case
     ) -> bytes | None:
         outputs = self.right(pair.in_reference, pair.inputs(message, context), case)
         attached = message if pair.is_attached else b""
         return outputs[Buffer.SIGNED_MESSAGE] + attached if outputs else None
 
     def right_signatures(
-        self, pair: Pair, message: bytes, context: bytes, case: Case, call: Call
+        self, pair: FunctionPair, message: bytes, context: bytes, case: Case, call: Call
     ) -> Iterator[bytes]:
         """The hedged one; and where a call may and did use no randomness, the deterministic."""
         cases = [case]

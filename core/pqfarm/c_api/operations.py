@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pqfarm.c_api.styles import Offer, Role
+from pqfarm.c_api.styles import ArgumentRole, Offer
 from pqfarm.model.operations import ApiCall, Operation, OptionalCall
 
 # For each key of [api], the best function first.
@@ -39,15 +39,15 @@ _EXAMPLES = {
     Operation.VERIFY: 'verify_detached = "FUNCTION(sig, siglen, m, mlen, pk)"',
 }
 VARIABLES = {
-    Role.PK: ("pk", "CRYPTO_PUBLICKEYBYTES"),
-    Role.SK: ("sk", "CRYPTO_SECRETKEYBYTES"),
-    Role.CT: ("ct", "CRYPTO_CIPHERTEXTBYTES"),
-    Role.SS: ("ss", "CRYPTO_BYTES"),
-    Role.MESSAGE: ("m", "mlen"),
-    Role.CONTEXT: ("ctx", "ctxlen"),
+    ArgumentRole.PK: ("pk", "CRYPTO_PUBLICKEYBYTES"),
+    ArgumentRole.SK: ("sk", "CRYPTO_SECRETKEYBYTES"),
+    ArgumentRole.CT: ("ct", "CRYPTO_CIPHERTEXTBYTES"),
+    ArgumentRole.SS: ("ss", "CRYPTO_BYTES"),
+    ArgumentRole.MESSAGE: ("m", "mlen"),
+    ArgumentRole.CONTEXT: ("ctx", "ctxlen"),
     # FIPS 204, algorithm 2: a zero for "not pre-hashed", and the length of an empty context.
-    Role.PREFIX: ("(const uint8_t[2]){0, 0}", "2"),
-    Role.EXTERNAL_MU: ("0", ""),
+    ArgumentRole.PREFIX: ("(const uint8_t[2]){0, 0}", "2"),
+    ArgumentRole.EXTERNAL_MU: ("0", ""),
 }
 _ML_KEM_KEYS, _ML_DSA_KEYS = (800, 1184, 1568), (1312, 1952, 2592)
 
@@ -61,7 +61,9 @@ def best_offer(operation: Operation, offers: Mapping[ApiCall, Offer]) -> tuple[s
 def as_stated(key: str, offer: Offer, seed_bytes: int | None) -> str:
     signature = ("sm", "smlen") if key in ("sign", "open") else ("sig", "siglen")
     seed = f"random_bytes({seed_bytes})", str(seed_bytes)
-    return offer.expression(VARIABLES | {Role.SIGNATURE: signature, Role.SEED: seed})
+    return offer.expression(
+        VARIABLES | {ArgumentRole.SIGNATURE: signature, ArgumentRole.SEED: seed}
+    )
 
 
 def standard_seed_bytes(operation: Operation, public_key: int, secret_key: int) -> int | None:

@@ -9,7 +9,7 @@ from pqfarm.c_api.declarations import Argument, Function, Returns, Shape
 from pqfarm.model.operations import ApiCall, Operation, OptionalCall
 
 
-class Role(StrEnum):
+class ArgumentRole(StrEnum):
     """What an argument is, and the names that prototypes give it."""
 
     PK = "c?pk|pub(lic)?_?(key)?|ek|vk|verif[a-z]*_?key"
@@ -27,8 +27,13 @@ class Role(StrEnum):
     EXTERNAL_MU = "ext(ernal)?_?mu"
 
 
-_SWITCHES = {Role.HASH, Role.EXTERNAL_MU}
-_OF_ANY_LENGTH = {Role.MESSAGE, Role.CONTEXT, Role.PREFIX, Role.DIGEST}
+_SWITCHES = {ArgumentRole.HASH, ArgumentRole.EXTERNAL_MU}
+_OF_ANY_LENGTH = {
+    ArgumentRole.MESSAGE,
+    ArgumentRole.CONTEXT,
+    ArgumentRole.PREFIX,
+    ArgumentRole.DIGEST,
+}
 _LENGTH_NAME = re.compile(r"|\w*(len(gth)?|size|sz|bytes)\w*", re.I)
 
 
@@ -36,8 +41,8 @@ _LENGTH_NAME = re.compile(r"|\w*(len(gth)?|size|sz|bytes)\w*", re.I)
 class Style:
     tail: str
     """A pattern for what follows the library's prefix in the function's name."""
-    outputs: tuple[Role, ...]
-    inputs: tuple[Role, ...]
+    outputs: tuple[ArgumentRole, ...]
+    inputs: tuple[ArgumentRole, ...]
     """In the usual order, which counts only where the arguments' names say nothing."""
     may_take_seed: bool = False
 
@@ -46,7 +51,7 @@ class Style:
 class Slot:
     """One argument of a function that fits a style."""
 
-    role: Role
+    role: ArgumentRole
     argument: Argument
     is_length: bool = False
 
@@ -56,13 +61,15 @@ class Offer:
     function: Function
     slots: tuple[Slot, ...]
 
-    def takes(self, role: Role) -> bool:
+    def takes(self, role: ArgumentRole) -> bool:
         return any(slot.role is role for slot in self.slots)
 
-    def array_size(self, role: Role) -> str:
+    def array_size(self, role: ArgumentRole) -> str:
         return next((slot.argument.array_size for slot in self.slots if slot.role is role), "")
 
-    def expression(self, values: Mapping[Role, tuple[str, str]], full: str = "CRYPTO_BYTES") -> str:
+    def expression(
+        self, values: Mapping[ArgumentRole, tuple[str, str]], full: str = "CRYPTO_BYTES"
+    ) -> str:
         """C that is 0 on success. `values` has each argument, and its length or where that goes."""
         texts = []
         for slot in self.slots:
@@ -74,11 +81,11 @@ class Offer:
         call = forms.get(self.function.returns, "{}").format(
             f"{self.function.name}({', '.join(texts)})"
         )
-        if sum(slot.role is Role.SIGNATURE for slot in self.slots) != 1:
+        if sum(slot.role is ArgumentRole.SIGNATURE for slot in self.slots) != 1:
             return call
         # With no argument for its length, a signature always has the full size.
-        length = values[Role.SIGNATURE][1]
-        if self.takes(Role.SK):
+        length = values[ArgumentRole.SIGNATURE][1]
+        if self.takes(ArgumentRole.SK):
             return f"*{length} = {full}, {call}"
         return f"{length} != {full} || {call}"
 
@@ -95,41 +102,53 @@ _CONTEXT = "(_?(with_)?(ctx|context)(_str)?)?"
 _MU = "_ext(ernal)?_?mu"
 _STEM = re.compile(rf"(\w*?)_?(?:{_KEYPAIR}|{_DECAPS}|verify|open)(?:_\w*)?", re.I)
 
-_PK, _SK, _SIG, _M, _CTX = Role.PK, Role.SK, Role.SIGNATURE, Role.MESSAGE, Role.CONTEXT
+_PK, _SK, _SIG, _M, _CTX = (
+    ArgumentRole.PK,
+    ArgumentRole.SK,
+    ArgumentRole.SIGNATURE,
+    ArgumentRole.MESSAGE,
+    ArgumentRole.CONTEXT,
+)
 
 
-def _signing(tail: str, *inputs: Role) -> Style:
-    return Style(tail, (_SIG,), (*inputs, _SK), may_take_seed=Role.SEED not in inputs)
+def _signing(tail: str, *inputs: ArgumentRole) -> Style:
+    return Style(tail, (_SIG,), (*inputs, _SK), may_take_seed=ArgumentRole.SEED not in inputs)
 
 
-def _verifying(tail: str, *inputs: Role) -> Style:
+def _verifying(tail: str, *inputs: ArgumentRole) -> Style:
     return Style(tail, (), (_SIG, *inputs, _PK))
 
 
 STYLES: dict[ApiCall, Style] = {
     Operation.KEYPAIR: Style(_KEYPAIR, (_PK, _SK), ()),
-    Operation.ENCAPS: Style(_ENCAPS, (Role.CT, Role.SS), (_PK,)),
-    Operation.DECAPS: Style(f"{_DECAPS}(_internal)?", (Role.SS,), (Role.CT, _SK)),
+    Operation.ENCAPS: Style(_ENCAPS, (ArgumentRole.CT, ArgumentRole.SS), (_PK,)),
+    Operation.DECAPS: Style(f"{_DECAPS}(_internal)?", (ArgumentRole.SS,), (ArgumentRole.CT, _SK)),
     Operation.SIGN: _signing("(sign)?", _M),
     Operation.VERIFY: Style(_OPEN, (_M,), (_SIG, _PK)),
     OptionalCall.KEYPAIR_FROM_SEED: Style(
-        f"{_KEYPAIR}{_SEEDED}|seed_keypair", (_PK, _SK), (Role.SEED,)
+        f"{_KEYPAIR}{_SEEDED}|seed_keypair", (_PK, _SK), (ArgumentRole.SEED,)
     ),
-    OptionalCall.ENCAPS_FROM_SEED: Style(_ENCAPS + _SEEDED, (Role.CT, Role.SS), (_PK, Role.SEED)),
+    OptionalCall.ENCAPS_FROM_SEED: Style(
+        _ENCAPS + _SEEDED, (ArgumentRole.CT, ArgumentRole.SS), (_PK, ArgumentRole.SEED)
+    ),
     OptionalCall.SIGN_DETACHED: _signing(_SIGN + _HEDGED, _M),
     OptionalCall.VERIFY_DETACHED: _verifying(_VERIFY, _M),
     OptionalCall.SIGN_IN_CONTEXT: _signing(_SIGN + _CONTEXT + _HEDGED, _M, _CTX),
     OptionalCall.VERIFY_IN_CONTEXT: _verifying(_VERIFY + _CONTEXT, _M, _CTX),
     OptionalCall.SIGN_ATTACHED_IN_CONTEXT: _signing(f"(sign)?{_CONTEXT}", _M, _CTX),
     OptionalCall.OPEN_IN_CONTEXT: Style(_OPEN + _CONTEXT, (_M,), (_SIG, _CTX, _PK)),
-    OptionalCall.SIGN_INTERNAL: _signing(f"{_SIGN}_internal", _M, Role.PREFIX, Role.SEED),
-    OptionalCall.VERIFY_INTERNAL: _verifying(f"{_VERIFY}_internal", _M, Role.PREFIX),
-    OptionalCall.SIGN_MU: _signing(_SIGN + _MU, Role.MU),
-    OptionalCall.VERIFY_MU: _verifying(_VERIFY + _MU, Role.MU),
+    OptionalCall.SIGN_INTERNAL: _signing(
+        f"{_SIGN}_internal", _M, ArgumentRole.PREFIX, ArgumentRole.SEED
+    ),
+    OptionalCall.VERIFY_INTERNAL: _verifying(f"{_VERIFY}_internal", _M, ArgumentRole.PREFIX),
+    OptionalCall.SIGN_MU: _signing(_SIGN + _MU, ArgumentRole.MU),
+    OptionalCall.VERIFY_MU: _verifying(_VERIFY + _MU, ArgumentRole.MU),
     OptionalCall.SIGN_PRE_HASH: _signing(f"{_SIGN}_pre_?hash_shake_?256", _M, _CTX),
     OptionalCall.VERIFY_PRE_HASH: _verifying(f"{_VERIFY}_pre_?hash_shake_?256", _M, _CTX),
-    OptionalCall.SIGN_DIGEST: _signing(f"{_SIGN}_pre_?hash(_internal)?", Role.DIGEST, _CTX),
-    OptionalCall.VERIFY_DIGEST: _verifying(f"{_VERIFY}_pre_?hash(_internal)?", Role.DIGEST, _CTX),
+    OptionalCall.SIGN_DIGEST: _signing(f"{_SIGN}_pre_?hash(_internal)?", ArgumentRole.DIGEST, _CTX),
+    OptionalCall.VERIFY_DIGEST: _verifying(
+        f"{_VERIFY}_pre_?hash(_internal)?", ArgumentRole.DIGEST, _CTX
+    ),
 }
 _ATTACHED = {Operation.SIGN, OptionalCall.SIGN_ATTACHED_IN_CONTEXT}
 
@@ -153,7 +172,7 @@ def offers_under(stem: str, functions: Mapping[str, Function]) -> dict[ApiCall, 
             is_attached = can_open and bool(re.fullmatch(f"(sign)?{_CONTEXT}", tail))
             if is_attached == (call in _ATTACHED) and re.fullmatch(style.tail, tail):
                 offer = fitted(tails[tail], style)
-                if offer and offer.takes(Role.HASH) == offer.takes(Role.DIGEST):
+                if offer and offer.takes(ArgumentRole.HASH) == offer.takes(ArgumentRole.DIGEST):
                     offers.setdefault(call, offer)
     return offers
 
@@ -169,16 +188,16 @@ def usual_offer(name: str, style: Style) -> Offer:
     return Offer(Function(name, Returns.STATUS, ()), tuple(slots))
 
 
-def role_named(name: str) -> Role | None:
+def role_named(name: str) -> ArgumentRole | None:
     plain = re.sub(r"^(out|in)_|_(out|in|bytes)$", "", name.lower())
-    return next((role for role in Role if re.fullmatch(role, plain)), None)
+    return next((role for role in ArgumentRole if re.fullmatch(role, plain)), None)
 
 
 def fitted(function: Function, style: Style) -> Offer | None:
     buffers = [one for one in function.arguments if one.shape is Shape.BYTES]
     usual = [*style.outputs, *style.inputs]
     if style.may_take_seed and len(buffers) > len(usual):
-        usual.insert(-1, Role.SEED)
+        usual.insert(-1, ArgumentRole.SEED)
     if (roles := _roles(buffers, usual)) is None:
         return None
     slots = tuple(_slots(function.arguments, roles, style))
@@ -188,7 +207,7 @@ def fitted(function: Function, style: Style) -> Offer | None:
     return Offer(function, slots)
 
 
-def _roles(buffers: list[Argument], usual: list[Role]) -> list[Role] | None:
+def _roles(buffers: list[Argument], usual: list[ArgumentRole]) -> list[ArgumentRole] | None:
     named = [role_named(one.name) for one in buffers]
     left = [role for role in usual if role not in named]
     if len(named) != len(usual) or len(left) != named.count(None):
@@ -197,7 +216,9 @@ def _roles(buffers: list[Argument], usual: list[Role]) -> list[Role] | None:
     return roles if named.count(None) <= 1 or roles == usual else None
 
 
-def _slots(arguments: Sequence[Argument], roles: list[Role], style: Style) -> Iterator[Slot]:
+def _slots(
+    arguments: Sequence[Argument], roles: list[ArgumentRole], style: Style
+) -> Iterator[Slot]:
     """Up to the first argument that has no place. A length follows its buffer."""
     pending, last = iter(roles), None
     for one in arguments:
@@ -216,7 +237,7 @@ def _slots(arguments: Sequence[Argument], roles: list[Role], style: Style) -> It
         last = None
 
 
-def _is_length_of(role: Role, argument: Argument, style: Style) -> bool:
+def _is_length_of(role: ArgumentRole, argument: Argument, style: Style) -> bool:
     if role in (_SIG, *_OF_ANY_LENGTH):
         return argument.shape is (Shape.INTEGER_POINTER if role in style.outputs else Shape.INTEGER)
     return argument.shape is Shape.INTEGER and bool(_LENGTH_NAME.fullmatch(argument.name))

@@ -9,12 +9,12 @@ from pqfarm.model.corners import Corners
 from pqfarm.model.toml_files import read_toml
 
 
-class Origin(StrEnum):
+class CornerOrigin(StrEnum):
     CRAFTED = "crafted"
     FOUND = "found"
 
 
-def corner_file(entry: CatalogueEntry, variant: str | None, origin: Origin) -> Path:
+def corner_file(entry: CatalogueEntry, variant: str | None, origin: CornerOrigin) -> Path:
     words = variant and variant.lower().replace(" ", "-")
     name = ".".join(filter(None, (entry.scheme.id, words, origin, "toml")))
     return entry.family_folder / "corners" / name
@@ -22,7 +22,7 @@ def corner_file(entry: CatalogueEntry, variant: str | None, origin: Origin) -> P
 
 def corner_files(scheme_id: str, variant: str | None) -> list[Path]:
     entry = known_scheme(scheme_id)
-    named = [corner_file(entry, variant, origin) for origin in Origin] if entry else []
+    named = [corner_file(entry, variant, origin) for origin in CornerOrigin] if entry else []
     return [path for path in named if path.is_file()]
 
 

@@ -11,7 +11,7 @@ from pqfarm.intake.builds import CompiledSource, Product, Variant
 from pqfarm.intake.c_text import SOURCE_SUFFIXES
 from pqfarm.intake.cpu_flags import CPU_FLAGS, kept_flags
 from pqfarm.intake.preprocessor import Preprocessor
-from pqfarm.intake.repository import Repository
+from pqfarm.intake.repository import BuiltRepository
 from pqfarm.model.recipes import Asked, Compilation, CompilerSettings, Linking, Recipe, SourceGroup
 
 _Item = TypeVar("_Item")
@@ -44,7 +44,7 @@ class Gathered:
         return Preprocessor(self.code, settings.defines, settings.include_folders)
 
 
-def gather(repository: Repository, root: str, variant: Variant) -> Gathered:
+def gather(repository: BuiltRepository, root: str, variant: Variant) -> Gathered:
     """`root` is the folder of the build files, from the top of the upload."""
     repository = repository.beside(variant.generated)
     products = variant.products
@@ -90,7 +90,9 @@ def gather(repository: Repository, root: str, variant: Variant) -> Gathered:
     return Gathered(folder, code, files, recipe)
 
 
-def _search_path(source: CompiledSource, product: Product, repository: Repository) -> list[str]:
+def _search_path(
+    source: CompiledSource, product: Product, repository: BuiltRepository
+) -> list[str]:
     folders = list(source.include_folders)
     if source.path.endswith((".s", ".S")):  # The assembler's `.include` starts where it runs.
         folders.append(source.folder)
@@ -102,11 +104,11 @@ def _search_path(source: CompiledSource, product: Product, repository: Repositor
     return list(dict.fromkeys(folders))
 
 
-def _holds_api_header(folder: str, repository: Repository) -> bool:
+def _holds_api_header(folder: str, repository: BuiltRepository) -> bool:
     return any(posixpath.normpath(f"{folder}/{name}") in repository for name in _API_HEADERS)
 
 
-def _files_of(product: Product, repository: Repository) -> set[str]:
+def _files_of(product: Product, repository: BuiltRepository) -> set[str]:
     sources = product.sources
     folders = dict.fromkeys(
         one for source in sources for one in _search_path(source, product, repository)
@@ -130,12 +132,12 @@ def _named_by_macro(name: str, folders: Iterable[str]) -> list[str]:
     return [posixpath.normpath(posixpath.join(one, name)) for one in folders if "." in name]
 
 
-def _may_be_public(path: str, main: CompiledSource, repository: Repository) -> bool:
+def _may_be_public(path: str, main: CompiledSource, repository: BuiltRepository) -> bool:
     is_code = path.endswith(SOURCE_SUFFIXES) or path == main.path
     return not is_code and ("keypair" in repository.code(path) or "keygen" in repository.code(path))
 
 
-def _is_header_in(path: str, folders: Sequence[str], repository: Repository) -> bool:
+def _is_header_in(path: str, folders: Sequence[str], repository: BuiltRepository) -> bool:
     is_near = path.endswith(".h") and (posixpath.dirname(path) or ".") in folders
     return is_near and ("keypair" in repository.code(path) or "keygen" in repository.code(path))
 

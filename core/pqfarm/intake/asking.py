@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from pqfarm.intake.build_examination import BuildExaminer
 from pqfarm.intake.build_roots import BuildRoots, Place, is_filed, is_within
-from pqfarm.intake.builds import Ask, NothingBuilt, Question
+from pqfarm.intake.builds import Ask, BuildQuestion, NothingBuilt
 from pqfarm.intake.project_file import Statement
 from pqfarm.intake.scheme_choice import is_named_after_a_scheme
 from pqfarm.intake.upload import Upload
@@ -71,7 +71,7 @@ class Asking:
         systems = roots.systems_in(folder)
         try:
             variants = self.ask(
-                Question(self.upload, folder, systems, stated, not is_fixed, scheme)
+                BuildQuestion(self.upload, folder, systems, stated, not is_fixed, scheme)
             )
             if place.is_defined or stated.scheme:
                 variants = variants[:1]

@@ -13,7 +13,7 @@ from pqfarm.intake.description import Describer, evidence_of, implementation_nam
 from pqfarm.intake.interface import DeclaredApi
 from pqfarm.intake.liboqs_meta import LiboqsFiles
 from pqfarm.intake.project_file import Statement
-from pqfarm.intake.repository import Repository
+from pqfarm.intake.repository import BuiltRepository
 from pqfarm.intake.shipped_answers import from_liboqs, from_response_files
 from pqfarm.intake.source_folder import SourceFolder
 from pqfarm.intake.upload import FOR_TESTS, Upload
@@ -35,7 +35,7 @@ class Built:
 class BuildExaminer:
     def __init__(self, upload: Upload, describer: Describer) -> None:
         self._upload, self._describer = upload, describer
-        self._repository, self._liboqs = Repository(upload), LiboqsFiles(upload)
+        self._repository, self._liboqs = BuiltRepository(upload), LiboqsFiles(upload)
 
     def examine(self, root: str, stated: Statement, variant: Variant) -> Built:
         """`root` is the folder of the build files."""

@@ -114,7 +114,7 @@ class Variant:
 
 
 @dataclass(frozen=True)
-class Question:
+class BuildQuestion:
     upload: Upload
     folder: str
     """Of the build files. It is a full path, as the upload has them."""
@@ -130,6 +130,6 @@ class NothingBuilt(BadInput):
     """The build systems were asked, and none compiles the API of a scheme."""
 
 
-Ask = Callable[[Question], list[Variant]]
+Ask = Callable[[BuildQuestion], list[Variant]]
 """Runs build scripts, so only an agent has one. It raises NothingBuilt, or another BadInput if a
 script was stopped or the API cannot be called."""

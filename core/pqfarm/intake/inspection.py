@@ -16,7 +16,7 @@ from pqfarm.intake.entries import upload_of
 from pqfarm.intake.examination import Examiner, NotAnImplementation
 from pqfarm.intake.folders import read_checkout
 from pqfarm.intake.limits import MAX_IMPLEMENTATIONS, MAX_TAKEN_BYTES
-from pqfarm.intake.places import Places, read_place
+from pqfarm.intake.places import SourcePlaces, read_place
 from pqfarm.intake.scheme_choice import fits
 from pqfarm.intake.siblings import with_siblings
 from pqfarm.intake.upload import Upload
@@ -49,7 +49,7 @@ def inspect_folder(folder: Path, scheme: str | None = None) -> Intake:
 
 
 def has_builds_to_ask(upload: Upload) -> bool:
-    return bool(BuildRoots(upload, Places(upload, NO_HINTS).all))
+    return bool(BuildRoots(upload, SourcePlaces(upload, NO_HINTS).all))
 
 
 def inspect_upload(
@@ -59,7 +59,7 @@ def inspect_upload(
 
     Without `ask`, every folder is read as it is.
     """
-    known, examiner = Places(upload, hints), Examiner(upload)
+    known, examiner = SourcePlaces(upload, hints), Examiner(upload)
     places, found, unusable = known.all, list[LoadedImplementation](), list[Unusable]()
     tried: list[str] = []
     if len(places) > MAX_IMPLEMENTATIONS:

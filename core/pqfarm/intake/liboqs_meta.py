@@ -10,7 +10,7 @@ from functools import cached_property
 from pydantic import BaseModel, ValidationError
 
 from pqfarm.intake.builds import Variant
-from pqfarm.intake.pqclean_meta import ARCHITECTURES, Meta, Platform, parse_yaml
+from pqfarm.intake.pqclean_meta import ARCHITECTURES, Meta, MetaPlatform, parse_yaml
 from pqfarm.intake.scheme_choice import bare
 from pqfarm.intake.upload import Upload
 from pqfarm.model.errors import BadInput
@@ -27,7 +27,7 @@ class Part(BaseModel):
     sources: str = ""
     compile_opts: str = ""
     common_dep: str = ""
-    supported_platforms: list[Platform] = []
+    supported_platforms: list[MetaPlatform] = []
 
     @property
     def options(self) -> list[str]:

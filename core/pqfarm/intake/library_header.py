@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pqfarm.c_api.declarations import Function, functions_in
 from pqfarm.c_api.operations import as_stated, best_offer, standard_seed_bytes
-from pqfarm.c_api.styles import Offer, Role, offers_under, stems_of
+from pqfarm.c_api.styles import ArgumentRole, Offer, offers_under, stems_of
 from pqfarm.catalogue.schemes import catalogue
 from pqfarm.intake.preprocessor import Expansion, Preprocessor
 from pqfarm.intake.scheme_choice import bare
@@ -22,12 +22,12 @@ _OF_A_KEM = {Operation.ENCAPS, Operation.DECAPS, OptionalCall.ENCAPS_FROM_SEED}
 _OF_EITHER = {Operation.KEYPAIR, OptionalCall.KEYPAIR_FROM_SEED}
 _UNIT = "(bytes|size|len|length)"
 # Patterns for the ends of macros' names, in lower case and without underscores.
-_SIZES: dict[SizeName, tuple[Role, str]] = {
-    "public_key": (Role.PK, f"(publickey|pk|ek){_UNIT}|lengthpublickey"),
-    "secret_key": (Role.SK, f"(secretkey|privatekey|sk|dk){_UNIT}|lengthsecretkey"),
-    "ciphertext": (Role.CT, f"(ciphertext|ct){_UNIT}|lengthciphertext"),
-    "shared_secret": (Role.SS, f"bytes|(sharedsecret|ss){_UNIT}|lengthsharedsecret"),
-    "signature": (Role.SIGNATURE, f"bytes|(signature|sig){_UNIT}|lengthsignature"),
+_SIZES: dict[SizeName, tuple[ArgumentRole, str]] = {
+    "public_key": (ArgumentRole.PK, f"(publickey|pk|ek){_UNIT}|lengthpublickey"),
+    "secret_key": (ArgumentRole.SK, f"(secretkey|privatekey|sk|dk){_UNIT}|lengthsecretkey"),
+    "ciphertext": (ArgumentRole.CT, f"(ciphertext|ct){_UNIT}|lengthciphertext"),
+    "shared_secret": (ArgumentRole.SS, f"bytes|(sharedsecret|ss){_UNIT}|lengthsharedsecret"),
+    "signature": (ArgumentRole.SIGNATURE, f"bytes|(signature|sig){_UNIT}|lengthsignature"),
 }
 _SEEDS = {
     Operation.KEYPAIR: f"(keypair|keygen)(coin|seed)s?{_UNIT}|lengthkeypairseed",
@@ -82,19 +82,19 @@ class HeaderApi:
         if not (found := best_offer(operation, self.offers)):
             return None
         key, offer = found
-        seed_bytes = self._seed_bytes(operation, offer) if offer.takes(Role.SEED) else None
-        if offer.takes(Role.SEED) and not seed_bytes:
+        seed_bytes = self._seed_bytes(operation, offer) if offer.takes(ArgumentRole.SEED) else None
+        if offer.takes(ArgumentRole.SEED) and not seed_bytes:
             return None
         return key, as_stated(key, offer, seed_bytes)
 
     def _seed_bytes(self, operation: Operation, offer: Offer) -> int | None:
-        stated = offer.array_size(Role.SEED) or self._macro(_SEEDS[operation])
+        stated = offer.array_size(ArgumentRole.SEED) or self._macro(_SEEDS[operation])
         if stated and isinstance(value := self.expansion.constant(stated), int):
             return value
         keys = self.sizes.get("public_key", 0), self.sizes.get("secret_key", 0)
         return standard_seed_bytes(operation, *keys)
 
-    def _size(self, role: Role, ending: str) -> str | None:
+    def _size(self, role: ArgumentRole, ending: str) -> str | None:
         for offer in () if self.has_nist_names else self.offers.values():
             if isinstance(value := self.expansion.constant(offer.array_size(role)), int):
                 return str(value)

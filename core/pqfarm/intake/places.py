@@ -18,7 +18,7 @@ from pqfarm.intake.examination import Examiner
 from pqfarm.intake.interface import DeclaredApi, find_api, may_declare_api
 from pqfarm.intake.parameter_sets import explore, identity, is_readable, macros_to_try
 from pqfarm.intake.project_file import ProjectFile, Statement, parse_project_file
-from pqfarm.intake.repository import Repository
+from pqfarm.intake.repository import BuiltRepository
 from pqfarm.intake.scheme_choice import is_named_after_a_scheme
 from pqfarm.intake.source_folder import is_code
 from pqfarm.intake.upload import FOR_TESTS, Upload, folders_above
@@ -35,7 +35,7 @@ _OTHER_PRIMITIVE = re.compile(
 )
 
 
-class Places:
+class SourcePlaces:
     def __init__(self, upload: Upload, hints: Hints) -> None:
         self._upload, self._hints = upload, hints
         self._projects: dict[str, ProjectFile] = {}
@@ -137,7 +137,7 @@ def _api_of(loaded: LoadedImplementation) -> DeclaredApi:
 
 def _with_other_folders(upload: Upload, place: Place) -> Variant:
     """The sources of the folder and of its include folders, to link what the API needs."""
-    repository, root = Repository(upload), upload.within(place.path)
+    repository, root = BuiltRepository(upload), upload.within(place.path)
     folders = (posixpath.normpath(f"{root}/{one}") for one in (".", *place.stated.include_folders))
     paths = [
         path

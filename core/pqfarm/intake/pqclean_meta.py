@@ -18,14 +18,14 @@ class _Lenient(BaseModel):
     model_config = ConfigDict(alias_generator=lambda name: name.replace("_", "-"), defer_build=True)
 
 
-class Platform(BaseModel):
+class MetaPlatform(BaseModel):
     architecture: Slug
     required_flags: list[Slug] = []
 
 
 class _Listed(BaseModel):
     name: str
-    supported_platforms: list[Platform] = []
+    supported_platforms: list[MetaPlatform] = []
 
 
 class Meta(_Lenient):

@@ -18,7 +18,7 @@ _COMPUTED = re.compile(r"#[ \t]*include[ \t]+\w+[ \t]*\(")
 _HEADERS = (".h", ".hpp", ".inc", ".i")
 
 
-class Repository:
+class BuiltRepository:
     def __init__(self, upload: Upload) -> None:
         self.upload = upload
         self.paths = frozenset(upload.below(upload.top))
@@ -27,9 +27,9 @@ class Repository:
         self._named: dict[bytes, list[str]] = {}
         self._contents: dict[str, bytes] = {}
 
-    def beside(self, generated: Mapping[str, bytes]) -> "Repository":
+    def beside(self, generated: Mapping[str, bytes]) -> "BuiltRepository":
         """It shares what has been read."""
-        other = object.__new__(Repository)
+        other = object.__new__(BuiltRepository)
         other.__dict__ |= self.__dict__ | {"generated": generated}
         return other
 

@@ -26,19 +26,19 @@ class MissedLine(SourcePlace):
     """How many of this line's never ran."""
 
 
-class Direction(StrEnum):
+class BranchDirection(StrEnum):
     TAKEN = "taken"
     NOT_TAKEN = "not-taken"
 
 
 class MissedDirection(SourcePlace):
-    direction: Direction
+    direction: BranchDirection
     """Of a branch instruction, which may test the opposite of its source line."""
     branches: NonNegativeInt
 
     @property
     def words(self) -> str:
-        how = "never taken" if self.direction is Direction.TAKEN else "always taken"
+        how = "never taken" if self.direction is BranchDirection.TAKEN else "always taken"
         return f"branch {how}" if self.branches == 1 else f"{self.branches:,} branches {how}"
 
 

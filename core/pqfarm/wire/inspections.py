@@ -50,7 +50,7 @@ class FoundImplementation(Detected):
         )
 
 
-class Outcome(Model):
+class InspectionOutcome(Model):
     implementations: tuple[FoundImplementation, ...] = ()
     unusable: tuple[Unusable, ...] = ()
     problem: str | None = None
@@ -58,7 +58,7 @@ class Outcome(Model):
     is_farms_fault: bool = False
 
 
-class Inspection(Outcome):
+class Inspection(InspectionOutcome):
     id: RowId
     name: str
     state: JobState

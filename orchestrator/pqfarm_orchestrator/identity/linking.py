@@ -7,7 +7,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from pqfarm_orchestrator.identity.people import as_name, create_user
-from pqfarm_orchestrator.identity.providers import Identity
+from pqfarm_orchestrator.identity.providers import OutsideIdentity
 from pqfarm_orchestrator.refusals import Conflict
 from pqfarm_orchestrator.storage.tables.accounts import IdentityRow, Role, UserRow
 
@@ -15,17 +15,17 @@ from pqfarm_orchestrator.storage.tables.accounts import IdentityRow, Role, UserR
 _RESERVED = ("admin", "administrator", "agent", "bundled", "farm", "pqfarm", "root")
 
 
-def user_of(session: Session, identity: Identity) -> UserRow | None:
+def user_of(session: Session, identity: OutsideIdentity) -> UserRow | None:
     linked = select(UserRow).join(IdentityRow)
     return session.scalar(linked.filter_by(issuer=identity.issuer, subject=identity.subject))
 
 
-def suggested_name(identity: Identity) -> str:
+def suggested_name(identity: OutsideIdentity) -> str:
     """Without the domain, since some providers call people by their e-mail addresses."""
     return "-".join(re.findall(r"[a-z0-9._]+", as_name(identity.name).partition("@")[0]))[:40]
 
 
-def create_guest(session: Session, identity: Identity, typed_name: str) -> UserRow:
+def create_guest(session: Session, identity: OutsideIdentity, typed_name: str) -> UserRow:
     if as_name(typed_name) in _RESERVED:
         raise Conflict(f"The name {as_name(typed_name)} is taken.")
     user = create_user(session, typed_name, Role.GUEST)
@@ -33,7 +33,7 @@ def create_guest(session: Session, identity: Identity, typed_name: str) -> UserR
     return user
 
 
-def link(session: Session, identity: Identity, user_id: int | None) -> None:
+def link(session: Session, identity: OutsideIdentity, user_id: int | None) -> None:
     new = insert(IdentityRow).values(user_id=user_id, **identity.model_dump())
     if not session.scalar(new.on_conflict_do_nothing().returning(IdentityRow.id)):
         raise Conflict("That sign-in belongs to an account on this farm already.")

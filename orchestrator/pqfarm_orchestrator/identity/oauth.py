@@ -19,7 +19,7 @@ from joserfc.jws import JWSRegistry
 from pydantic import AfterValidator, BaseModel
 
 from pqfarm_orchestrator.identity.providers import (
-    Identity,
+    OutsideIdentity,
     ProviderFailed,
     Visit,
     require_encrypted,
@@ -92,7 +92,7 @@ class OpenIdProvider(_Registration):
             endpoint = self._discovered.authorization_endpoint
             return self._url_to(endpoint, visit, scope="openid profile", nonce=visit.nonce)
 
-    def identify(self, visit: Visit, code: str) -> Identity:
+    def identify(self, visit: Visit, code: str) -> OutsideIdentity:
         with self._asking():
             found = self._discovered
             method = _BASIC if _BASIC in found.token_endpoint_auth_methods_supported else _POST
@@ -102,7 +102,7 @@ class OpenIdProvider(_Registration):
                 )
             claims = self._verified(token, visit)
             name = claims.get("preferred_username") or claims.get("name") or ""
-            return Identity(issuer=found.issuer, subject=claims["sub"], name=name)
+            return OutsideIdentity(issuer=found.issuer, subject=claims["sub"], name=name)
 
     def _verified(self, token: dict[str, Any], visit: Visit) -> CodeIDToken:
         """As section 3.1.3.7 of OpenID Connect Core asks."""
@@ -130,7 +130,7 @@ class GitHub(_Registration):
     def authorization_url(self, visit: Visit) -> str:
         return self._url_to(f"{self.url}/login/oauth/authorize", visit)
 
-    def identify(self, visit: Visit, code: str) -> Identity:
+    def identify(self, visit: Visit, code: str) -> OutsideIdentity:
         is_public = urlsplit(self.url).hostname == "github.com"
         api = "https://api.github.com" if is_public else f"{self.url}/api/v3"
         with self._asking(), self._client(visit) as client:
@@ -141,7 +141,7 @@ class GitHub(_Registration):
             reply.raise_for_status()
             user = _GitHubUser.model_validate_json(reply.content)
         # A login can be given up and taken by another. An id cannot.
-        return Identity(issuer=self.url, subject=str(user.id), name=user.login)
+        return OutsideIdentity(issuer=self.url, subject=str(user.id), name=user.login)
 
 
 def _fetch(url: str) -> Any:

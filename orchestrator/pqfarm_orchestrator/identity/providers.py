@@ -17,7 +17,7 @@ class ProviderFailed(Refusal):
     status = 502
 
 
-class Identity(Model):
+class OutsideIdentity(Model):
     """Whom a provider vouches for."""
 
     issuer: str
@@ -56,7 +56,7 @@ class Provider(Protocol):
 
     def authorization_url(self, visit: Visit) -> str: ...
 
-    def identify(self, visit: Visit, code: str) -> Identity: ...
+    def identify(self, visit: Visit, code: str) -> OutsideIdentity: ...
 
 
 def require_encrypted(url: str) -> str:

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from pqfarm.model.base import Model, Slug
 from pqfarm.model.errors import BadInput
 from pqfarm_orchestrator.identity import linking
-from pqfarm_orchestrator.identity.providers import Identity, Provider, ProviderFailed, Visit
+from pqfarm_orchestrator.identity.providers import OutsideIdentity, Provider, ProviderFailed, Visit
 from pqfarm_orchestrator.identity.secrets import new_secret, seal, unseal
 from pqfarm_orchestrator.pages.forms import CORRECTABLE, Typed, page_router
 from pqfarm_orchestrator.pages.rendering import Page, see_other
@@ -30,7 +30,7 @@ _log = logging.getLogger(__name__)
 class _Newcomer(Model):
     """Vouched for by a provider, and not yet tied to an account."""
 
-    identity: Identity
+    identity: OutsideIdentity
     provider: str
     onward: str
 
@@ -78,7 +78,7 @@ def start(page: Page, provider: Slug, next: str = "") -> Response:
 
 def _answer(
     page: Page, provider: Slug, state: str = "", code: str = "", error: str = ""
-) -> Identity | Exception:
+) -> OutsideIdentity | Exception:
     """Asked before the transaction opens, since a provider may be slow."""
     asked, (secret, _) = _provider(page, provider), _read_cookie(page.request)
     visit = _visit(page, provider, secret)
@@ -97,7 +97,7 @@ def _answer(
 def callback(
     page: Page,
     provider: Slug,
-    answer: Annotated[Identity | Exception, Depends(_answer)],
+    answer: Annotated[OutsideIdentity | Exception, Depends(_answer)],
     session: Transaction,
 ) -> Response:
     _, onward = _read_cookie(page.request)

@@ -16,9 +16,9 @@ from pqfarm.wire.inspections import (
     FoundImplementation,
     Inspection,
     InspectionLease,
+    InspectionOutcome,
     InspectionReport,
     InspectionRequest,
-    Outcome,
 )
 from pqfarm.wire.leases import BoardIdentity
 from pqfarm.wire.submissions import JobState
@@ -80,7 +80,7 @@ def describe(session: Session, row: InspectionRow) -> Inspection:
     state = JobState.DONE if row.outcome else JobState.QUEUED if is_free else JobState.RUNNING
     is_stranded = state is JobState.QUEUED and not _able_targets(session)
     return Inspection(
-        **dict(Outcome.model_validate(row.outcome or {})),
+        **dict(InspectionOutcome.model_validate(row.outcome or {})),
         id=row.id,
         name=row.request["name"],
         state=state,
@@ -132,14 +132,14 @@ def finish(session: Session, row: InspectionRow, report: InspectionReport) -> No
     if report.is_farms_fault and row.fence < _MOST_TRIES:
         row.expires_at = None
     elif report.problem is not None:
-        _end(row, Outcome(problem=report.problem, is_farms_fault=report.is_farms_fault))
+        _end(row, InspectionOutcome(problem=report.problem, is_farms_fault=report.is_farms_fault))
     else:
         user = session.get_one(UserRow, row.owner_id)
         owner = Caller(user.name, Scope.ADMIN if user.role is Role.ADMIN else Scope.SUBMIT, user.id)
         try:
             _keep(session, owner, row, report.loaded(), report.unusable)
         except (BadInput, TooMany) as refusal:
-            _end(row, Outcome(problem=str(refusal)))
+            _end(row, InspectionOutcome(problem=str(refusal)))
 
 
 def give_up_on_the_stranded(session: Session) -> None:
@@ -148,7 +148,7 @@ def give_up_on_the_stranded(session: Session) -> None:
     stranded = select(InspectionRow).where(_IS_OPEN, _IS_FREE, is_spent | is_old)
     for row in session.scalars(stranded.with_for_update(skip_locked=True)):
         cause = "Its agent was lost each time" if row.fence else "No agent took it within an hour"
-        _end(row, Outcome(problem=f"{cause}. Send it again.", is_farms_fault=True))
+        _end(row, InspectionOutcome(problem=f"{cause}. Send it again.", is_farms_fault=True))
 
 
 def forget_old_inspections(session: Session) -> None:
@@ -166,10 +166,10 @@ def _keep(
     described = tuple(map(FoundImplementation.of, found))
     accept_uploads(session, owner, [one.tree for one in found])
     row.held_sources = [one.source_hash for one in described]
-    _end(row, Outcome(implementations=described, unusable=tuple(unusable)))
+    _end(row, InspectionOutcome(implementations=described, unusable=tuple(unusable)))
 
 
-def _end(row: InspectionRow, outcome: Outcome) -> None:
+def _end(row: InspectionRow, outcome: InspectionOutcome) -> None:
     row.outcome, row.archive = storable_model(outcome).model_dump(mode="json"), None
 
 

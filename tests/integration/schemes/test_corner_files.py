@@ -2,7 +2,7 @@
 
 import pytest
 
-from pqfarm.catalogue.corners import Origin, corner_file, read_corners
+from pqfarm.catalogue.corners import CornerOrigin, corner_file, read_corners
 from pqfarm.model.errors import BadInput
 from pqfarm_agents.session.cases import seeded_case
 from scripts.corner_cases.craft import craft
@@ -25,14 +25,14 @@ def stored(subject, origin):
 
 @each_subject
 def test_each_variant_has_its_cases(subject):
-    assert not subject.has_probe or stored(subject, Origin.FOUND).found
-    assert stored(subject, Origin.CRAFTED).crafted
+    assert not subject.has_probe or stored(subject, CornerOrigin.FOUND).found
+    assert stored(subject, CornerOrigin.CRAFTED).crafted
 
 
 @pytest.mark.slow
 @each(one for one in subjects() if one.has_probe)
 def test_each_seed_is_on_the_corner_that_it_names(subject):
-    found = stored(subject, Origin.FOUND).found
+    found = stored(subject, CornerOrigin.FOUND).found
     cases = [seeded_case(subject.entry.scheme.kind, bytes.fromhex(one.seed)) for one in found]
     for one, (scores, _) in zip(found, observe(subject, cases), strict=True):
         assert one.description in {words.format(score) for words, score in scores.items()}
@@ -41,7 +41,7 @@ def test_each_seed_is_on_the_corner_that_it_names(subject):
 @pytest.mark.slow
 @each_subject
 def test_the_crafted_cases_are_those_that_the_script_makes(subject):
-    assert stored(subject, Origin.CRAFTED) == craft(subject)
+    assert stored(subject, CornerOrigin.CRAFTED) == craft(subject)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from pqfarm.catalogue.corners import Origin, corner_file, read_corners
+from pqfarm.catalogue.corners import CornerOrigin, corner_file, read_corners
 from pqfarm.catalogue.schemes import find_scheme
 from pqfarm.model import kat_records
 from pqfarm.model.operations import Buffer
@@ -69,7 +69,7 @@ def test_it_opens_the_published_records(scheme):
 @each_scheme
 def test_it_accepts_every_corner_case_and_no_flaw(scheme):
     library = load(scheme)
-    corners = read_corners(corner_file(find_scheme(scheme), None, Origin.CRAFTED))
+    corners = read_corners(corner_file(find_scheme(scheme), None, CornerOrigin.CRAFTED))
     assert len(corners.crafted) >= 16
     for case in corners.crafted:
         inputs = corners.inputs(case)
@@ -106,7 +106,7 @@ def test_a_verifier_that_lacks_one_check_accepts_just_that_flaw(scheme, words):
 @each_scheme
 def test_the_corner_cases_are_those_that_the_script_makes(scheme):
     entry = find_scheme(scheme)
-    assert read_corners(corner_file(entry, None, Origin.CRAFTED)) == craft(entry)
+    assert read_corners(corner_file(entry, None, CornerOrigin.CRAFTED)) == craft(entry)
 
 
 @pytest.mark.slow

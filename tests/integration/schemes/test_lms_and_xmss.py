@@ -5,7 +5,7 @@ import hashlib
 
 import pytest
 
-from pqfarm.catalogue.corners import Origin, corner_file, read_corners
+from pqfarm.catalogue.corners import CornerOrigin, corner_file, read_corners
 from pqfarm.catalogue.schemes import catalogue, find_scheme
 from pqfarm.model.operations import Buffer
 from scripts.stateful import xmss
@@ -61,7 +61,7 @@ def test_xmss_makes_the_published_key_and_signature():
 
 @each([one.scheme.id for one in subjects()], usual=(SMALL, "hss-sha256-h10-w4-h5-w8"))
 def test_the_corner_cases_are_valid_until_they_are_altered(scheme):
-    corners = read_corners(corner_file(find_scheme(scheme), None, Origin.CRAFTED))
+    corners = read_corners(corner_file(find_scheme(scheme), None, CornerOrigin.CRAFTED))
     for case, edge in zip(corners.crafted, EDGES, strict=True):
         inputs = corners.inputs(case)
         signed, key = inputs[Buffer.SIGNED_MESSAGE], inputs[Buffer.PUBLIC_KEY]
@@ -83,7 +83,7 @@ def test_the_manifests_are_those_that_the_script_writes():
 @each(["lms-sha256-h10-w8", "xmss-sha2-10-256"], usual=())
 def test_the_corner_cases_are_those_that_the_script_writes(scheme):
     entry = find_scheme(scheme)
-    assert read_corners(corner_file(entry, None, Origin.CRAFTED)) == craft(entry.scheme)
+    assert read_corners(corner_file(entry, None, CornerOrigin.CRAFTED)) == craft(entry.scheme)
 
 
 def test_a_signer_passes_on_a_board_and_spends_its_key():

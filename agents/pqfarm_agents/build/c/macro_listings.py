@@ -22,7 +22,7 @@ _LABELS_AND_COMMENTS = re.compile(r"^(?:\s*[\w.$]+:)+|(?:@|//).*|/\*.*?(?:\*/|$)
 _SECTION = re.compile(r'\.(?:push)?section\s+"?([^\s,"]+)|(\.text|\.data|\.bss)\b')
 
 
-class Expansion(NamedTuple):
+class MacroExpansion(NamedTuple):
     """Of one instruction."""
 
     macros: tuple[str, ...]
@@ -31,7 +31,7 @@ class Expansion(NamedTuple):
 
 def expansions(
     library: Library, members: Iterable[str], sandbox: Sandbox
-) -> dict[tuple[str, str, int], Expansion]:
+) -> dict[tuple[str, str, int], MacroExpansion]:
     """By member, section and offset. It assembles anew, as a listing can make a build fail."""
     named = {f"{source.replace('/', '%')}.o": source for source in library.sources}
     sources = {
@@ -56,7 +56,7 @@ def expansions(
         else []
     )
     return {
-        (member, section, offset): Expansion(tuple(macros), written)
+        (member, section, offset): MacroExpansion(tuple(macros), written)
         for member, section, offset, macros, written in rows
     }
 

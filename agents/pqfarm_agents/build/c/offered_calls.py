@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 
 from pqfarm.c_api.declarations import Function, Returns, functions_in
 from pqfarm.c_api.operations import VARIABLES
-from pqfarm.c_api.styles import STYLES, Offer, Role, offers_under, stems_of, usual_offer
+from pqfarm.c_api.styles import STYLES, ArgumentRole, Offer, offers_under, stems_of, usual_offer
 from pqfarm.model.operations import HASH_FUNCTIONS, OptionalCall
 from pqfarm.model.recipes import Language
 from pqfarm.model.schemes import Kind
@@ -29,16 +29,16 @@ _CALLED = re.compile(r"^\w+$|\w+(?=\s*\()")
 _SEEDED = (OptionalCall.KEYPAIR_FROM_SEED, OptionalCall.ENCAPS_FROM_SEED)
 # The names are those of harness/optional_calls.h.
 _VALUES = VARIABLES | {
-    Role.PK: ("PQFARM_PK", "sizeof pqfarm_public_key - 2 * PQFARM_GUARD"),
-    Role.SK: ("PQFARM_SK", "sizeof pqfarm_secret_key - 2 * PQFARM_GUARD"),
-    Role.CT: ("PQFARM_CT", "sizeof pqfarm_ciphertext - 2 * PQFARM_GUARD"),
-    Role.SS: ("PQFARM_SS", "sizeof pqfarm_shared_secret - 2 * PQFARM_GUARD"),
-    Role.SIGNATURE: ("PQFARM_SM", "pqfarm_lengths[PQFARM_SIGNED_MESSAGE]"),
-    Role.MESSAGE: ("PQFARM_M", "PQFARM_M_LENGTH"),
-    Role.MU: ("PQFARM_M", "pqfarm_lengths[PQFARM_MESSAGE]"),
-    Role.DIGEST: ("PQFARM_M + 1", "pqfarm_lengths[PQFARM_MESSAGE] - 1"),
-    Role.CONTEXT: ("PQFARM_CTX", "pqfarm_lengths[PQFARM_CONTEXT]"),
-    Role.PREFIX: ("PQFARM_CTX", "pqfarm_lengths[PQFARM_CONTEXT]"),
+    ArgumentRole.PK: ("PQFARM_PK", "sizeof pqfarm_public_key - 2 * PQFARM_GUARD"),
+    ArgumentRole.SK: ("PQFARM_SK", "sizeof pqfarm_secret_key - 2 * PQFARM_GUARD"),
+    ArgumentRole.CT: ("PQFARM_CT", "sizeof pqfarm_ciphertext - 2 * PQFARM_GUARD"),
+    ArgumentRole.SS: ("PQFARM_SS", "sizeof pqfarm_shared_secret - 2 * PQFARM_GUARD"),
+    ArgumentRole.SIGNATURE: ("PQFARM_SM", "pqfarm_lengths[PQFARM_SIGNED_MESSAGE]"),
+    ArgumentRole.MESSAGE: ("PQFARM_M", "PQFARM_M_LENGTH"),
+    ArgumentRole.MU: ("PQFARM_M", "pqfarm_lengths[PQFARM_MESSAGE]"),
+    ArgumentRole.DIGEST: ("PQFARM_M + 1", "pqfarm_lengths[PQFARM_MESSAGE] - 1"),
+    ArgumentRole.CONTEXT: ("PQFARM_CTX", "pqfarm_lengths[PQFARM_CONTEXT]"),
+    ArgumentRole.PREFIX: ("PQFARM_CTX", "pqfarm_lengths[PQFARM_CONTEXT]"),
 }
 
 
@@ -138,7 +138,7 @@ class _Header:
         for call, offer in offers.items():
             if self._suits(call) and (code := self._code(call, offer)):
                 name = known_as.get(offer.function.name, offer.function.name)
-                yield call, OfferedCall(name[-100:], offer.takes(Role.SEED), code)
+                yield call, OfferedCall(name[-100:], offer.takes(ArgumentRole.SEED), code)
 
     @property
     def _nist_stem(self) -> str:
@@ -166,19 +166,22 @@ class _Header:
                     yield call, offer
 
     def _code(self, call: OptionalCall, offer: Offer) -> str | None:
-        if any(slot.role is Role.SEED and slot.is_length for slot in offer.slots):
+        if any(slot.role is ArgumentRole.SEED and slot.is_length for slot in offer.slots):
             return None
         values = dict(_VALUES)
-        values[Role.SEED] = "PQFARM_SEED" if call in _SEEDED else "pqfarm_supplied_bytes()", ""
+        values[ArgumentRole.SEED] = (
+            "PQFARM_SEED" if call in _SEEDED else "pqfarm_supplied_bytes()",
+            "",
+        )
         outputs = STYLES[call].outputs
-        if Role.SIGNATURE in outputs:
-            values[Role.SIGNATURE] = "PQFARM_SM", "PQFARM_SIZE_OUT"
-        if Role.MESSAGE in outputs:
-            values[Role.MESSAGE] = "PQFARM_OPENED_M", "PQFARM_SIZE_OUT"
-        if offer.takes(Role.HASH):
+        if ArgumentRole.SIGNATURE in outputs:
+            values[ArgumentRole.SIGNATURE] = "PQFARM_SM", "PQFARM_SIZE_OUT"
+        if ArgumentRole.MESSAGE in outputs:
+            values[ArgumentRole.MESSAGE] = "PQFARM_OPENED_M", "PQFARM_SIZE_OUT"
+        if offer.takes(ArgumentRole.HASH):
             if not (choice := self._choice_of_hash()):
                 return None
-            values[Role.HASH] = choice, ""
+            values[ArgumentRole.HASH] = choice, ""
         name = offer.function.name
         # The generated api.h may have given this name another meaning.
         unmask = f"#undef {name}\n" if name in self._functions else ""
