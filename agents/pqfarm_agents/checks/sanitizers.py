@@ -45,7 +45,10 @@ _COMMAND = (
 
 def _check(context: Context) -> Iterator[Evidence]:
     affordable = context.budget.cycles // max(1, context.first_cycles)
-    return _sanitized(context, context.first, min(context.budget.runs, affordable))
+    honest = context.first
+    if not context.first_is_right and (values := context.expected(honest.case)):
+        honest = Exchange(honest.case, {}, values)  # No signature can be crafted with a wrong key.
+    return _sanitized(context, honest, min(context.budget.runs, affordable))
 
 
 def _sanitized(session: Session, honest: Exchange, exchanges: int) -> Iterator[Evidence]:
