@@ -36,3 +36,14 @@ def test_a_modulus_check_that_misses_some_places_is_absent(tmp_path, old, new):
     copy = Copy(tmp_path, "ml-kem-512", "m4")
     copy.replace("encode.c", old, new)
     assert copy.run(BOARD).result["labels"]["key-checks"] == "absent"
+
+
+@pytest.mark.slow
+def test_a_signer_whose_key_is_wrong_fails(tmp_path):
+    copy = Copy(tmp_path, "ml-dsa-44")
+    copy.replace(
+        "poly.c", "sum->coefficients[i] += montgomery_multiply(", "(void)montgomery_multiply("
+    )
+    ran = copy.run(HOST)
+    assert ran.result["verdict"] == "fail"
+    assert "field pk" in ran.finding("wrong-answer")["message"]
